@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.25)
+project(muslin VERSION 0.1.0 LANGUAGES CXX)
+
+option(MUSLIN_DEVELOPER "Build the tests, the validation and the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# Vector code is compiled for AVX2, SSE4 and plain C++ on x86, and for NEON on Arm. Four lanes
+# gain nothing from AVX-512, and vectors of unknown length cannot be members of a struct.
+add_compile_definitions(
+  "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+include(cmake/modules.cmake)
+muslin_module(core LIBRARIES TBB::tbb)
+muslin_module(sparse USES core LIBRARIES hwy::hwy)
+muslin_module(geometry USES core)
+muslin_module(image USES geometry)
+muslin_module(fabric USES core)
+muslin_module(drape USES image)
+muslin_module(shell USES fabric geometry LIBRARIES hwy::hwy)
+muslin_module(cloth USES shell)
+muslin_module(accurate USES cloth sparse)
+muslin_module(lab USES accurate drape)
+muslin_module(calibrate USES lab)
+muslin_module(io USES drape fabric LIBRARIES JPEG::JPEG PNG::PNG tomlplusplus::tomlplusplus)
+muslin_module(report USES io)
+
+# The whole library, for programs.
+add_library(muslin_all INTERFACE)
+target_link_libraries(muslin_all INTERFACE muslin_calibrate muslin_report fmt::fmt)
+add_library(muslin::muslin ALIAS muslin_all)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
+add_executable(muslin ${cli_sources})
+target_link_libraries(muslin PRIVATE muslin::muslin CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(apps/cli/main.cpp PROPERTIES
+  COMPILE_DEFINITIONS MUSLIN_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,64 @@
+#include "muslin/calibrate.hpp"
+
+#include <fmt/core.h>
+
+#include "calibrate/methods.hpp"
+#include "calibrate/response.hpp"
+#include "core/statistics.hpp"
+#include "drape/compare.hpp"
+#include "drape/rig.hpp"
+#include "fabric/fabric.hpp"
+#include "lab/drapemeter.hpp"
+#include "lab/resolution.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin {
+namespace {
+
+void add_warnings(std::span<const Drape> photos, const Rig& rig, Calibration& result) {
+  const double target = mean_coefficient(photos);
+  if (!matches_coefficient(photos, result.drops)) {
+    result.warnings.push_back(
+        fmt::format("the fabric drapes to a coefficient of {:.3f}, but the photos show {:.3f}",
+                    mean_coefficient(result.drops), target));
+  }
+  if (target < 2 * lowest_coefficient || target > 0.97) {
+    result.warnings.push_back(fmt::format(
+        "a drape coefficient of {:.3f} says little about the bending length; use a {} overhang",
+        target, target < 0.5 ? "shorter" : "longer"));
+  }
+  constexpr double widest_usual_scatter = 0.08;
+  if (const double spread = deviation(photos, &Drape::coefficient); spread > widest_usual_scatter) {
+    result.warnings.push_back(fmt::format(
+        "the photos' drape coefficients scatter by {:.2f}; are they all of one fabric?", spread));
+  }
+  warn_if_coarse(default_resolution(rig), mean_bending_length(result.fabric), result.warnings);
+}
+
+}  // namespace
+
+Fabric default_prior(double weight) {
+  const double rigidity = rigidity_for(0.018, weight);
+  return {.weight = weight,
+          .stretch = {.warp = 2000, .weft = 2000, .shear = 30},
+          .bending = {.warp = rigidity, .weft = rigidity}};
+}
+
+Calibration calibrate(std::span<const Drape> photos, const Fabric& prior,
+                      const CalibrationSettings& settings) {
+  check(prior);
+  check(settings.rig);
+  if (photos.empty()) throw Error("a calibration needs at least one photo");
+  if (settings.max_simulations.value_or(1) < 1)
+    throw Error("a calibration needs at least one simulation");
+
+  Calibration result = settings.method == CalibrationMethod::genetic
+                           ? evolve_fabric(photos, prior, settings)
+                           : fit_statistics(photos, prior, settings);
+  result.similarity = mean_similarity(photos, result.drops);
+  set_interval(photos, result);
+  add_warnings(photos, settings.rig, result);
+  return result;
+}
+
+}  // namespace muslin

@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+
+#include "calibrate/evolution.hpp"
+#include "calibrate/methods.hpp"
+#include "calibrate/response.hpp"
+#include "drape/compare.hpp"
+#include "drape/rig.hpp"
+#include "fabric/fabric.hpp"
+#include "lab/drapemeter.hpp"
+
+namespace muslin {
+namespace {
+
+/// Each gene spans its range evenly on a logarithmic scale.
+Fabric fabric_for(const Genes& genes, Fabric fabric, double central_length) {
+  const auto within = [&](int gene, double low, double high) {
+    return low * std::pow(high / low, genes[gene]);
+  };
+  const auto rigidity = [&](int gene) {
+    return rigidity_for(within(gene, central_length / 1.8, central_length * 1.8), fabric.weight);
+  };
+  fabric.stretch = {
+      .warp = within(0, 200, 10'000), .weft = within(1, 200, 10'000), .shear = within(2, 5, 150)};
+  fabric.bending = {.warp = rigidity(3), .weft = rigidity(4)};
+  fabric.bending.bias = bias_for(fabric.bending, within(5, 1.0 / 3, 3));
+  return rounded(fabric);
+}
+
+}  // namespace
+
+Calibration evolve_fabric(std::span<const Drape> photos, const Fabric& prior,
+                          const CalibrationSettings& settings) {
+  const Rig& rig = settings.rig;
+  const double central_length =
+      overhang(rig) * std::exp(nominal_log_length(mean_coefficient(photos)));
+  std::map<Genes, Drape> drapes;
+  std::mutex mutex;
+  const auto fitness = [&](const Genes& genes) {
+    const Drapemeter drapemeter(fabric_for(genes, prior, central_length), rig,
+                                default_resolution(rig));
+    const Drop drop = drapemeter.drop(settings.seed, 0);
+    const std::scoped_lock lock(mutex);
+    drapes[genes] = drop.drape;
+    return drop.report.converged ? mean_similarity(photos, {&drop.drape, 1}) : 0;
+  };
+  EvolutionSettings plan{.seed = settings.seed, .progress = settings.progress};
+  plan.max_evaluations = settings.max_simulations.value_or(plan.max_evaluations);
+  const Evolution evolution = evolve(fitness, plan);
+
+  Calibration result{.fabric = fabric_for(evolution.best, prior, central_length),
+                     .drops = {drapes.at(evolution.best)},
+                     .simulations = evolution.evaluations,
+                     .converged = evolution.end == Evolution::End::reached_goal};
+  if (!result.converged) {
+    result.warnings.push_back(fmt::format(
+        "the genetic search {} at a similarity of {:.3f}, short of {}; this is its best fabric",
+        evolution.end == Evolution::End::stalled ? "stalled" : "reached its limit of simulations",
+        evolution.fitness, plan.goal));
+  }
+  return result;
+}
+
+}  // namespace muslin

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+namespace muslin {
+
+// Results must not depend on the thread count: let each index write its own output, and add up
+// afterwards in index order.
+
+/// Calls body(i) for each i below `size`, handing a thread about `grain` indices at a time.
+void parallel_for(int size, int grain, const std::function<void(int)>& body);
+
+void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Runs a job on at most that many threads; 0 means one for each core.
+void with_threads(int threads, const std::function<void()>& job);
+
+}  // namespace muslin

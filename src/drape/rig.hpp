@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "core/units.hpp"
+#include "muslin/drape.hpp"
+
+namespace muslin {
+
+namespace quantities {
+inline constexpr Quantity rig_size{"a specimen or a disc", "m", "cm mm in", 0.01, 2};
+inline constexpr Quantity scale{"a photo's scale", "m/px", "mm/px px/cm px/mm", 5e-6, 0.01};
+}  // namespace quantities
+
+double disc_area(const Rig& rig);
+double specimen_area(const Rig& rig);
+
+/// From the centre of the flat specimen to its edge, at an angle anticlockwise from the weft.
+double specimen_reach(const Rig& rig, double angle);
+
+/// From the centre of the flat specimen to its farthest point.
+double farthest_reach(const Rig& rig);
+
+/// How far the flat specimen reaches beyond the disc, averaged by area.
+double overhang(const Rig& rig);
+
+/// Sets the specimen from "30cm" or "17x25cm".
+void parse_specimen(std::string_view text, Rig& rig);
+
+/// "30 cm specimen on a disc of 18 cm".
+std::string describe(const Rig& rig);
+
+/// Throws Error unless the sizes are plausible and the specimen overhangs the disc all round.
+void check(const Rig& rig);
+
+}  // namespace muslin

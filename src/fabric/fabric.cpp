@@ -1,0 +1,58 @@
+#include "fabric/fabric.hpp"
+
+#include <fmt/core.h>
+
+#include "core/math.hpp"
+#include "fabric/quantities.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin {
+
+double bias_rigidity(const Fabric::Bending& bending) {
+  return bending.bias.value_or(square((std::sqrt(bending.warp) + std::sqrt(bending.weft)) / 2));
+}
+
+double twisting_rigidity(const Fabric::Bending& bending) {
+  return bias_rigidity(bending) - (bending.warp + bending.weft) / 4;
+}
+
+double relative_twist(const Fabric::Bending& bending) {
+  return 2 * twisting_rigidity(bending) / std::sqrt(bending.warp * bending.weft);
+}
+
+double bias_for(const Fabric::Bending& bending, double relative_twist) {
+  return (bending.warp + bending.weft) / 4 +
+         relative_twist * std::sqrt(bending.warp * bending.weft) / 2;
+}
+
+double bending_length(double rigidity, double weight) {
+  return std::cbrt(rigidity / (weight * standard_gravity));
+}
+
+double rigidity_for(double bending_length, double weight) {
+  return std::pow(bending_length, 3) * weight * standard_gravity;
+}
+
+double mean_bending_length(const Fabric& fabric) {
+  return bending_length(std::sqrt(fabric.bending.warp * fabric.bending.weft), fabric.weight);
+}
+
+void check(const Fabric& fabric) {
+  check_plausible("weight", fabric.weight, quantities::weight);
+  if (fabric.thickness) check_plausible("thickness", *fabric.thickness, quantities::thickness);
+  if (fabric.friction) check_plausible("friction", *fabric.friction, quantities::friction);
+  check_plausible("stretch.warp", fabric.stretch.warp, quantities::stretch);
+  check_plausible("stretch.weft", fabric.stretch.weft, quantities::stretch);
+  check_plausible("stretch.shear", fabric.stretch.shear, quantities::shear);
+  check_plausible("bending.warp", fabric.bending.warp, quantities::rigidity);
+  check_plausible("bending.weft", fabric.bending.weft, quantities::rigidity);
+  check_plausible("bending.bias", bias_rigidity(fabric.bending), quantities::rigidity);
+  if (twisting_rigidity(fabric.bending) <= 0) {
+    throw Error(fmt::format(
+        "bending.bias must exceed a quarter of warp plus weft, {}: a sheet with less would twist "
+        "of its own accord",
+        format_quantity((fabric.bending.warp + fabric.bending.weft) / 4, "uN*m")));
+  }
+}
+
+}  // namespace muslin

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/units.hpp"
+
+/// What is plausible for a fabric, from gauze to tarpaulin.
+namespace muslin::quantities {
+
+inline constexpr Quantity weight{"a weight per area", "kg/m2", "g/m2 oz/yd2", 0.002, 4};
+inline constexpr Quantity thickness{"a thickness", "m", "mm um", 1e-6, 0.03};
+inline constexpr Quantity friction{"a friction coefficient", "", "", 0, 5};
+inline constexpr Quantity stretch{"a stretch stiffness", "N/m", "N/m N/mm", 0.1, 1e8};
+inline constexpr Quantity shear{"a shear stiffness", "N/m", "N/m N/mm", 0.01, 1e8};
+inline constexpr Quantity rigidity{"a bending rigidity", "N*m", "uN*m gf*cm2/cm", 1e-10, 0.02};
+
+}  // namespace muslin::quantities

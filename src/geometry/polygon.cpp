@@ -1,0 +1,48 @@
+#include "geometry/polygon.hpp"
+
+#include <algorithm>
+
+#include "core/math.hpp"
+
+namespace muslin {
+namespace {
+
+/// Visits each side, with its ends measured from an origin.
+void for_each_side(std::span<const Vec2> polygon, Vec2 origin, const auto& visit) {
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    visit(polygon[i] - origin, polygon[(i + 1) % polygon.size()] - origin);
+  }
+}
+
+}  // namespace
+
+double signed_area(std::span<const Vec2> polygon) {
+  double area = 0;
+  for_each_side(polygon, {}, [&](Vec2 a, Vec2 b) { area += cross(a, b) / 2; });
+  return area;
+}
+
+Vec2 centroid(std::span<const Vec2> polygon) {
+  Vec2 moment;
+  for_each_side(polygon, {}, [&](Vec2 a, Vec2 b) { moment += cross(a, b) / 6 * (a + b); });
+  return moment / signed_area(polygon);
+}
+
+std::vector<double> farthest_crossings(std::span<const Vec2> polygon, Vec2 centre, int angles) {
+  std::vector<double> distances(angles);
+  const double step = 2 * pi / angles;
+  for_each_side(polygon, centre, [&](Vec2 a, Vec2 b) {
+    if (cross(a, b) < 0) std::swap(a, b);
+    constexpr double rounding = 1e-9;  // A ray through a corner must not slip between its sides.
+    const double first = std::atan2(a.y, a.x) / step + angles;
+    const double last = first + std::atan2(std::abs(cross(a, b)), dot(a, b)) / step;
+    for (int ray = static_cast<int>(std::ceil(first - rounding)); ray <= last + rounding; ++ray) {
+      const double distance = cross(a, b) / cross(direction_at(ray * step), b - a);
+      double& farthest = distances[ray % angles];
+      farthest = std::max(farthest, std::min(std::max(norm(a), norm(b)), distance));
+    }
+  });
+  return distances;
+}
+
+}  // namespace muslin

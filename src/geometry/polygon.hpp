@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "muslin/vector.hpp"
+
+namespace muslin {
+
+/// Positive if the polygon runs anticlockwise with Y up.
+double signed_area(std::span<const Vec2> polygon);
+
+Vec2 centroid(std::span<const Vec2> polygon);
+
+/// How far from a point the polygon is last crossed, at equal angles anticlockwise from +X.
+std::vector<double> farthest_crossings(std::span<const Vec2> polygon, Vec2 centre, int angles);
+
+}  // namespace muslin

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/math.hpp"
+#include "muslin/mesh.hpp"
+
+namespace muslin {
+
+/// The corners after and before corner i. Edge i lies opposite it, and runs from one to the other.
+constexpr int next(int i) { return (i + 1) % 3; }
+constexpr int previous(int i) { return (i + 2) % 3; }
+
+template <typename Value>
+std::array<Value, 3> gather(const std::vector<Value>& values, const std::array<int, 3>& indices) {
+  return {values[indices[0]], values[indices[1]], values[indices[2]]};
+}
+
+/// The normal, as long as the triangle's area.
+inline Vec3 area_vector(const std::array<Vec3, 3>& corners) {
+  return 0.5 * cross(corners[1] - corners[0], corners[2] - corners[0]);
+}
+
+inline Vec3 centre(const std::array<Vec3, 3>& corners) {
+  return (corners[0] + corners[1] + corners[2]) / 3;
+}
+
+/// The corners' weights that give the point. One is negative if it lies outside.
+inline std::array<double, 3> barycentric(const std::array<Vec2, 3>& corners, Vec2 point) {
+  const Vec2 a = corners[0] - point;
+  const Vec2 b = corners[1] - point;
+  const Vec2 c = corners[2] - point;
+  const double whole = cross(b - a, c - a);
+  return {cross(b, c) / whole, cross(c, a) / whole, cross(a, b) / whole};
+}
+
+}  // namespace muslin

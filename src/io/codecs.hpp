@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "image/image.hpp"
+
+namespace muslin {
+
+struct DecodedImage {
+  Image image;
+  std::optional<double> scale;  ///< m/px, if Muslin wrote the file.
+};
+
+// These throw Error for a damaged or truncated file. Colour becomes its luminance.
+
+DecodedImage decode_png(std::string_view bytes);
+DecodedImage decode_jpeg(std::string_view bytes);
+
+std::string encode_png(const Image& image, std::optional<double> scale = std::nullopt);
+
+/// A blank image of the size that a file states, or Error if that is beyond any camera.
+Image allocate_image(std::size_t width, std::size_t height);
+
+}  // namespace muslin

@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "core/statistics.hpp"
+#include "fabric/fabric.hpp"
+#include "lab/resolution.hpp"
+#include "lab/specimen.hpp"
+#include "muslin/lab.hpp"
+
+namespace muslin {
+namespace {
+
+struct Cut {
+  double grain_angle = 0;
+  double rigidity = 0;
+};
+
+Cut cut_along(Direction direction, const Fabric::Bending& bending) {
+  if (direction == Direction::weft) return {0, bending.weft};
+  return direction == Direction::warp ? Cut{pi / 2, bending.warp}
+                                      : Cut{pi / 4, bias_rigidity(bending)};
+}
+
+}  // namespace
+
+CantileverTest cantilever_test(const Fabric& fabric, const CantileverSettings& settings) {
+  const double length = settings.length;
+  check(fabric);
+  check_plausible("length", length, quantities::strip_length);
+  CantileverTest test{.resolution = settings.resolution.value_or(length / 25)};
+  check_resolution(test.resolution, length * length / 2);
+  const Cut cut = cut_along(settings.direction, fabric.bending);
+  warn_if_coarse(test.resolution, bending_length(cut.rigidity, fabric.weight), test.warnings);
+
+  std::vector<PinnedMesh> meshes;
+  for (const double spacing : resolution_ladder(length / 10, test.resolution)) {
+    meshes.push_back(strip_specimen(length, cut.grain_angle, spacing));
+  }
+  const Cascade cascade(meshes, fabric);
+  Pose pose = pose_of(cascade.coarsest().mesh);
+  test.converged = cascade.settle(pose).converged;
+  if (!test.converged) {
+    test.warnings.emplace_back("the solver missed its tolerance: the strip was still moving");
+  }
+
+  std::vector<Vec3> tip;
+  for (int vertex = 0; vertex < count(pose.positions); ++vertex) {
+    if (meshes.back().mesh.positions[vertex].x == length) tip.push_back(pose.positions[vertex]);
+  }
+  test.drop = -mean(tip, &Vec3::y);
+  test.reach = mean(tip, &Vec3::x);
+  return test;
+}
+
+}  // namespace muslin

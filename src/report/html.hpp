@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace muslin {
+
+/// Text made safe for a page.
+std::string escaped(std::string_view text);
+
+std::string base64(std::string_view bytes);
+
+/// Each row is plain text, and the first is the heading.
+std::string table(std::span<const std::vector<std::string>> rows);
+
+/// A figure in large type, with what it is above and a remark below.
+std::string headline(std::string_view label, std::string_view figure, std::string_view remark);
+
+/// A whole page that needs no other file.
+std::string page(std::string_view title, std::string_view subtitle, std::string_view body);
+
+}  // namespace muslin

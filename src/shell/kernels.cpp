@@ -1,0 +1,68 @@
+#include "shell/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "shell/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "shell/bending-inl.hpp"
+#include "shell/membrane-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace muslin::HWY_NAMESPACE {
+
+/// Writes as many triangles' values as there is room for.
+template <std::size_t Size>
+void scatter(const std::array<Wide, Size>& values, std::span<double> out) {
+  std::array<Lanes, Size> lanes;
+  for (std::size_t i = 0; i < Size; ++i) values[i].store(lanes[i]);
+  for (std::size_t lane = 0; lane < out.size() / Size; ++lane) {
+    for (std::size_t i = 0; i < Size; ++i) out[lane * Size + i] = lanes[i][lane];
+  }
+}
+
+HWY_FLATTEN void strains_of(const ElementBatch& batch, const Pose& pose, Lanes3& strains) {
+  store(Membrane(batch, edges_of(batch, pose)).strains(), strains);
+}
+
+HWY_FLATTEN double bending_of(const ElementBatch& batch, const Pose& pose) {
+  return Bending(batch, pose, edges_of(batch, pose)).energy();
+}
+
+HWY_FLATTEN void derivatives_of(const ElementBatch& batch, const Pose& pose,
+                                const Lanes3& assumed_strains, double caution,
+                                const BatchDerivatives& out) {
+  const Wide3x3 edges = edges_of(batch, pose);
+  ElementVector gradient;
+  ElementHessian hessian;
+  Bending(batch, pose, edges).set_derivatives(gradient, hessian);
+  Membrane(batch, edges)
+      .add_derivatives(load(assumed_strains), caution, gradient, hessian, out.strains);
+  scatter(gradient, out.gradients);
+  scatter(hessian, out.hessians);
+}
+
+}  // namespace muslin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace muslin {
+
+HWY_EXPORT(strains_of);
+HWY_EXPORT(bending_of);
+HWY_EXPORT(derivatives_of);
+
+void batch_strains(const ElementBatch& batch, const Pose& pose, Lanes3& strains) {
+  HWY_DYNAMIC_DISPATCH(strains_of)(batch, pose, strains);
+}
+
+double batch_bending(const ElementBatch& batch, const Pose& pose) {
+  return HWY_DYNAMIC_DISPATCH(bending_of)(batch, pose);
+}
+
+void batch_derivatives(const ElementBatch& batch, const Pose& pose, const Lanes3& assumed_strains,
+                       double caution, const BatchDerivatives& out) {
+  HWY_DYNAMIC_DISPATCH(derivatives_of)(batch, pose, assumed_strains, caution, out);
+}
+
+}  // namespace muslin
+#endif

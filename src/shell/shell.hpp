@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "muslin/fabric.hpp"
+#include "muslin/mesh.hpp"
+#include "shell/element.hpp"
+#include "shell/pose.hpp"
+
+namespace muslin {
+
+/// The weft, warp and shear strain of each triangle, by batch.
+using Strains = std::vector<Lanes3>;
+
+/// a + factor * b.
+Strains add_scaled(Strains a, double factor, const Strains& b);
+
+struct ShellDerivatives {
+  std::vector<double> gradient;  ///< By a change of pose.
+  std::vector<double> hessians;  ///< Each triangle's lower triangle, in the order of unknowns_of().
+  std::vector<double> element_gradients;
+  std::vector<LinearStrains> strains;
+};
+
+/// Where a triangle's unknowns lie in a change of pose.
+std::array<int, element_size> unknowns_of(const Triangle& triangle);
+
+/// The elastic energy of a fabric cut to a mesh: stretch, shear and bending.
+class Shell {
+ public:
+  /// The mesh is the shape at rest. Throws Error if a triangle has no area.
+  Shell(const Mesh& mesh, const Fabric& fabric);
+
+  /// In J. Not a number where an edge has collapsed.
+  [[nodiscard]] double energy(const Pose& pose) const;
+
+  [[nodiscard]] Strains strains(const Pose& pose) const;
+
+  /// The gradient is exact. The Hessian takes its membrane stress from `assumed`, and leaves out
+  /// the fraction `caution` of the compression in it, which is what makes cloth unstable. So it is
+  /// exact for the pose's own strains and no caution.
+  void differentiate(const Pose& pose, const Strains& assumed, double caution,
+                     ShellDerivatives& out) const;
+
+  /// The strains after a change of pose, to first order.
+  [[nodiscard]] Strains predict(const ShellDerivatives& derivatives,
+                                std::span<const double> change) const;
+
+  /// The forces with which the membrane would resist these strains.
+  [[nodiscard]] std::vector<double> forces(const ShellDerivatives& derivatives,
+                                           const Strains& strains) const;
+
+ private:
+  int triangle_count_;
+  std::vector<ElementBatch> batches_;
+};
+
+}  // namespace muslin
