@@ -1,0 +1,118 @@
+#include "muslin/calibrate.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "calibrate/sources.hpp"
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "drape/rig.hpp"
+#include "drapes.hpp"
+#include "fabric/fabric.hpp"
+#include "fabric/quantities.hpp"
+#include "io/fabric_file.hpp"
+#include "muslin/error.hpp"
+#include "muslin/files.hpp"
+#include "report/report.hpp"
+
+namespace muslin::cli {
+namespace {
+
+Fabric prior_of(const Arguments& arguments) {
+  const auto weight = arguments.quantity("--weight", quantities::weight);
+  if (const auto from = arguments.text("--from")) {
+    Fabric prior = read_fabric(*from);
+    prior.weight = weight.value_or(prior.weight);
+    return prior;
+  }
+  if (!weight) {
+    throw Error(
+        "missing weight: a photo shows only stiffness over weight, so weigh the fabric and "
+        "give it, such as --weight 150gsm");
+  }
+  return default_prior(*weight);
+}
+
+std::string bending_length_text(const Calibration& result) {
+  return fmt::format("{:.1f} mm (90% interval: {:.1f} to {:.1f} mm)",
+                     1000 * mean_bending_length(result.fabric), 1000 * result.bending_length_low,
+                     1000 * result.bending_length_high);
+}
+
+void print(const Calibration& result, std::span<const Drape> photos, const Sources& sources,
+           Output& output) {
+  const Fabric& fabric = result.fabric;
+  const auto [softest, stiffest] = std::minmax(fabric.bending.warp, fabric.bending.weft);
+  const double photographed = mean(photos, &Drape::coefficient);
+  const double simulated = mean(result.drops, &Drape::coefficient);
+  output.json = {{"bending_length",
+                  {{"mean", mean_bending_length(fabric)},
+                   {"low", result.bending_length_low},
+                   {"high", result.bending_length_high},
+                   {"stiffest", bending_length(stiffest, fabric.weight)},
+                   {"softest", bending_length(softest, fabric.weight)}}},
+                 {"drape_coefficient", {{"photos", photographed}, {"simulated", simulated}}},
+                 {"similarity", result.similarity},
+                 {"simulations", result.simulations}};
+  output.text = fmt::format(
+      "Bending length     {}\nDrape coefficient  {:.3f} simulated, {:.3f} in {}\n"
+      "Similarity         {:.3f}, after {}\n\n",
+      bending_length_text(result), simulated, photographed, counted(count(photos), "photo"),
+      result.similarity, counted(result.simulations, "simulation"));
+  for (const FabricValue& value : values_of(fabric)) {
+    output.text += fmt::format("{:<14} {:<12} {}\n", value.key, value.text, sources.at(value.key));
+  }
+  output.warnings.insert(output.warnings.end(), result.warnings.begin(), result.warnings.end());
+  output.met_tolerance = result.converged;
+}
+
+void run_calibrate(const Arguments& arguments, Output& output) {
+  check_solver(arguments);
+  Fabric prior = prior_of(arguments);
+  const std::string path = arguments.output("--output", ".toml").value();
+  const auto report = arguments.output("--report", ".html");
+  prior.name = std::filesystem::path(path).stem();
+  CalibrationSettings settings{
+      .rig = rig_of(arguments),
+      .method = static_cast<CalibrationMethod>(arguments.choice("--method", {"auto", "genetic"})),
+      .max_simulations = arguments.integer("--max-simulations", 1, 1'000'000),
+      .seed = arguments.seed()};
+  const auto photos = measure_paths(arguments.all("IMAGE"), arguments, report.has_value(), output);
+  const std::vector<Drape> drapes = drapes_of(photos);
+  settings.progress = output.progress("Calibrating");
+  const Calibration result = calibrate(drapes, prior, settings);
+
+  const std::filesystem::path prior_file = arguments.text("--from").value_or("a typical woven");
+  const Sources sources = sources_of(result, settings.method, prior_file.filename().string());
+  print(result, drapes, sources, output);
+  std::string heading = fmt::format("Calibrated by Muslin from {} of a {}.\nBending length: {}.\n",
+                                    counted(count(photos), "photo"), describe(settings.rig),
+                                    bending_length_text(result));
+  for (const std::string& warning : result.warnings)
+    heading += fmt::format("Warning: {}.\n", warning);
+  write_output(path, fabric_text(result.fabric, heading, sources), output);
+  if (report)
+    write_output(*report, calibration_report(photos, settings.rig, result, sources), output);
+}
+
+}  // namespace
+
+Command calibrate_command() {
+  return {"calibrate", "Find the fabric that drapes as the photos do",
+          with_rig({{"IMAGE", "", "PNG or JPEG files, or folders of them", true, true},
+                    {"--weight", "WEIGHT", "Of the fabric, such as 150gsm or 4.5oz/yd2"},
+                    {.name = "--output",
+                     .value = "F.toml",
+                     .help = "The fabric file to write",
+                     .required = true,
+                     .short_name = "-o"},
+                    {"--report", "F.html", "Write a page with the photos beside simulations"},
+                    {"--method", "NAME", "auto or genetic [auto]"},
+                    {"--max-simulations", "N", "The most to run [auto: 36; genetic: 5000]"},
+                    {"--from", "FABRIC", "Take what photos cannot show from this fabric"},
+                    solver_option()}),
+          run_calibrate};
+}
+
+}  // namespace muslin::cli

@@ -1,0 +1,77 @@
+#include "command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "core/text.hpp"
+#include "io/file.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin::cli {
+namespace {
+
+template <typename Integer>
+Integer whole_number(const std::string& name, std::string_view text, Integer lowest,
+                     Integer highest) {
+  Integer value = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+  if (status != std::errc() || end != text.end() || value < lowest || value > highest) {
+    throw Error(
+        fmt::format("{}: '{}' is not a whole number from {} to {}", name, text, lowest, highest));
+  }
+  return value;
+}
+
+}  // namespace
+
+std::optional<std::string> Arguments::text(const std::string& name) const {
+  return all(name).empty() ? std::nullopt : std::optional(all(name).back());
+}
+
+std::optional<double> Arguments::quantity(const std::string& name, const Quantity& kind) const {
+  const std::optional<std::string> written = text(name);
+  if (!written) return std::nullopt;
+  try {
+    return parse_quantity(*written, kind);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+std::optional<int> Arguments::integer(const std::string& name, int lowest, int highest) const {
+  const std::optional<std::string> written = text(name);
+  return written ? std::optional(whole_number(name, *written, lowest, highest)) : std::nullopt;
+}
+
+std::uint64_t Arguments::seed() const {
+  return whole_number<std::uint64_t>("--seed", text("--seed").value_or("0"), 0,
+                                     std::numeric_limits<std::uint64_t>::max());
+}
+
+int Arguments::choice(const std::string& name, const std::vector<std::string_view>& choices) const {
+  const std::optional<std::string> written = text(name);
+  if (!written) return 0;
+  const auto found = std::ranges::find(choices, *written);
+  if (found == choices.end()) {
+    throw Error(
+        fmt::format("{}: unknown value '{}'{}", name, *written, suggest(*written, choices)));
+  }
+  return static_cast<int>(found - choices.begin());
+}
+
+std::optional<std::string> Arguments::output(const std::string& name,
+                                             std::string_view extension) const {
+  std::optional<std::string> path = text(name);
+  if (!path) return path;
+  const std::string given = to_lower(std::filesystem::path(*path).extension().string());
+  if (path->empty() || (!given.empty() && given != extension)) {
+    throw Error(fmt::format("{}: '{}' must end in {}", name, *path, extension));
+  }
+  check_writable(*path);
+  return path;
+}
+
+}  // namespace muslin::cli

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/units.hpp"
+#include "muslin/progress.hpp"
+
+namespace muslin::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// A flag such as "--weight", or a positional argument such as "IMAGE".
+struct Option {
+  std::string name;
+  std::string value;  ///< What the help calls its value.
+  std::string help;
+  bool required = false;
+  bool repeats = false;
+  std::string short_name;
+};
+
+/// What the user typed. A value that cannot be read is thrown as an Error that names its flag.
+class Arguments {
+ public:
+  [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const {
+    return values.at(name);
+  }
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  [[nodiscard]] std::optional<double> quantity(const std::string& name, const Quantity& kind) const;
+  [[nodiscard]] std::optional<int> integer(const std::string& name, int lowest, int highest) const;
+  [[nodiscard]] std::uint64_t seed() const;
+
+  /// The index of the choice that was made; 0 if none was.
+  [[nodiscard]] int choice(const std::string& name,
+                           const std::vector<std::string_view>& choices) const;
+
+  /// A path that can be written. Its extension is checked, since a slip with a wildcard would
+  /// otherwise overwrite a photo.
+  [[nodiscard]] std::optional<std::string> output(const std::string& name,
+                                                  std::string_view extension) const;
+
+  std::map<std::string, std::vector<std::string>> values;
+};
+
+/// What a command has to say, for people and for programs.
+struct Output {
+  Json& json;
+  std::function<Progress(const std::string& label)> progress;
+  std::string text;
+  std::vector<std::string> written;  ///< Files.
+  std::vector<std::string> warnings;
+  bool met_tolerance = true;
+};
+
+struct Command {
+  std::string name;  ///< "measure", or "lab drape".
+  std::string help;
+  std::vector<Option> options;
+  std::function<void(const Arguments&, Output&)> run;
+};
+
+Command measure_command();
+Command compare_command();
+Command calibrate_command();
+Command drape_command();
+Command cantilever_command();
+Command show_command();
+
+}  // namespace muslin::cli

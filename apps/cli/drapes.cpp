@@ -1,0 +1,93 @@
+#include "drapes.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/statistics.hpp"
+#include "drape/drape.hpp"
+#include "drape/rig.hpp"
+#include "io/file.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin::cli {
+
+std::vector<Option> with_rig(std::vector<Option> options) {
+  options.push_back({"--specimen", "SIZE", "Its diameter, or weft x warp such as 17x25cm [30cm]"});
+  options.push_back({"--disc", "SIZE", "The supporting disc's diameter [18cm]"});
+  options.push_back({"--scale", "SCALE", "Of the pictures, such as 1.3964mm/px or 64.1px/cm"});
+  return options;
+}
+
+Rig rig_of(const Arguments& arguments) {
+  Rig rig;
+  rig.disc = arguments.quantity("--disc", quantities::rig_size).value_or(rig.disc);
+  try {
+    if (const auto specimen = arguments.text("--specimen")) parse_specimen(*specimen, rig);
+  } catch (const Error& error) {
+    throw Error(fmt::format("--specimen: {}", error.what()));
+  }
+  check(rig);
+  return rig;
+}
+
+Option solver_option() { return {"--solver", "NAME", "The solver [accurate]"}; }
+
+void check_solver(const Arguments& arguments) {
+  static_cast<void>(arguments.choice("--solver", {"accurate"}));
+}
+
+std::vector<MeasuredPhoto> measure_paths(std::span<const std::string> paths,
+                                         const Arguments& arguments, bool keep_pictures,
+                                         Output& output) {
+  const PhotoSettings settings{.rig = rig_of(arguments),
+                               .scale = arguments.quantity("--scale", quantities::scale),
+                               .keep_pictures = keep_pictures,
+                               .progress = output.progress("Measuring")};
+  std::vector<MeasuredPhoto> photos = measure_photos(list_photos(paths), settings);
+  for (const MeasuredPhoto& photo : photos) {
+    if (photo.drape.coefficient < 0 || photo.drape.coefficient > 1) {
+      output.warnings.push_back(
+          fmt::format("{}: a drape coefficient of {:.3f} is outside 0 to 1; check the scale",
+                      photo.file, photo.drape.coefficient));
+    }
+  }
+  return photos;
+}
+
+void print_drapes(std::span<const Drape> drapes, std::span<const std::string> names,
+                  const std::string& key, Output& output) {
+  output.json["drape_coefficient"] = mean(drapes, &Drape::coefficient);
+  output.json["folds"] = mean(drapes, fold_count);
+  output.json["fold_depth"] = mean(drapes, fold_depth);
+  output.text += "Coefficient  Folds  Fold depth\n";
+  for (int i = 0; i < count(drapes); ++i) {
+    const Drape& drape = drapes[i];
+    Json entry = key == "images" ? Json{{"file", names[i]}} : Json::object();
+    entry.update({{"area", drape.area},
+                  {"drape_coefficient", drape.coefficient},
+                  {"folds", drape.fold_depths.size()},
+                  {"fold_depth", fold_depth(drape)},
+                  {"radius", drape.radius},
+                  {"spectrum", drape.spectrum}});
+    output.json[key].push_back(entry);
+    output.text += fmt::format("{:11.3f}  {:5}  {:7.1f} mm  {}\n", drape.coefficient,
+                               drape.fold_depths.size(), 1000 * fold_depth(drape), names[i]);
+  }
+  if (drapes.size() == 1) return;
+  const auto summary = [&](const auto& statistic, std::string_view label) {
+    output.text +=
+        fmt::format("{:11.3f}  {:5.1f}  {:7.1f} mm  {}\n", statistic(&Drape::coefficient),
+                    statistic(fold_count), 1000 * statistic(fold_depth), label);
+  };
+  output.text += '\n';
+  summary([&](const auto& value_of) { return mean(drapes, value_of); }, "mean");
+  summary([&](const auto& value_of) { return deviation(drapes, value_of); }, "standard deviation");
+}
+
+void write_output(const std::string& path, std::string_view bytes, Output& output) {
+  write_bytes(path, bytes);
+  output.written.push_back(path);
+}
+
+}  // namespace muslin::cli

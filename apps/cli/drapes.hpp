@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "command.hpp"
+#include "io/photo_file.hpp"
+
+namespace muslin::cli {
+
+// What the commands about drapes share.
+
+/// The options, followed by --specimen, --disc and --scale.
+std::vector<Option> with_rig(std::vector<Option> options);
+Rig rig_of(const Arguments& arguments);
+
+Option solver_option();
+void check_solver(const Arguments& arguments);
+
+std::vector<MeasuredPhoto> measure_paths(std::span<const std::string> paths,
+                                         const Arguments& arguments, bool keep_pictures,
+                                         Output& output);
+
+/// Prints a table of drapes and their means. In JSON the drapes are listed under `key`, with
+/// their names under "file" if that key is "images".
+void print_drapes(std::span<const Drape> drapes, std::span<const std::string> names,
+                  const std::string& key, Output& output);
+
+void write_output(const std::string& path, std::string_view bytes, Output& output);
+
+}  // namespace muslin::cli

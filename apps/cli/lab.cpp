@@ -1,0 +1,89 @@
+#include "muslin/lab.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "drape/rig.hpp"
+#include "drapes.hpp"
+#include "io/codecs.hpp"
+#include "io/obj_file.hpp"
+#include "lab/drapemeter.hpp"
+#include "lab/resolution.hpp"
+#include "muslin/files.hpp"
+
+namespace muslin::cli {
+namespace {
+
+void run_drape(const Arguments& arguments, Output& output) {
+  check_solver(arguments);
+  const Fabric fabric = read_fabric(arguments.all("FABRIC").front());
+  const auto mesh = arguments.output("--mesh", ".obj");
+  const auto silhouette = arguments.output("--silhouette", ".png");
+  DrapeTestSettings settings{
+      .rig = rig_of(arguments),
+      .resolution = arguments.quantity("--resolution", quantities::resolution),
+      .seed = arguments.seed(),
+      .progress = output.progress("Draping")};
+  settings.drops = arguments.integer("--drops", 1, 10'000).value_or(settings.drops);
+  const auto scale = arguments.quantity("--scale", quantities::scale);
+  if (scale) check_picture_scale(*scale, settings.rig);
+  const DrapeTest test = drape_test(fabric, settings);
+
+  std::vector<std::string> names;
+  while (names.size() < test.drops.size())
+    names.push_back(fmt::format("drop {}", names.size() + 1));
+  print_drapes(test.drops, names, "drops", output);
+  output.json["resolution"] = test.resolution;
+  output.warnings = test.warnings;
+  output.met_tolerance = test.converged;
+  if (mesh) write_output(*mesh, obj_text(test.mesh), output);
+  if (silhouette) {
+    const Photo photo = photograph(test.mesh, settings.rig, scale);
+    write_output(*silhouette, encode_png(photo.image, photo.scale), output);
+    output.json["scale"] = photo.scale;
+    output.text +=
+        fmt::format("\nThe silhouette's scale is {}.\n", format_quantity(photo.scale, "mm/px", 6));
+  }
+}
+
+void run_cantilever(const Arguments& arguments, Output& output) {
+  check_solver(arguments);
+  const CantileverTest test = cantilever_test(
+      read_fabric(arguments.all("FABRIC").front()),
+      {.length = arguments.quantity("--length", quantities::strip_length).value(),
+       .direction =
+           static_cast<Direction>(arguments.choice("--direction", {"warp", "weft", "bias"})),
+       .resolution = arguments.quantity("--resolution", quantities::resolution)});
+  output.json = {{"drop", test.drop}, {"reach", test.reach}, {"resolution", test.resolution}};
+  output.text = fmt::format("Drop   {}\nReach  {}\n", format_quantity(test.drop, "mm"),
+                            format_quantity(test.reach, "mm"));
+  output.warnings = test.warnings;
+  output.met_tolerance = test.converged;
+}
+
+}  // namespace
+
+Command drape_command() {
+  return {"lab drape", "Drop a specimen over a disc and measure its outline",
+          with_rig({{"FABRIC", "", "A fabric file", true},
+                    {"--drops", "N", "How many times to drop it [8]"},
+                    {"--resolution", "SIZE", "The mesh's spacing [5mm on the default rig]"},
+                    {"--mesh", "F.obj", "Write the first drop's mesh"},
+                    {"--silhouette", "F.png", "Write the first drop's silhouette"},
+                    solver_option()}),
+          run_drape};
+}
+
+Command cantilever_command() {
+  return {"lab cantilever",
+          "Let a strip droop from a clamp and find its tip",
+          {{"FABRIC", "", "A fabric file", true},
+           {"--length", "SIZE", "The overhang, such as 5cm", true},
+           {"--direction", "NAME", "warp, weft or bias [warp]"},
+           {"--resolution", "SIZE", "The mesh's spacing [a 25th of the length]"},
+           solver_option()},
+          run_cantilever};
+}
+
+}  // namespace muslin::cli

@@ -1,0 +1,110 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <span>
+
+#include "command.hpp"
+#include "core/text.hpp"
+#include "run.hpp"
+
+namespace muslin::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+  std::vector commands{measure_command(), compare_command(),    calibrate_command(),
+                       drape_command(),   cantilever_command(), show_command()};
+  for (Command& command : commands) {
+    command.options.push_back({"--threads", "N", "Use at most N threads [one for each core]"});
+    command.options.push_back({"--seed", "N", "Start random numbers from N [0]"});
+  }
+  return commands;
+}
+
+CLI::App* add_command(CLI::App& app, const Command& command) {
+  const std::vector<std::string_view> words = split(command.name, ' ');
+  CLI::App* parent = words.size() > 1 ? app.get_subcommand(std::string(words.front())) : &app;
+  CLI::App* parser = parent->add_subcommand(std::string(words.back()), command.help);
+  for (const Option& option : command.options) {
+    const std::string names =
+        option.short_name.empty() ? option.name : option.short_name + "," + option.name;
+    CLI::Option* added =
+        parser->add_option(names)->description(option.help)->type_name(option.value);
+    added->required(option.required);
+    if (option.repeats) added->expected(1, -1)->allow_extra_args();
+  }
+  parser->add_flag("--json")->description("Print one JSON object, in SI units");
+  parser->add_flag("--quiet")->description("Print no progress or messages");
+  return parser;
+}
+
+/// The innermost command that was named.
+const CLI::App* innermost(const CLI::App* app) {
+  while (!app->get_subcommands().empty()) app = app->get_subcommands().front();
+  return app;
+}
+
+std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
+  const CLI::App* parser = innermost(&app);
+  std::vector<std::string> known;
+  for (const CLI::App* command : parser->get_subcommands({})) known.push_back(command->get_name());
+  const bool needs_command = !known.empty();
+  if (!needs_command) {
+    for (const CLI::Option* option : parser->get_options()) {
+      if (option->nonpositional()) known.push_back(option->get_name());
+    }
+  }
+  const std::vector<std::string_view> choices(known.begin(), known.end());
+  const std::vector<std::string> extra = app.remaining(true);
+  if (extra.empty())
+    return needs_command ? "a command is needed" + suggest("", choices) : error.what();
+  const std::string word = extra.front().substr(0, extra.front().find('='));
+  if (!needs_command && !word.starts_with('-'))
+    return "unexpected argument '" + extra.front() + "'";
+  return (needs_command ? "unknown command '" : "unknown option '") + word + "'" +
+         suggest(word, choices);
+}
+
+int parse_and_run(std::span<char*> words) {
+  CLI::App app("Muslin makes a digital twin of a real fabric.", "muslin");
+  app.set_version_flag("--version", "muslin " MUSLIN_VERSION);
+  app.require_subcommand(1);
+  app.get_formatter()->column_width(32);
+  app.add_subcommand("lab", "Run a virtual instrument: drape, cantilever")->require_subcommand(1);
+  app.add_subcommand("fabric", "Work with fabric files: show")->require_subcommand(1);
+  const std::vector<Command> commands = all_commands();
+  std::map<const CLI::App*, const Command*> command_of;
+  for (const Command& command : commands) command_of[add_command(app, command)] = &command;
+
+  const auto given = [&](std::string_view flag) {
+    return std::ranges::find(words, flag) != words.end();
+  };
+  const Manner manner{.json = given("--json"), .quiet = given("--quiet")};
+  try {
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success& success) {
+    return app.exit(success);
+  } catch (const CLI::ParseError& error) {
+    if (words.size() == 1) std::fputs(app.help().c_str(), stderr);
+    print_error(usage_error(app, error), manner);
+    return bad_input;
+  }
+
+  const CLI::App* parser = innermost(&app);
+  const Command& command = *command_of.at(parser);
+  Arguments arguments;
+  for (const Option& option : command.options) {
+    arguments.values[option.name] = parser->get_option(option.name)->results();
+  }
+  return run(command, arguments, manner);
+}
+
+}  // namespace
+}  // namespace muslin::cli
+
+int main(int argc, char** argv) {
+  try {
+    return muslin::cli::parse_and_run({argv, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return muslin::cli::failed;
+  }
+}
