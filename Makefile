@@ -1,0 +1,61 @@
+# Each target installs what it needs. See docs/contributing.md.
+.PHONY: build developer demo test lint format validate bench sanitize examples clean
+MUSLIN := build/muslin
+PYTHON := build/venv/bin/python
+
+build:
+	scripts/install-packages build
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release
+
+developer:
+	scripts/install-packages build developer
+	cmake --preset developer --log-level=WARNING
+	cmake --build --preset developer
+
+build/venv/installed: scripts/requirements.txt
+	scripts/install-packages python
+	python3 -m venv build/venv
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+demo: build
+	mkdir -p build/demo
+	$(MUSLIN) calibrate examples/synthetic-photos --weight 150gsm --scale 0.5mm/px \
+	  -o build/demo/poplin.toml --report build/demo/poplin.html
+	@echo "The report is at $(CURDIR)/build/demo/poplin.html"
+
+test: developer build/venv/installed
+	ctest --preset developer --parallel 2
+	$(PYTHON) -m pytest
+	scripts/lint
+
+lint: developer build/venv/installed
+	scripts/lint
+
+format: build/venv/installed
+	scripts/install-packages developer
+	scripts/lint --fix
+
+validate: developer build/venv/installed
+	build/tests/muslin_tests --gtest_filter='*Elastica*' --gtest_brief=1
+	$(PYTHON) -m validate $(ONLY)
+
+bench: developer
+	build/bench/drape_bench
+	OPENBLAS_NUM_THREADS=1 build/bench/cholesky_bench
+
+sanitize:
+	scripts/install-packages build developer
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build --preset sanitize --target muslin_tests
+	ctest --preset sanitize --parallel 2
+
+examples: build
+	for seed in 1 2 3 4 5 6; do \
+	  $(MUSLIN) lab drape examples/poplin.toml --drops 1 --seed $$seed --resolution 3mm \
+	    --silhouette examples/synthetic-photos/drop-$$seed.png || exit; \
+	done
+
+clean:
+	rm -rf build build-sanitize
