@@ -111,10 +111,9 @@ std::optional<double> to_si(double number, const Unit& unit, const Quantity& qua
   return std::nullopt;
 }
 
-bool is_plausible(double si_value, const Quantity& quantity) {
+bool is_plausible(double value, const Quantity& quantity) {
   constexpr double rounding = 1e-9;
-  return si_value >= quantity.lowest * (1 - rounding) &&
-         si_value <= quantity.highest * (1 + rounding);
+  return value >= quantity.lowest * (1 - rounding) && value <= quantity.highest * (1 + rounding);
 }
 
 std::string implausible(std::string_view value, const Quantity& quantity) {
@@ -175,15 +174,15 @@ double parse_quantity(std::string_view text, const Quantity& quantity) {
   return *value;
 }
 
-void check_plausible(std::string_view name, double si_value, const Quantity& quantity) {
-  if (is_plausible(si_value, quantity)) return;
+void check_plausible(std::string_view name, double value, const Quantity& quantity) {
+  if (is_plausible(value, quantity)) return;
   throw Error(fmt::format("{}: {}", name,
-                          implausible(format_quantity(si_value, usual_unit(quantity)), quantity)));
+                          implausible(format_quantity(value, usual_unit(quantity)), quantity)));
 }
 
-std::string format_quantity(double si_value, std::string_view unit, int digits) {
+std::string format_quantity(double value, std::string_view unit, int digits) {
   // Rounded first, so that 20000 is not written as 2e+04.
-  const std::string rounded = fmt::format("{:.{}g}", si_value / known_unit(unit).factor, digits);
+  const std::string rounded = fmt::format("{:.{}g}", value / known_unit(unit).factor, digits);
   double number = 0;
   std::from_chars(rounded.data(), rounded.data() + rounded.size(), number);
   return fmt::format("{}{}{}", number, unit.empty() ? "" : " ", unit);

@@ -23,9 +23,9 @@ constexpr std::string_view usual_unit(const Quantity& quantity) {
 double parse_quantity(std::string_view text, const Quantity& quantity);
 
 /// Throws Error, naming the value, if it is implausible.
-void check_plausible(std::string_view name, double si_value, const Quantity& quantity);
+void check_plausible(std::string_view name, double value, const Quantity& quantity);
 
 /// "150 g/m2", to that many significant digits.
-std::string format_quantity(double si_value, std::string_view unit, int digits = 4);
+std::string format_quantity(double value, std::string_view unit, int digits = 4);
 
 }  // namespace muslin

@@ -29,6 +29,12 @@ bool is_disc_in_cut_specimen(const DarkShape& shape, double scale, const Rig& ri
   return shape.cut_shape_seen && std::abs(area_of(shape, scale) / disc_area(rig) - 1) < area_margin;
 }
 
+/// A specimen does. A lit field does not, where a specimen joins it to a black border.
+bool surrounds_its_centroid(const DarkShape& shape) {
+  if (shape.outline.empty()) return false;
+  return std::ranges::min(farthest_crossings(shape.outline, centroid(shape.outline), 64)) > 0;
+}
+
 [[noreturn]] void refuse_scale(double area, double scale, const Rig& rig) {
   const bool too_small = area < disc_area(rig);
   const auto scale_for = [&](double wanted) {
@@ -54,10 +60,11 @@ std::vector<Vec2> find_specimen(const Photo& photo, const Rig& rig) {
   check(rig);
   std::vector shapes{find_dark_shape(photo.image), find_dark_shape(inverted(photo.image))};
   const bool cut_shape_seen = std::ranges::any_of(shapes, &DarkShape::cut_shape_seen);
-  std::erase_if(shapes, [&](const DarkShape& shape) {
-    return shape.outline.empty() || is_disc_in_cut_specimen(shape, photo.scale, rig);
+  const bool only_disc_seen = std::ranges::any_of(shapes, [&](const DarkShape& shape) {
+    return is_disc_in_cut_specimen(shape, photo.scale, rig);
   });
-  if (shapes.empty() && cut_shape_seen) {
+  std::erase_if(shapes, [](const DarkShape& shape) { return !surrounds_its_centroid(shape); });
+  if (only_disc_seen || (shapes.empty() && cut_shape_seen)) {
     throw Error("the specimen is cut off by the frame; all of it must show, with a margin");
   }
   if (shapes.empty()) {

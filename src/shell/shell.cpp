@@ -21,7 +21,7 @@ std::span<double> share(std::vector<double>& values, std::size_t batch, std::siz
 }
 
 /// Adds the product of two Lanes to a third. The compiler vectorises this.
-void add_product(Lanes& sum, const Lanes& a, const Lanes& b) {
+inline void add_product(Lanes& sum, const Lanes& a, const Lanes& b) {
   Lanes result = sum;
   for (int lane = 0; lane < lane_count; ++lane) result[lane] += a[lane] * b[lane];
   sum = result;

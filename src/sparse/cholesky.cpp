@@ -46,31 +46,54 @@ class FrontMatrix {
     return rows_[row][in_rest][stride * (in_rest ? column - split_ : column)];
   }
 
-  void add_element(std::span<const int> rows, const double* values) {
-    for (int i = 0; i < count(rows); values += ++i) {
-      if (rows[i] == no_unknown) continue;
-      for (int j = 0; j <= i; ++j) {
-        if (rows[j] == no_unknown) continue;
-        at(std::max(rows[i], rows[j]), std::min(rows[i], rows[j])) += values[j];
-      }
+  void add_element(const Front::Element& element, const double* values) {
+    const std::span rows = element.rows;
+    const int among_pivots = pivots_in(rows);
+    auto source = element.sources.begin();
+    for (int i = 0; i < count(rows); ++i) {
+      const auto [pivot_part, rest_part] = rows_[rows[i]];
+      int j = 0;
+      for (; j < std::min(i + 1, among_pivots); ++j)
+        pivot_part[stride * rows[j]] += values[*source++];
+      for (; j <= i; ++j) rest_part[stride * (rows[j] - split_)] += values[*source++];
     }
   }
 
   /// Adds what a child left over. Its rows ascend, so its lower triangle lands in this one's.
-  void add_remainder(std::span<const int> rows, BandedTriangle& remainder) {
-    const int among_pivots =
-        static_cast<int>(std::ranges::lower_bound(rows, split_) - rows.begin());
-    for (int i = 0; i < count(rows); ++i) {
-      const double* from = &remainder.at(i, 0);
-      const auto [pivot_part, rest_part] = rows_[rows[i]];
-      int j = 0;
-      for (; j < std::min(i + 1, among_pivots); ++j)
-        pivot_part[stride * rows[j]] += from[stride * j];
-      for (; j <= i; ++j) rest_part[stride * (rows[j] - split_)] += from[stride * j];
+  void add_remainder(std::span<const int> rows, const BandedTriangle& remainder) {
+    const int among_pivots = pivots_in(rows);
+    int first = 0;
+    for (; first + lane_count <= count(rows); first += lane_count) {
+      const Lanes* band = remainder.band(first / lane_count);
+      const auto add_columns = [&](int part, int begin, int end, int origin) {
+        const std::array to{rows_[rows[first]][part], rows_[rows[first + 1]][part],
+                            rows_[rows[first + 2]][part], rows_[rows[first + 3]][part]};
+        for (int j = begin; j < end; ++j) {
+          const std::ptrdiff_t column = stride * (rows[j] - origin);
+          const Lanes values = band[j];
+          to[0][column] += values[0];
+          to[1][column] += values[1];
+          to[2][column] += values[2];
+          to[3][column] += values[3];
+        }
+      };
+      add_columns(0, 0, std::min(first, among_pivots), 0);
+      add_columns(1, among_pivots, first, split_);
+      for (int i = first; i < first + lane_count; ++i) {
+        for (int j = first; j <= i; ++j) at(rows[i], rows[j]) += band[j][i - first];
+      }
+    }
+    for (int i = first; i < count(rows); ++i) {
+      const Lanes* band = remainder.band(first / lane_count);
+      for (int j = 0; j <= i; ++j) at(rows[i], rows[j]) += band[j][i - first];
     }
   }
 
  private:
+  [[nodiscard]] int pivots_in(std::span<const int> rows) const {
+    return static_cast<int>(std::ranges::lower_bound(rows, split_) - rows.begin());
+  }
+
   static constexpr std::ptrdiff_t stride = lane_count;  // Between a row's entries.
   int split_;
   std::vector<std::array<double*, 2>> rows_;  // Each row's first entry in either part.
@@ -102,7 +125,7 @@ BandedTriangle Cholesky::eliminate(int index, std::span<const double> values,
     matrix.at(row, row) = row < count(front.pivots) ? diagonal[front.pivots[row]] : 1;
   }
   for (const Front::Element& element : front.elements) {
-    matrix.add_element(element.rows, &values[element.first_value]);
+    matrix.add_element(element, &values[element.first_value]);
   }
   for (int side = 0; side < count(front.children); ++side) {
     matrix.add_remainder(tree_.fronts[front.children[side]].rows_in_parent, remainders[side]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,9 @@ class BandedTriangle {
   void reset(int row_bands, int column_bands) {
     row_bands_ = row_bands;
     column_bands_ = column_bands;
-    columns_.assign(start(row_bands), Lanes{});
+    columns_.resize(start(row_bands));
+    // Several times faster than assign(), which stores 16 bytes at a time.
+    if (!columns_.empty()) std::memset(columns_.data(), 0, columns_.size() * sizeof(Lanes));
   }
 
   [[nodiscard]] int row_bands() const { return row_bands_; }

@@ -11,7 +11,7 @@
 namespace muslin {
 namespace {
 
-constexpr int leaf_elements = 16;
+constexpr int leaf_elements = 24;
 constexpr int directions_tried = 6;
 constexpr double smallest_share = 0.38;  // Of the elements, on either side of a cut.
 
@@ -29,6 +29,24 @@ std::array<Vec3, 2> spreading_axes(const Pattern& pattern, std::span<const int> 
     if (norm(farthest) > 0) axis = normalized(farthest);
   }
   return axes;
+}
+
+/// `rows` has the front's row for each of the element's own, or no_unknown.
+Front::Element placed(std::size_t first_value, const std::vector<int>& rows) {
+  std::vector<int> order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](int own) { return rows[own] == no_unknown; });
+  std::ranges::sort(order, {}, [&](int own) { return rows[own]; });
+  Front::Element element{.first_value = first_value};
+  element.sources.reserve(order.size() * (order.size() + 1) / 2);
+  for (int i = 0; i < count(order); ++i) {
+    element.rows.push_back(rows[order[i]]);
+    for (int j = 0; j <= i; ++j) {
+      const auto [column, row] = std::minmax(order[i], order[j]);
+      element.sources.push_back(row * (row + 1) / 2 + column);
+    }
+  }
+  return element;
 }
 
 class Dissector {
@@ -175,8 +193,8 @@ class Dissector {
         fronts_[child].rows_in_parent = rows_of(fronts_[child].border);
       }
       for (const int element : own_elements(index)) {
-        front.elements.push_back({.first_value = pattern_.first_value(element),
-                                  .rows = rows_of(pattern_.unknowns(element))});
+        front.elements.push_back(
+            placed(pattern_.first_value(element), rows_of(pattern_.unknowns(element))));
       }
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "sparse/pattern.hpp"
@@ -12,7 +13,8 @@ namespace muslin {
 struct Front {
   struct Element {
     std::size_t first_value = 0;
-    std::vector<int> rows;  ///< The front's row for each of the element's, or no_unknown.
+    std::vector<int> rows;               ///< The front's rows that it touches, ascending.
+    std::vector<std::uint16_t> sources;  ///< Which value each entry of their lower triangle takes.
   };
 
   std::vector<int> pivots;          ///< Unknowns that no element outside this subtree touches.
