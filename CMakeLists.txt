@@ -52,3 +52,9 @@ add_executable(muslin ${cli_sources})
 target_link_libraries(muslin PRIVATE muslin::muslin CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(apps/cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS MUSLIN_VERSION="${PROJECT_VERSION}")
+
+if(MUSLIN_DEVELOPER)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,67 @@
+import json
+import math
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Muslin:
+    """Runs the program in a scratch folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def run(self, *words, status=0):
+        command = [os.environ.get("MUSLIN_PROGRAM", ROOT / "build/muslin"), *map(str, words)]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        assert result.returncode == status, result.stderr
+        return result
+
+    def json(self, *words, status=0):
+        return json.loads(self.run(*words, "--json", status=status).stdout)
+
+    def error(self, *words):
+        return self.run(*words, status=2).stderr
+
+
+@pytest.fixture
+def muslin(tmp_path):
+    return Muslin(tmp_path)
+
+
+@pytest.fixture
+def examples():
+    return ROOT / "examples"
+
+
+@pytest.fixture
+def data():
+    if "MUSLIN_TEST_DATA" not in os.environ:
+        pytest.skip("MUSLIN_TEST_DATA is not set")
+    return Path(os.environ["MUSLIN_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def draw():
+    """Draws r = mean + wave * cos(folds * angle), in mm, at 1 mm/px."""
+
+    def picture(mean=120, wave=15, folds=7, centre=(200, 180), ink=0, paper=255, disc=None):
+        fine = 8
+        image = Image.new("L", (400 * fine, 360 * fine), paper)
+        x, y = (fine * value for value in centre)
+        angles = [2 * math.pi * i / 2000 for i in range(2000)]
+        radii = [fine * (mean + wave * math.cos(folds * angle)) - 0.5 for angle in angles]
+        points = [
+            (x + r * math.cos(a), y - r * math.sin(a)) for r, a in zip(radii, angles, strict=True)
+        ]
+        ImageDraw.Draw(image).polygon(points, fill=ink)
+        if disc is not None:
+            ImageDraw.Draw(image).circle((x, y), 90 * fine, fill=disc)
+        return image.reduce(fine)
+
+    return picture

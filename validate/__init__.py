@@ -1,0 +1,1 @@
+"""Measures the figures of docs/validation.md through the command line."""

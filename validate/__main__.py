@@ -1,0 +1,36 @@
+"""Runs the named studies, or all of them."""
+
+import contextlib
+import sys
+import tempfile
+
+from . import calibration, drape, photos
+from .harness import NoDataError
+
+STUDIES = {
+    "drape": drape.convergence,
+    "measure": photos.measurement,
+    "verdicts": photos.verdicts,
+    "sets": photos.set_verdicts,
+    "recovery": calibration.recovery,
+    "calibrate": calibration.held_out,
+    "genetic": calibration.genetic,
+}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(STUDIES):
+        print(f"unknown study {unknown}; expected some of: {', '.join(STUDIES)}", file=sys.stderr)
+        return 2
+    met: list[bool] = []
+    for name in names or STUDIES:
+        print(f"\n== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            try:
+                met += STUDIES[name]()
+            except NoDataError:
+                print("skipped: MUSLIN_TEST_DATA is not set")
+    return 0 if all(met) else 1
+
+
+sys.exit(main(sys.argv[1:]))
