@@ -43,7 +43,7 @@ validate: developer build/venv/installed
 
 bench: developer
 	build/bench/drape_bench
-	OPENBLAS_NUM_THREADS=1 build/bench/cholesky_bench
+	OPENBLAS_NUM_THREADS=1 OMP_THREAD_LIMIT=1 build/bench/cholesky_bench
 
 sanitize:
 	scripts/install-packages build developer

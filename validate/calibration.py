@@ -58,13 +58,12 @@ def recovery() -> list[bool]:
         errors.append(abs(1000 * found["mean"] / length - 1))
         covered += found["low"] <= length / 1000 <= found["high"]
         print(
-            f"{length:.1f} mm, {ratio:.1f}:1, shear {shear:.0f} N/m -> {1000 * found['mean']:.1f} mm, "
+            f"{length:.1f} mm, {ratio:.1f}:1, shear {shear:.0f} N/m -> "
+            f"{1000 * found['mean']:.1f} mm, "
             f"{(found['stiffest'] / found['softest']) ** 3:.1f}:1 in {fit['simulations']}",
             flush=True,
         )
-    print(
-        f"Error: median {median(errors):.1%}, worst {max(errors):.1%}; {covered} of 12 in the interval"
-    )
+    print(f"Error: median {median(errors):.1%}, worst {max(errors):.1%}; {covered} of 12 covered")
     return []
 
 

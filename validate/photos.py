@@ -33,7 +33,7 @@ def drawn_error(rng: random.Random) -> float:
 
 
 def turned_similarity(photo: Path, rng: random.Random) -> float:
-    shift = (rng.uniform(-9, 9), rng.uniform(-9, 9))
+    shift = (rng.randint(-9, 9), rng.randint(-9, 9))
     with Image.open(photo) as image:
         turned = image.convert("L").rotate(
             rng.uniform(0, 360), Image.Resampling.BICUBIC, translate=shift, fillcolor=255
