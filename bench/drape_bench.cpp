@@ -38,20 +38,24 @@ int plain_newton(const Model& model, Pose& pose, double tolerance) {
       rate *= 4;
       continue;
     }
-    for (int i = 0; i < count(step); ++i)
+    for (int i = 0; i < count(step); ++i) {
       step[i] = model.held[i] ? 0 : weight[i] - derivatives.gradient[i];
+    }
     step_vector = solver.solve(step_vector).eval();
 
     const double energy = model.shell.energy(pose);
     const double work = std::inner_product(step.begin(), step.end(), weight.begin(), 0.0);
     double share = 1;
-    while (share > 1e-6 && !(model.shell.energy(moved(pose, step, share)) - share * work < energy))
+    while (share > 1e-6 &&
+           !(model.shell.energy(moved(pose, step, share)) - share * work < energy)) {
       share /= 2;
+    }
     pose = moved(pose, step, share);
 
     double longest = 0;
-    for (int v = 0; v < count(pose.positions); ++v)
+    for (int v = 0; v < count(pose.positions); ++v) {
       longest = std::max(longest, norm(position_part(step, v)));
+    }
     if (longest < tolerance * extent(model.mesh) && rate <= rate_at_rest) return factorisations;
     rate *= share == 1 ? 0.5 : 1;
   }

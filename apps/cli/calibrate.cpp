@@ -89,11 +89,13 @@ void run_calibrate(const Arguments& arguments, Output& output) {
   std::string heading = fmt::format("Calibrated by Muslin from {} of a {}.\nBending length: {}.\n",
                                     counted(count(photos), "photo"), describe(settings.rig),
                                     bending_length_text(result));
-  for (const std::string& warning : result.warnings)
+  for (const std::string& warning : result.warnings) {
     heading += fmt::format("Warning: {}.\n", warning);
+  }
   write_output(path, fabric_text(result.fabric, heading, sources), output);
-  if (report)
+  if (report) {
     write_output(*report, calibration_report(photos, settings.rig, result, sources), output);
+  }
 }
 
 }  // namespace

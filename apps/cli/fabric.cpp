@@ -28,8 +28,9 @@ void run_show(const Arguments& arguments, Output& output) {
       {"warp", length(warp)}, {"weft", length(weft)}, {"bias", length(*bias)}};
 
   output.text = fmt::format("{:<15} {}\n", "name", fabric.name);
-  for (const FabricValue& value : values_of(fabric))
+  for (const FabricValue& value : values_of(fabric)) {
     output.text += fmt::format("{:<15} {}\n", value.key, value.text);
+  }
   output.text += fmt::format("bending length  {:.1f} mm warp, {:.1f} mm weft, {:.1f} mm bias\n",
                              1000 * length(warp), 1000 * length(weft), 1000 * length(*bias));
 }

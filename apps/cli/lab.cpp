@@ -31,8 +31,9 @@ void run_drape(const Arguments& arguments, Output& output) {
   const DrapeTest test = drape_test(fabric, settings);
 
   std::vector<std::string> names;
-  while (names.size() < test.drops.size())
+  while (names.size() < test.drops.size()) {
     names.push_back(fmt::format("drop {}", names.size() + 1));
+  }
   print_drapes(test.drops, names, "drops", output);
   output.json["resolution"] = test.resolution;
   output.warnings = test.warnings;

@@ -54,11 +54,13 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
   }
   const std::vector<std::string_view> choices(known.begin(), known.end());
   const std::vector<std::string> extra = app.remaining(true);
-  if (extra.empty())
+  if (extra.empty()) {
     return needs_command ? "a command is needed" + suggest("", choices) : error.what();
+  }
   const std::string word = extra.front().substr(0, extra.front().find('='));
-  if (!needs_command && !word.starts_with('-'))
+  if (!needs_command && !word.starts_with('-')) {
     return "unexpected argument '" + extra.front() + "'";
+  }
   return (needs_command ? "unknown command '" : "unknown option '") + word + "'" +
          suggest(word, choices);
 }

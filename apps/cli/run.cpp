@@ -30,8 +30,9 @@ ExitStatus run_or_throw(const Command& command, const Arguments& arguments, Mann
                [&] { command.run(arguments, output); });
 
   json["warnings"] = output.warnings;
-  if (!print(manner.json ? as_line(json) : output.text))
+  if (!print(manner.json ? as_line(json) : output.text)) {
     throw std::runtime_error("cannot write to stdout");
+  }
   if (!manner.quiet || !output.met_tolerance) {
     for (const std::string& warning : output.warnings) fmt::print(stderr, "warning: {}\n", warning);
   }

@@ -64,8 +64,9 @@ class Search {
     bool settled = false;
     while (!settled && simulations_ + last_round < budget_) {
       simulate(guess, std::min(drops_per_round, budget_ - last_round - simulations_));
-      if (fits_anisotropy_ && count(rounds_) <= anisotropy_rounds)
+      if (fits_anisotropy_ && count(rounds_) <= anisotropy_rounds) {
         guess.anisotropy = fit_anisotropy();
+      }
       guess.log_length = fit_log_length(guess.anisotropy);
       settled = count(rounds_) >= 2 && is_close(rounds_.back().guess, guess);
     }

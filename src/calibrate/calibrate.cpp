@@ -49,8 +49,9 @@ Calibration calibrate(std::span<const Drape> photos, const Fabric& prior,
   check(prior);
   check(settings.rig);
   if (photos.empty()) throw Error("a calibration needs at least one photo");
-  if (settings.max_simulations.value_or(1) < 1)
+  if (settings.max_simulations.value_or(1) < 1) {
     throw Error("a calibration needs at least one simulation");
+  }
 
   Calibration result = settings.method == CalibrationMethod::genetic
                            ? evolve_fabric(photos, prior, settings)

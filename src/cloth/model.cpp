@@ -33,8 +33,9 @@ Model::Model(Mesh rest_mesh, const Fabric& fabric, std::span<const int> pinned_v
 double extent(const Mesh& mesh) {
   const std::vector<Vec3>& positions = mesh.positions;
   double farthest = 0;
-  for (const Vec3 position : positions)
+  for (const Vec3 position : positions) {
     farthest = std::max(farthest, norm(position - positions[0]));
+  }
   return farthest;
 }
 

@@ -57,8 +57,9 @@ std::string read_bytes(const fs::path& path) {
 
 std::string read_text(const fs::path& path) {
   const std::string text = as_utf8(read_bytes(path));
-  if (text.find('\0') != std::string::npos)
+  if (text.find('\0') != std::string::npos) {
     throw Error(fmt::format("{}: not a text file", path.string()));
+  }
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 

@@ -9,8 +9,9 @@ namespace muslin {
 std::string obj_text(const Mesh& mesh) {
   std::string text = "# Written by Muslin, in metres, with Y up.\n";
   const auto out = std::back_inserter(text);
-  for (const auto [x, y, z] : mesh.positions)
+  for (const auto [x, y, z] : mesh.positions) {
     fmt::format_to(out, "v {:.9g} {:.9g} {:.9g}\n", x, y, z);
+  }
   for (const auto [u, v] : mesh.uvs) fmt::format_to(out, "vt {:.9g} {:.9g}\n", u, v);
   for (const auto [a, b, c] : mesh.triangles) {
     if (mesh.uvs.empty()) {

@@ -31,8 +31,9 @@ MeasuredPhoto measure_one(const std::string& file, const PhotoSettings& settings
   try {
     DecodedImage decoded = decode(bytes);
     const std::optional<double> scale = settings.scale ? settings.scale : decoded.scale;
-    if (!scale)
+    if (!scale) {
       throw Error("its scale is unknown; give one, such as --scale 1.4mm/px or --scale 64px/cm");
+    }
     check_plausible("scale", *scale, quantities::scale);
     const Photo photo{.image = std::move(decoded.image), .scale = *scale};
     MeasuredPhoto result{.file = file, .outline = find_specimen(photo, settings.rig)};
@@ -79,8 +80,9 @@ std::vector<std::string> list_photos(std::span<const std::string> paths) {
       if (is_photo(entry.path())) files.push_back(entry.path());
     }
     if (failure) throw Error(fmt::format("{}: cannot read: {}", path, to_lower(failure.message())));
-    if (count(files) == first)
+    if (count(files) == first) {
       throw Error(fmt::format("{}: the folder has no PNG or JPEG files", path));
+    }
     std::sort(files.begin() + first, files.end());
   }
   return files;

@@ -38,8 +38,9 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file) {
 
 void TomlTable::fail(std::string_view key, std::string_view message) const {
   const toml::node* place = node_->table->get(key);
-  if (place == nullptr && node_->name.empty())
+  if (place == nullptr && node_->name.empty()) {
     throw Error(fmt::format("{}: {}", node_->file, message));
+  }
   const auto line = (place != nullptr ? place : node_->table)->source().begin.line;
   throw Error(fmt::format("{}:{}: {}", node_->file, line, message));
 }

@@ -49,8 +49,9 @@ Pose disturbed_pose(const Model& model, const Rig& rig, std::uint64_t seed, int 
   const double amplitude = 0.005 * overhang(rig);
   Random random(seed, index);
   std::array<Vec2, most_waves + 1> terms;
-  for (int waves = 2; waves <= most_waves; ++waves)
+  for (int waves = 2; waves <= most_waves; ++waves) {
     terms[waves] = {random.normal(), random.normal()};
+  }
 
   Mesh rippled = model.mesh;
   for (std::size_t vertex = 0; vertex < rippled.uvs.size(); ++vertex) {
@@ -82,8 +83,9 @@ void check_picture_scale(double scale, const Rig& rig) {
 Photo photograph(const Mesh& mesh, const Rig& rig, std::optional<double> scale) {
   constexpr int usual_size = 640;  // px
   double width = 2.12 * farthest_reach(rig);
-  for (const Vec3 position : mesh.positions)
+  for (const Vec3 position : mesh.positions) {
     width = std::max(width, 2.06 * norm(from_above(position)));
+  }
   const int size = scale ? static_cast<int>(width / *scale) + 4 : usual_size;
   const double pixel = scale.value_or(round_up(width / usual_size));
   std::vector<Vec2> points;

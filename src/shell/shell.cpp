@@ -53,8 +53,9 @@ Strains add_scaled(Strains a, double factor, const Strains& b) {
 std::array<int, element_size> unknowns_of(const Triangle& triangle) {
   std::array<int, element_size> unknowns{};
   for (int i = 0; i < 3; ++i) {
-    for (int k = 0; k < vertex_size; ++k)
+    for (int k = 0; k < vertex_size; ++k) {
       unknowns[vertex_size * i + k] = vertex_size * triangle[i] + k;
+    }
   }
   return unknowns;
 }
@@ -115,8 +116,9 @@ Strains Shell::predict(const ShellDerivatives& derivatives, std::span<const doub
         for (int lane = 0; lane < lane_count; ++lane) {
           shift[lane] = change[vertex_size * batches_[index].vertices[lane][corner] + axis];
         }
-        for (int k = 0; k < 3; ++k)
+        for (int k = 0; k < 3; ++k) {
           add_product(strains[k], linear.gradients[corner][axis][k], shift);
+        }
       }
     }
     result[index] = strains;

@@ -42,8 +42,8 @@ class FrontMatrix {
 
   /// For row >= column.
   double& at(int row, int column) {
-    const bool in_rest = column >= split_;
-    return rows_[row][in_rest][stride * (in_rest ? column - split_ : column)];
+    return column < split_ ? rows_[row][0][stride * column]
+                           : rows_[row][1][stride * (column - split_)];
   }
 
   void add_element(const Front::Element& element, const double* values) {
@@ -53,8 +53,9 @@ class FrontMatrix {
     for (int i = 0; i < count(rows); ++i) {
       const auto [pivot_part, rest_part] = rows_[rows[i]];
       int j = 0;
-      for (; j < std::min(i + 1, among_pivots); ++j)
+      for (; j < std::min(i + 1, among_pivots); ++j) {
         pivot_part[stride * rows[j]] += values[*source++];
+      }
       for (; j <= i; ++j) rest_part[stride * (rows[j] - split_)] += values[*source++];
     }
   }

@@ -26,8 +26,9 @@ TEST(Region, TracesARandomBlotWithAllItsPixelsInside) {
 TEST(Region, ABlackBorderLosesToASmallerShapeInTheMiddle) {
   Image image(100, 100, 0);
   for (int y = 8; y < 92; ++y) {
-    for (int x = 8; x < 92; ++x)
+    for (int x = 8; x < 92; ++x) {
       image.row(y)[x] = std::abs(x - 50) < 10 && std::abs(y - 50) < 10 ? 0 : 255;
+    }
   }
   EXPECT_EQ(central_region(image, 127.5).area, 19 * 19);
 }
@@ -36,8 +37,9 @@ TEST(Raster, OverlappingTrianglesCoverTheirUnion) {
   const std::vector<Vec2> points{{10.3, 10.1}, {90.3, 10.1}, {90.3, 70.6}, {10.3, 70.6}};
   const std::vector<Triangle> triangles{{0, 1, 2}, {1, 0, 3}};
   double covered = 0;
-  for (const int level : draw_silhouette(points, triangles, 100).pixels)
+  for (const int level : draw_silhouette(points, triangles, 100).pixels) {
     covered += 1 - level / 255.0;
+  }
   EXPECT_NEAR(covered, 0.75 * 80 * 60.5, 20);
 }
 

@@ -28,8 +28,9 @@ Mesh irregular_square(int cells) {
 
 std::vector<double> random_change(const Mesh& mesh, double size, Random& random) {
   std::vector<double> change(vertex_size * mesh.positions.size());
-  for (int i = 0; i < count(change); ++i)
+  for (int i = 0; i < count(change); ++i) {
     change[i] = size * random.normal() * (i % vertex_size < 3 ? 0.02 : 1);
+  }
   return change;
 }
 
@@ -52,8 +53,9 @@ double curvature_along(const Mesh& mesh, const ShellDerivatives& derivatives,
   for (const Triangle& triangle : mesh.triangles) {
     const auto unknowns = unknowns_of(triangle);
     for (int i = 0; i < element_size; ++i) {
-      for (int j = 0; j <= i; ++j)
+      for (int j = 0; j <= i; ++j) {
         sum += (i == j ? 1 : 2) * *value++ * change[unknowns[i]] * change[unknowns[j]];
+      }
     }
   }
   return sum;
@@ -97,8 +99,9 @@ TEST(Shell, PredictsStrainsToFirstOrder) {
   const Strains actual = shell.strains(moved(pose, change, 1));
   const Strains missed = add_scaled(actual, -1, shell.predict(derivatives, change));
   const Strains changed = add_scaled(actual, -1, shell.strains(pose));
-  for (int k = 0; k < 3; ++k)
+  for (int k = 0; k < 3; ++k) {
     EXPECT_LT(std::abs(missed[1][k][2]), 1e-4 * std::abs(changed[1][k][2]));
+  }
 }
 
 TEST(Shell, FullCautionRemovesTheInstabilityOfCompression) {
