@@ -21,6 +21,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 
 # Vector code is compiled for AVX2, SSE4 and plain C++ on x86, and for NEON on Arm. Four lanes
 # gain nothing from AVX-512, and vectors of unknown length cannot be members of a struct.
@@ -35,16 +36,19 @@ muslin_module(image USES geometry)
 muslin_module(fabric USES core)
 muslin_module(drape USES image)
 muslin_module(shell USES fabric geometry LIBRARIES hwy::hwy)
-muslin_module(cloth USES shell)
+muslin_module(contact USES geometry)
+muslin_module(cloth USES contact shell)
 muslin_module(accurate USES cloth sparse)
 muslin_module(lab USES accurate drape)
 muslin_module(calibrate USES lab)
-muslin_module(io USES drape fabric LIBRARIES JPEG::JPEG PNG::PNG tomlplusplus::tomlplusplus)
+muslin_module(io USES drape fabric LIBRARIES
+  JPEG::JPEG PNG::PNG nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${TINYGLTF_LIBRARY})
 muslin_module(report USES io)
+muslin_module(scene USES accurate io)
 
 # The whole library, for programs.
 add_library(muslin_all INTERFACE)
-target_link_libraries(muslin_all INTERFACE muslin_calibrate muslin_report fmt::fmt)
+target_link_libraries(muslin_all INTERFACE muslin_calibrate muslin_report muslin_scene fmt::fmt)
 add_library(muslin::muslin ALIAS muslin_all)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)

@@ -21,7 +21,10 @@ constexpr int drops = 4;
 /// Newton's method with a backtracking line search and a mass term that decays. Returns its count
 /// of factorisations.
 int plain_newton(const Model& model, Pose& pose, double tolerance) {
-  const std::vector<double> weight = weight_forces(model);
+  std::vector<double> weight(model.inertia.size());
+  for (int v = 0; v < count(pose.positions); ++v) {
+    add_to_position(weight, v, model.mass(v) * model.gravity);
+  }
   AssembledHessian hessian(model);
   Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
   ShellDerivatives derivatives;

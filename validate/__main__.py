@@ -4,7 +4,7 @@ import contextlib
 import sys
 import tempfile
 
-from . import calibration, drape, photos
+from . import calibration, contact, drape, photos
 from .harness import NoDataError
 
 STUDIES = {
@@ -15,6 +15,7 @@ STUDIES = {
     "recovery": calibration.recovery,
     "calibrate": calibration.held_out,
     "genetic": calibration.genetic,
+    "contact": contact.no_crossings,
 }
 
 

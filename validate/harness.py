@@ -8,12 +8,19 @@ from pathlib import Path
 from typing import Any
 
 PROGRAM = Path(__file__).resolve().parent.parent / "build/muslin"
+EXAMPLES = PROGRAM.parent.parent / "examples"
 STARTED_IN = Path.cwd()
 REAL_SCALE = ("--scale", "1.3964mm/px")
 
 
 class NoDataError(Exception):
     """A study needs the public data, which is not part of the project."""
+
+
+def data_folder() -> Path:
+    if "MUSLIN_TEST_DATA" not in os.environ:
+        raise NoDataError
+    return STARTED_IN / os.environ["MUSLIN_TEST_DATA"]
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,7 @@ class RealFabric:
     folds: float
 
     def photos(self) -> list[Path]:
-        if "MUSLIN_TEST_DATA" not in os.environ:
-            raise NoDataError
-        data = STARTED_IN / os.environ["MUSLIN_TEST_DATA"]
-        return sorted(data.glob(f"drape-silhouettes/fabric-{self.name}/*.jpg"))
+        return sorted(data_folder().glob(f"drape-silhouettes/fabric-{self.name}/*.jpg"))
 
 
 REAL_FABRICS = [

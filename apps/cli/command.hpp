@@ -18,7 +18,7 @@ using Json = nlohmann::ordered_json;
 /// A flag such as "--weight", or a positional argument such as "IMAGE".
 struct Option {
   std::string name;
-  std::string value;  ///< What the help calls its value.
+  std::string value;  ///< What the help calls its value. A flag without one is a switch.
   std::string help;
   bool required = false;
   bool repeats = false;
@@ -71,5 +71,6 @@ Command calibrate_command();
 Command drape_command();
 Command cantilever_command();
 Command show_command();
+Command simulate_command();
 
 }  // namespace muslin::cli

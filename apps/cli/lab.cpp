@@ -38,7 +38,7 @@ void run_drape(const Arguments& arguments, Output& output) {
   output.json["resolution"] = test.resolution;
   output.warnings = test.warnings;
   output.met_tolerance = test.converged;
-  if (mesh) write_output(*mesh, obj_text(test.mesh), output);
+  if (mesh) write_output(*mesh, obj_text(as_poly_mesh(test.mesh)), output);
   if (silhouette) {
     const Photo photo = photograph(test.mesh, settings.rig, scale);
     write_output(*silhouette, encode_png(photo.image, photo.scale), output);

@@ -11,7 +11,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   std::vector commands{measure_command(), compare_command(),    calibrate_command(),
-                       drape_command(),   cantilever_command(), show_command()};
+                       drape_command(),   cantilever_command(), show_command(),
+                       simulate_command()};
   for (Command& command : commands) {
     command.options.push_back({"--threads", "N", "Use at most N threads [one for each core]"});
     command.options.push_back({"--seed", "N", "Start random numbers from N [0]"});
@@ -26,8 +27,9 @@ CLI::App* add_command(CLI::App& app, const Command& command) {
   for (const Option& option : command.options) {
     const std::string names =
         option.short_name.empty() ? option.name : option.short_name + "," + option.name;
-    CLI::Option* added =
-        parser->add_option(names)->description(option.help)->type_name(option.value);
+    const bool is_switch = option.name.starts_with('-') && option.value.empty();
+    CLI::Option* added = is_switch ? parser->add_flag(names) : parser->add_option(names);
+    added->description(option.help)->type_name(option.value);
     added->required(option.required);
     if (option.repeats) added->expected(1, -1)->allow_extra_args();
   }

@@ -24,7 +24,7 @@ Fabric limited(Fabric fabric, double stiffness) {
 }  // namespace
 
 Cascade::Cascade(const std::vector<PinnedMesh>& meshes, const Fabric& fabric)
-    : plans_(meshes.size()) {
+    : fabric_(fabric), finest_mesh_(meshes.back()), plans_(meshes.size()) {
   const int last = count(meshes) - 1;
   const double stiffest =
       std::max({fabric.stretch.warp, fabric.stretch.weft, 2 * fabric.stretch.shear});
@@ -51,6 +51,18 @@ StaticReport Cascade::settle(Pose& pose) const {
     const StaticReport report = muslin::settle(stage.model, plans_[stage.mesh], pose, settings);
     total = {.converged = report.converged,
              .factorisations = total.factorisations + report.factorisations};
+  }
+  return total;
+}
+
+StaticReport Cascade::settle_with_contact(const Surfaces& surfaces, Pose& pose) const {
+  const Cascade fine({finest_mesh_}, fabric_);
+  StaticReport total;
+  for (const Stage& stage : fine.stages_) {
+    StaticSettings settings;
+    if (&stage != &fine.stages_.back()) settings.tolerance = rough_tolerance;
+    const StaticReport report = muslin::settle_with_contact(stage.model, fine.plans_[0], surfaces, pose, settings);
+    total = {.converged = report.converged, .factorisations = total.factorisations + report.factorisations};
   }
   return total;
 }

@@ -25,12 +25,18 @@ class Cascade {
   /// Takes a pose of the coarsest model and leaves one of the finest. Safe from many threads.
   StaticReport settle(Pose& pose) const;
 
+  /// The same for a pose of the finest model, which does not pass through the surfaces on its way.
+  /// It stays on that mesh, since refining cloth that touches could make it cross.
+  StaticReport settle_with_contact(const Surfaces& surfaces, Pose& pose) const;
+
  private:
   struct Stage {
     Model model;
     int mesh = 0;
   };
 
+  Fabric fabric_;
+  PinnedMesh finest_mesh_;
   std::vector<Stage> stages_;
   std::vector<EliminationTree> plans_;  // By mesh.
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cloth/model.hpp"
-#include "sparse/dissection.hpp"
+#include "accurate/linear_system.hpp"
+#include "contact/surfaces.hpp"
 
 namespace muslin {
 
@@ -17,12 +17,13 @@ struct StaticReport {
   int factorisations = 0;
 };
 
-/// The model's triangles, with what it holds left out. It does not depend on the fabric.
-Pattern pattern_of(const Model& model);
-
 /// Moves the pose downhill to a stable equilibrium under gravity. The pose stays finite, even if
 /// the report says that none was reached. The plan is the dissection of the model's pattern.
 StaticReport settle(const Model& model, const EliminationTree& plan, Pose& pose,
                     const StaticSettings& settings = {});
+
+/// The same, for cloth that must not pass through itself. The pose must not cross itself.
+StaticReport settle_with_contact(const Model& model, const EliminationTree& plan, const Surfaces& surfaces,
+                                 Pose& pose, const StaticSettings& settings = {});
 
 }  // namespace muslin

@@ -7,27 +7,35 @@
 
 namespace muslin {
 
-Model::Model(Mesh rest_mesh, const Fabric& fabric, std::span<const int> pinned_vertices)
+Model::Model(Mesh rest_mesh, const Cut& cut, std::span<const int> pinned_vertices)
     : mesh(std::move(rest_mesh)),
-      shell(mesh, fabric),
+      shell(mesh, cut),
       inertia(vertex_size * mesh.positions.size()),
-      held(inertia.size()) {
-  std::vector<bool> pinned(mesh.positions.size());
-  for (const int vertex : pinned_vertices) pinned[vertex] = true;
-  for (const Triangle& triangle : mesh.triangles) {
-    const double area = norm(area_vector(gather(mesh.positions, triangle)));
-    const double mass = fabric.weight * area / 3;
+      held(held_unknowns(mesh, pinned_vertices)) {
+  for (int triangle = 0; triangle < count(mesh.triangles); ++triangle) {
+    const double area = norm(area_vector(gather(mesh.positions, mesh.triangles[triangle])));
+    const double share = cut.fabrics[cut.patches[triangle].fabric].weight * area / 3;
     // A turn of the director bulges the cloth around it, by a small part of the triangle's size.
-    const double turning_inertia = mass * area / 30;
-    const bool clamped = std::ranges::all_of(triangle, [&](int vertex) { return pinned[vertex]; });
-    for (const int vertex : triangle) {
+    const double turning_inertia = share * area / 30;
+    for (const int vertex : mesh.triangles[triangle]) {
       for (int k = 0; k < vertex_size; ++k) {
-        const bool is_position = k < 3;
-        inertia[vertex_size * vertex + k] += is_position ? mass : turning_inertia;
-        if (is_position ? pinned[vertex] : clamped) held[vertex_size * vertex + k] = true;
+        inertia[vertex_size * vertex + k] += k < 3 ? share : turning_inertia;
       }
     }
   }
+}
+
+std::vector<bool> held_unknowns(const Mesh& mesh, std::span<const int> pinned_vertices) {
+  std::vector<bool> held(vertex_size * mesh.positions.size());
+  const auto first_of = [&](int vertex) { return held.begin() + vertex_size * vertex; };
+  for (const int vertex : pinned_vertices) std::fill_n(first_of(vertex), 3, true);
+  for (const Triangle& triangle : mesh.triangles) {
+    if (!std::ranges::all_of(triangle, [&](int vertex) -> bool { return *first_of(vertex); })) {
+      continue;
+    }
+    for (const int vertex : triangle) std::fill_n(first_of(vertex), vertex_size, true);
+  }
+  return held;
 }
 
 double extent(const Mesh& mesh) {
@@ -37,16 +45,6 @@ double extent(const Mesh& mesh) {
     farthest = std::max(farthest, norm(position - positions[0]));
   }
   return farthest;
-}
-
-std::vector<double> weight_forces(const Model& model) {
-  std::vector<double> forces(model.inertia.size());
-  const auto [x, y, z] = model.gravity;
-  const std::array<double, vertex_size> gravity{x, y, z, 0, 0};
-  for (int unknown = 0; unknown < count(forces); ++unknown) {
-    forces[unknown] = model.inertia[unknown] * gravity[unknown % vertex_size];
-  }
-  return forces;
 }
 
 }  // namespace muslin

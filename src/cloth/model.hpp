@@ -11,9 +11,11 @@ namespace muslin {
 
 /// What does not change while a cloth moves.
 struct Model {
-  /// Pinned vertices stay where a pose has them. A triangle with three of them is clamped: its
-  /// directors are held too.
-  Model(Mesh rest_mesh, const Fabric& fabric, std::span<const int> pinned_vertices);
+  Model(Mesh rest_mesh, const Cut& cut, std::span<const int> pinned_vertices);
+  Model(const Mesh& rest_mesh, const Fabric& fabric, std::span<const int> pinned_vertices)
+      : Model(rest_mesh, whole_cut(rest_mesh, fabric), pinned_vertices) {}
+
+  [[nodiscard]] double mass(int vertex) const { return inertia[vertex_size * vertex]; }
 
   Mesh mesh;  ///< At rest.
   Shell shell;
@@ -22,10 +24,11 @@ struct Model {
   Vec3 gravity{0, -standard_gravity, 0};
 };
 
+/// Pinned vertices stay where a pose has them. A triangle with three of them is clamped: its
+/// directors are held too.
+std::vector<bool> held_unknowns(const Mesh& mesh, std::span<const int> pinned_vertices);
+
 /// The largest distance between the first vertex and another.
 double extent(const Mesh& mesh);
-
-/// The work that gravity does over a change of pose is the change's product with this.
-std::vector<double> weight_forces(const Model& model);
 
 }  // namespace muslin

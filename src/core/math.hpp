@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -38,6 +39,35 @@ constexpr Vec3 cross(Vec3 a, Vec3 b) {
 }
 inline double norm(Vec3 a) { return std::sqrt(dot(a, a)); }
 inline Vec3 normalized(Vec3 a) { return a / norm(a); }
+
+constexpr Vec3 lerp(Vec3 a, Vec3 b, double share) { return a + share * (b - a); }
+constexpr double component(Vec3 a, int axis) { return axis == 2 ? a.z : (axis == 1 ? a.y : a.x); }
+
+/// Two unit vectors that make a right-handed frame with a third (Duff et al. 2017).
+inline std::array<Vec3, 2> perpendiculars(Vec3 unit) {
+  const auto [x, y, z] = unit;
+  const double sign = std::copysign(1.0, z);
+  const double scale = -1 / (sign + z);
+  return {Vec3{1 + sign * x * x * scale, sign * x * y * scale, -sign * x},
+          Vec3{x * y * scale, sign + y * y * scale, -y}};
+}
+
+/// A 3 x 3 matrix, as its rows.
+struct Mat3 : std::array<Vec3, 3> {};
+
+constexpr Mat3 scaling(double factor) {
+  return {{{{factor, 0, 0}, {0, factor, 0}, {0, 0, factor}}}};
+}
+constexpr Mat3 outer(Vec3 a, Vec3 b) { return {{a.x * b, a.y * b, a.z * b}}; }
+constexpr Mat3 operator+(const Mat3& a, const Mat3& b) {
+  return {{a[0] + b[0], a[1] + b[1], a[2] + b[2]}};
+}
+constexpr Mat3 operator*(double scale, const Mat3& a) {
+  return {{scale * a[0], scale * a[1], scale * a[2]}};
+}
+constexpr Vec3 operator*(const Mat3& a, Vec3 b) {
+  return {dot(a[0], b), dot(a[1], b), dot(a[2], b)};
+}
 
 /// The part of a vector that is perpendicular to a unit axis.
 constexpr Vec3 reject(Vec3 vector, Vec3 axis) { return vector - dot(vector, axis) * axis; }

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 #include <optional>
 #include <utility>
 
 #include "core/math.hpp"
+#include "muslin/error.hpp"
 
 namespace muslin {
 namespace {
@@ -59,6 +61,25 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     text.remove_prefix(std::min(part.size() + 1, text.size()));
   }
   return parts;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!(text = trim(text)).empty()) {
+    words.push_back(text.substr(0, text.find_first_of(" \t\r\n")));
+    text.remove_prefix(words.back().size());
+  }
+  return words;
+}
+
+double to_number(std::string_view word) {
+  double value = 0;
+  const auto [end, status] =
+      std::from_chars(word.begin() + (word.starts_with('+') ? 1 : 0), word.end(), value);
+  if (status != std::errc() || end != word.end() || !std::isfinite(value)) {
+    throw Error(fmt::format("'{}' is not a number", word.substr(0, 40)));
+  }
+  return value;
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {

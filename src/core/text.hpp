@@ -12,6 +12,12 @@ std::string_view trim(std::string_view text);
 /// The parts between separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// The parts between spaces, tabs and ends of lines.
+std::vector<std::string_view> words_of(std::string_view text);
+
+/// Throws Error unless the whole word is a finite number.
+double to_number(std::string_view word);
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 std::string to_lower(std::string_view text);

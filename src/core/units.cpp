@@ -9,6 +9,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/math.hpp"
 #include "core/text.hpp"
 #include "muslin/error.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 
 struct Unit {
   double factor = 1;            // To SI.
-  std::array<int, 4> powers{};  // Of m, kg, s and px.
+  std::array<int, 5> powers{};  // Of m, kg, s, px and rad.
 };
 
 Unit times(Unit a, const Unit& b, int power) {
@@ -26,11 +27,14 @@ Unit times(Unit a, const Unit& b, int power) {
   return a;
 }
 
-constexpr std::array<int, 4> length{1, 0, 0, 0};
-constexpr std::array<int, 4> mass{0, 1, 0, 0};
-constexpr std::array<int, 4> force{1, 1, -2, 0};
-constexpr std::array<int, 4> moment{2, 1, -2, 0};
-constexpr std::array<int, 4> per_length{-1, 0, 0, 1};
+constexpr std::array<int, 5> length{1, 0, 0, 0};
+constexpr std::array<int, 5> mass{0, 1, 0, 0};
+constexpr std::array<int, 5> force{1, 1, -2, 0};
+constexpr std::array<int, 5> moment{2, 1, -2, 0};
+constexpr std::array<int, 5> per_length{-1, 0, 0, 1};
+
+constexpr std::array<int, 5> time{0, 0, 1};
+constexpr std::array<int, 5> angle{0, 0, 0, 0, 1};
 
 constexpr auto named_units = std::to_array<std::pair<std::string_view, Unit>>({
     {"m", {1, length}},
@@ -58,7 +62,15 @@ constexpr auto named_units = std::to_array<std::pair<std::string_view, Unit>>({
     {"Nm", {1, moment}},
     {"mNm", {1e-3, moment}},
     {"uNm", {1e-6, moment}},
-    {"s", {1, {0, 0, 1, 0}}},
+    {"s", {1, time}},
+    {"ms", {1e-3, time}},
+    {"min", {60, time}},
+    {"h", {3600, time}},
+    {"km", {1e3, length}},
+    {"dm", {0.1, length}},
+    {"rad", {1, angle}},
+    {"deg", {pi / 180, angle}},
+    {"turn", {2 * pi, angle}},
     {"gsm", {1e-3, {-2, 1, 0, 0}}},
     {"GSM", {1e-3, {-2, 1, 0, 0}}},
     {"px", {1, {0, 0, 0, 1}}},
@@ -70,6 +82,8 @@ std::string in_ascii(std::string_view text) {
   std::string ascii(text);
   for (const auto& [from, to] : {std::pair("µ", "u"),
                                  {"μ", "u"},
+                                 {"°", "deg"},
+                                 {"³", "3"},
                                  {"²", "2"},
                                  {"·", "*"},
                                  {"⋅", "*"},
@@ -113,7 +127,8 @@ std::optional<double> to_si(double number, const Unit& unit, const Quantity& qua
 
 bool is_plausible(double value, const Quantity& quantity) {
   constexpr double rounding = 1e-9;
-  return value >= quantity.lowest * (1 - rounding) && value <= quantity.highest * (1 + rounding);
+  return value >= quantity.lowest - rounding * std::abs(quantity.lowest) &&
+         value <= quantity.highest * (1 + rounding);
 }
 
 std::string implausible(std::string_view value, const Quantity& quantity) {

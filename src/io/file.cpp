@@ -16,11 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Closer {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Closer>;
-
 [[noreturn]] void fail(const fs::path& path, std::string_view action, int code) {
   throw Error(fmt::format("{}: cannot {}: {}", path.string(), action,
                           to_lower(std::generic_category().message(code))));
@@ -43,8 +38,7 @@ bool is_stream(const fs::path& path) {
 
 std::string read_bytes(const fs::path& path) {
   constexpr std::size_t largest = std::size_t{1} << 31;
-  const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) fail(path, "read", errno);
+  const File file = open_file(path, "rb");
   std::string bytes;
   std::array<char, 65536> block{};
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
@@ -52,6 +46,16 @@ std::string read_bytes(const fs::path& path) {
     bytes.append(block.data(), size);
   }
   if (std::ferror(file.get()) != 0) fail(path, "read", errno);
+  return bytes;
+}
+
+std::string read_part(const fs::path& path, std::size_t offset, std::size_t size) {
+  const File file = open_file(path, "rb");
+  std::string bytes(size, '\0');
+  if (fseeko(file.get(), static_cast<off_t>(offset), SEEK_SET) != 0 ||
+      std::fread(bytes.data(), 1, size, file.get()) != size) {
+    throw Error(fmt::format("{}: the file ends early", path.string()));
+  }
   return bytes;
 }
 
@@ -72,29 +76,52 @@ void check_writable(const fs::path& path) {
   if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) fail(path, "write", errno);
 }
 
-void write_bytes(const fs::path& path, std::string_view bytes) {
-  check_writable(path);
-  const auto put = [&](const File& file) {
-    return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-           std::fflush(file.get()) == 0;
-  };
-  if (is_stream(path)) {
-    if (!put(File(std::fopen(path.c_str(), "wb")))) fail(path, "write", errno);
-    return;
+void fail_to(std::string_view action, const fs::path& path) { fail(path, action, errno); }
+
+File open_file(const fs::path& path, const char* mode) {
+  File file(std::fopen(path.c_str(), mode));
+  if (!file) fail_to(std::string_view(mode) == "rb" ? "read" : "write", path);
+  return file;
+}
+
+FileWriter::FileWriter(fs::path path) : path_(std::move(path)) {
+  check_writable(path_);
+  if (!is_stream(path_)) {
+    temporary_ = fmt::format("{}.{}.tmp", destination(path_).string(), getpid());
   }
-  const fs::path target = destination(path);
-  const fs::path temporary = fmt::format("{}.{}.tmp", target.string(), getpid());
-  const File file(std::fopen(temporary.c_str(), "wb"));
+  file_.reset(std::fopen((temporary_.empty() ? path_ : temporary_).c_str(), "wb"));
+  if (!file_) fail_to("write", path_);
+}
+
+FileWriter::~FileWriter() {
+  if (!temporary_.empty()) std::remove(temporary_.c_str());
+}
+
+void FileWriter::write(std::string_view bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    fail_to("write", path_);
+  }
+}
+
+void FileWriter::commit() {
+  if (std::fflush(file_.get()) != 0) fail_to("write", path_);
+  if (temporary_.empty()) return;
   std::error_code ignored;
-  if (const auto old = fs::status(target, ignored); fs::exists(old)) {
-    fs::permissions(temporary, old.permissions(), ignored);
+  if (const auto old = fs::status(path_, ignored); fs::exists(old)) {
+    fs::permissions(temporary_, old.permissions(), ignored);
   }
-  if (!put(file) || fsync(fileno(file.get())) != 0 ||
-      std::rename(temporary.c_str(), target.c_str()) != 0) {
-    const int code = errno;
-    fs::remove(temporary, ignored);
-    fail(path, "write", code);
+  if (fsync(fileno(file_.get())) != 0 ||
+      std::rename(temporary_.c_str(), destination(path_).c_str()) != 0) {
+    fail_to("write", path_);
   }
+  temporary_.clear();
+}
+
+void write_bytes(const fs::path& path, std::string_view bytes) {
+  FileWriter writer(path);
+  writer.write(bytes);
+  writer.commit();
 }
 
 }  // namespace muslin

@@ -2,23 +2,112 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
+#include <set>
+
+#include "core/math.hpp"
+#include "core/text.hpp"
+#include "muslin/error.hpp"
 
 namespace muslin {
+namespace {
 
-std::string obj_text(const Mesh& mesh) {
-  std::string text = "# Written by Muslin, in metres, with Y up.\n";
+class ObjParser {
+ public:
+  void read(std::string_view line) {
+    line = trim(line.substr(0, line.find('#')));
+    const std::vector<std::string_view> words = words_of(line);
+    if (words.empty()) return;
+    const auto number = [&](std::size_t i) {
+      if (i >= words.size()) throw Error(fmt::format("too few numbers after '{}'", words[0]));
+      return to_number(words[i]);
+    };
+    if (words[0] == "v") {
+      mesh.positions.push_back({number(1), number(2), number(3)});
+    } else if (words[0] == "vt") {
+      mesh.uvs.push_back({number(1), words.size() > 2 ? number(2) : 0});
+    } else if (words[0] == "f") {
+      add_face(std::span(words).subspan(1));
+    } else if (words[0] == "g" || words[0] == "o" || words[0] == "usemtl") {
+      std::set<std::string>& names = names_[std::string(words[0])];
+      names = {std::string(trim(line.substr(words[0].size())))};
+      for (int i = 1; words[0] == "g" && i < count(words); ++i) names.emplace(words[i]);
+      mesh.obj_statements.emplace(count(mesh.faces), line);
+    }
+  }
+
+  PolyMesh mesh;
+
+ private:
+  static int index_in(std::string_view word, int size, std::string_view kind) {
+    const double index = to_number(word);
+    if (index == 0 || std::abs(index) > size || index != std::floor(index)) {
+      throw Error(
+          fmt::format("a face uses {} {}, but those before it are 1 to {}", kind, word, size));
+    }
+    return static_cast<int>(index > 0 ? index - 1 : size + index);
+  }
+
+  void add_face(std::span<const std::string_view> corners) {
+    if (corners.size() < 3) throw Error("a face needs three corners or more");
+    for (const auto& [keyword, names] : names_) {
+      for (const std::string& name : names) mesh.groups[name].push_back(count(mesh.faces));
+    }
+    PolyMesh::Face& face = mesh.faces.emplace_back();
+    for (const std::string_view corner : corners) {
+      const std::string_view vertex = corner.substr(0, corner.find('/'));
+      const std::string_view rest = corner.substr(std::min(vertex.size() + 1, corner.size()));
+      const std::string_view uv = rest.substr(0, rest.find('/'));
+      face.push_back({index_in(vertex, count(mesh.positions), "vertex"),
+                      uv.empty() || mesh.uvs.empty() ? -1 : index_in(uv, count(mesh.uvs), "UV")});
+    }
+  }
+
+  std::map<std::string, std::set<std::string>> names_;  // That are in force, by keyword.
+};
+
+}  // namespace
+
+PolyMesh parse_obj(std::string_view text, const std::string& file) {
+  ObjParser parser;
+  std::string statement;
+  for (int line = 1; !text.empty(); ++line) {
+    const std::string_view part = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+    statement += trim(part);
+    if (statement.ends_with('\\') && !statement.starts_with('#') && !text.empty()) {
+      statement.back() = ' ';
+      continue;
+    }
+    try {
+      parser.read(statement);
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}:{}: {}", file, line, error.what()));
+    }
+    statement.clear();
+  }
+  return std::move(parser.mesh);
+}
+
+std::string obj_text(const PolyMesh& mesh) {
+  std::string text = "# Written by Muslin\n";
   const auto out = std::back_inserter(text);
   for (const auto [x, y, z] : mesh.positions) {
-    fmt::format_to(out, "v {:.9g} {:.9g} {:.9g}\n", x, y, z);
+    fmt::format_to(out, "v {:.12g} {:.12g} {:.12g}\n", x, y, z);
   }
   for (const auto [u, v] : mesh.uvs) fmt::format_to(out, "vt {:.9g} {:.9g}\n", u, v);
-  for (const auto [a, b, c] : mesh.triangles) {
-    if (mesh.uvs.empty()) {
-      fmt::format_to(out, "f {} {} {}\n", a + 1, b + 1, c + 1);
-    } else {
-      fmt::format_to(out, "f {0}/{0} {1}/{1} {2}/{2}\n", a + 1, b + 1, c + 1);
+  auto statement = mesh.obj_statements.begin();
+  for (int face = 0; face < count(mesh.faces); ++face) {
+    for (; statement != mesh.obj_statements.end() && statement->first == face; ++statement) {
+      text += statement->second + '\n';
     }
+    text += 'f';
+    for (const auto [vertex, uv] : mesh.faces[face]) {
+      fmt::format_to(out, " {}", vertex + 1);
+      if (uv >= 0) fmt::format_to(out, "/{}", uv + 1);
+    }
+    text += '\n';
   }
   return text;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
-#include "muslin/mesh.hpp"
+#include "geometry/poly_mesh.hpp"
 
 namespace muslin {
 
-/// Wavefront OBJ, in metres.
-std::string obj_text(const Mesh& mesh);
+/// Wavefront OBJ. Statements that say nothing of polygons are passed over. `file` is for messages.
+PolyMesh parse_obj(std::string_view text, const std::string& file);
+
+std::string obj_text(const PolyMesh& mesh);
 
 }  // namespace muslin

@@ -1,6 +1,6 @@
 #include "io/toml_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -10,13 +10,38 @@
 
 namespace muslin {
 
+namespace {
+
+double quantity_in(const toml::node& node, const std::string& name, const Quantity& kind) {
+  try {
+    if (const auto text = node.value<std::string>()) return parse_quantity(*text, kind);
+    if (!node.is_number()) throw Error(fmt::format("expected {}", kind.name));
+    return parse_quantity(node.is_integer() ? fmt::format("{}", node.as_integer()->get())
+                                            : fmt::format("{}", node.as_floating_point()->get()),
+                          kind);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+void flatten(const toml::node& node, std::vector<const toml::node*>& leaves) {
+  if (!node.is_array()) return leaves.push_back(&node);
+  for (const toml::node& element : *node.as_array()) flatten(element, leaves);
+}
+
+}  // namespace
+
 struct TomlTable::Node {
   std::shared_ptr<const toml::table> document;
   const toml::table* table = nullptr;
   std::string file;
   std::string name;  // Empty for the whole document.
+  bool in_array = false;
 
-  [[nodiscard]] std::string within() const { return name.empty() ? "" : " in [" + name + "]"; }
+  [[nodiscard]] std::string within() const {
+    return name.empty() ? ""
+                        : fmt::format(fmt::runtime(in_array ? " in [[{}]]" : " in [{}]"), name);
+  }
   [[nodiscard]] std::string path_of(std::string_view key) const {
     return fmt::format("{}{}{}", name, name.empty() ? "" : ".", key);
   }
@@ -28,9 +53,11 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file) {
     return TomlTable(std::make_shared<Node>(Node{document, document.get(), file, ""}));
   } catch (const toml::parse_error& error) {
     const auto [line, column] = error.source().begin;
+    const std::string_view cause = error.description();
     const bool after_number =
-        error.description().find("expected a comment or whitespace") != std::string::npos ||
-        error.description().find("decimal") != std::string::npos;
+        (cause.find("expected a comment or whitespace") != std::string::npos ||
+         cause.find("decimal") != std::string::npos) &&
+        !cause.ends_with("'.'");
     throw Error(fmt::format("{}:{}:{}: {}{}", file, line, column, error.description(),
                             after_number ? "; a value with a unit needs quotes" : ""));
   }
@@ -67,6 +94,7 @@ void TomlTable::allow(std::initializer_list<std::string_view> keys) const {
 TomlTable TomlTable::table(std::string_view key) const {
   Node child = *node_;
   child.name = node_->path_of(key);
+  child.in_array = false;
   if (!node_->table->contains(key)) fail(key, fmt::format("missing table [{}]", child.name));
   child.table = node_->table->get_as<toml::table>(key);
   if (child.table == nullptr) fail(key, fmt::format("'{}' must be a table: [{}]", key, child.name));
@@ -83,15 +111,7 @@ std::optional<double> TomlTable::optional_quantity(std::string_view key,
                                                    const Quantity& kind) const {
   const toml::node* node = node_->table->get(key);
   if (node == nullptr) return std::nullopt;
-  try {
-    if (const auto text = node->value<std::string>()) return parse_quantity(*text, kind);
-    if (!node->is_number()) throw Error(fmt::format("expected {}", kind.name));
-    return parse_quantity(node->is_integer() ? fmt::format("{}", node->as_integer()->get())
-                                             : fmt::format("{}", node->as_floating_point()->get()),
-                          kind);
-  } catch (const Error& error) {
-    fail(key, fmt::format("{}: {}", node_->path_of(key), error.what()));
-  }
+  return at(key, [&] { return quantity_in(*node, node_->path_of(key), kind); });
 }
 
 std::optional<std::string> TomlTable::optional_text(std::string_view key) const {
@@ -99,6 +119,92 @@ std::optional<std::string> TomlTable::optional_text(std::string_view key) const 
   if (node == nullptr) return std::nullopt;
   if (!node->is_string()) fail(key, fmt::format("{} must be text in quotes", node_->path_of(key)));
   return node->value<std::string>();
+}
+
+std::string TomlTable::text(std::string_view key) const {
+  if (auto value = optional_text(key)) return *value;
+  fail(key, fmt::format("missing key '{}'{}", key, node_->within()));
+}
+
+bool TomlTable::flag(std::string_view key, bool absent) const {
+  if (!has(key)) return absent;
+  if (const auto value = node_->table->get(key)->value_exact<bool>()) return *value;
+  fail(key, fmt::format("{} must be true or false", node_->path_of(key)));
+}
+
+bool TomlTable::has(std::string_view key) const { return node_->table->contains(key); }
+
+bool TomlTable::has_array(std::string_view key) const {
+  return has(key) && node_->table->get(key)->is_array();
+}
+
+std::vector<std::string> TomlTable::keys() const {
+  std::vector<std::string> names;
+  for (const auto& entry : *node_->table) names.emplace_back(entry.first.str());
+  return names;
+}
+
+int TomlTable::choice(std::string_view key, std::initializer_list<std::string_view> choices) const {
+  if (!has(key)) return 0;
+  const std::string written = text(key);
+  const auto* found = std::ranges::find(choices, written);
+  if (found == choices.end()) {
+    fail(key, fmt::format("unknown {} '{}'{}", key, written, suggest(written, choices)));
+  }
+  return static_cast<int>(found - choices.begin());
+}
+
+std::string_view TomlTable::one_of(std::initializer_list<std::string_view> keys) const {
+  const auto is_given = [&](std::string_view key) { return has(key); };
+  if (std::ranges::count_if(keys, is_given) != 1) {
+    fail("", fmt::format("expected exactly one of {}{}", fmt::join(keys, ", "), node_->within()));
+  }
+  return *std::ranges::find_if(keys, is_given);
+}
+
+std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
+  std::vector<TomlTable> result;
+  if (!has(key)) return result;
+  const toml::array* array = node_->table->get_as<toml::array>(key);
+  if (array == nullptr || !(array->empty() || array->is_array_of_tables())) {
+    fail(key, fmt::format("'{0}' must be a list of tables: [[{1}]], or {0} = [{{ ... }}]", key,
+                          node_->path_of(key)));
+  }
+  for (const toml::node& element : *array) {
+    result.push_back(TomlTable(std::make_shared<Node>(
+        Node{node_->document, element.as_table(), node_->file, node_->path_of(key), true})));
+  }
+  return result;
+}
+
+std::vector<double> TomlTable::quantities(std::string_view key, int size,
+                                          const Quantity& kind) const {
+  if (!has(key)) fail(key, fmt::format("missing key '{}'{}", key, node_->within()));
+  std::vector<const toml::node*> leaves;
+  flatten(*node_->table->get(key), leaves);
+  if (std::ssize(leaves) != size) {
+    fail(key, fmt::format("{} needs {} numbers, not {}", node_->path_of(key), size, leaves.size()));
+  }
+  std::vector<double> values(size);
+  for (int i = 0; i < size; ++i) {
+    values[i] = at(key, [&] { return quantity_in(*leaves[i], node_->path_of(key), kind); });
+  }
+  return values;
+}
+
+std::vector<int> TomlTable::whole_numbers(std::string_view key, int lowest, int highest) const {
+  std::vector<const toml::node*> leaves;
+  if (has(key)) flatten(*node_->table->get(key), leaves);
+  std::vector<int> values;
+  for (const toml::node* leaf : leaves) {
+    const auto value = leaf->value_exact<std::int64_t>();
+    if (!value || *value < lowest || *value > highest) {
+      fail(key, fmt::format("{} takes whole numbers from {} to {}{}", node_->path_of(key), lowest,
+                            highest, value ? fmt::format(", not {}", *value) : ""));
+    }
+    values.push_back(static_cast<int>(*value));
+  }
+  return values;
 }
 
 }  // namespace muslin

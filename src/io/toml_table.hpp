@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/units.hpp"
+#include "muslin/error.hpp"
 
 namespace muslin {
 
@@ -26,6 +28,36 @@ class TomlTable {
   [[nodiscard]] std::optional<double> optional_quantity(std::string_view key,
                                                         const Quantity& kind) const;
   [[nodiscard]] std::optional<std::string> optional_text(std::string_view key) const;
+
+  [[nodiscard]] std::string text(std::string_view key) const;
+  [[nodiscard]] bool flag(std::string_view key, bool absent) const;
+  [[nodiscard]] bool has(std::string_view key) const;
+  [[nodiscard]] bool has_array(std::string_view key) const;
+  [[nodiscard]] std::vector<std::string> keys() const;
+
+  /// The index of the choice that the key's text names; 0 if it is absent.
+  [[nodiscard]] int choice(std::string_view key,
+                           std::initializer_list<std::string_view> choices) const;
+
+  /// The only one of these keys that the table has.
+  [[nodiscard]] std::string_view one_of(std::initializer_list<std::string_view> keys) const;
+
+  /// An array of tables; empty if it is absent.
+  [[nodiscard]] std::vector<TomlTable> tables(std::string_view key) const;
+
+  /// An array of that many values, in which inner arrays are flattened.
+  [[nodiscard]] std::vector<double> quantities(std::string_view key, int size,
+                                               const Quantity& kind) const;
+  [[nodiscard]] std::vector<int> whole_numbers(std::string_view key, int lowest, int highest) const;
+
+  /// Runs an action, and puts the key's place before the message of any Error.
+  auto at(std::string_view key, const auto& action) const {
+    try {
+      return action();
+    } catch (const Error& error) {
+      fail(key, error.what());
+    }
+  }
 
   /// Throws, at the key's line if it has one.
   [[noreturn]] void fail(std::string_view key, std::string_view message) const;

@@ -9,15 +9,15 @@
 namespace muslin {
 namespace {
 
-struct Cut {
+struct Strip {
   double grain_angle = 0;
   double rigidity = 0;
 };
 
-Cut cut_along(Direction direction, const Fabric::Bending& bending) {
+Strip strip_along(Direction direction, const Fabric::Bending& bending) {
   if (direction == Direction::weft) return {0, bending.weft};
-  return direction == Direction::warp ? Cut{pi / 2, bending.warp}
-                                      : Cut{pi / 4, bias_rigidity(bending)};
+  return direction == Direction::warp ? Strip{pi / 2, bending.warp}
+                                      : Strip{pi / 4, bias_rigidity(bending)};
 }
 
 }  // namespace
@@ -28,12 +28,12 @@ CantileverTest cantilever_test(const Fabric& fabric, const CantileverSettings& s
   check_plausible("length", length, quantities::strip_length);
   CantileverTest test{.resolution = settings.resolution.value_or(length / 25)};
   check_resolution(test.resolution, length * length / 2);
-  const Cut cut = cut_along(settings.direction, fabric.bending);
-  warn_if_coarse(test.resolution, bending_length(cut.rigidity, fabric.weight), test.warnings);
+  const Strip strip = strip_along(settings.direction, fabric.bending);
+  warn_if_coarse(test.resolution, bending_length(strip.rigidity, fabric.weight), test.warnings);
 
   std::vector<PinnedMesh> meshes;
   for (const double spacing : resolution_ladder(length / 10, test.resolution)) {
-    meshes.push_back(strip_specimen(length, cut.grain_angle, spacing));
+    meshes.push_back(strip_specimen(length, strip.grain_angle, spacing));
   }
   const Cascade cascade(meshes, fabric);
   Pose pose = pose_of(cascade.coarsest().mesh);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "contact/tangles.hpp"
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
@@ -105,11 +106,20 @@ Drape measure_mesh(const Mesh& mesh, const Rig& rig) {
 }
 
 Drapemeter::Drapemeter(const Fabric& fabric, const Rig& rig, double resolution)
-    : rig_(rig), cascade_(specimens(rig, resolution), fabric) {}
+    : rig_(rig), cascade_(specimens(rig, resolution), fabric) {
+  const double gap = fabric.thickness.value_or(resolution / 10);
+  surfaces_.add(cascade_.finest().mesh, {.gap = gap, .stiffness = contact_stiffness(fabric.weight * square(resolution), gap)});
+}
 
 Drop Drapemeter::drop(std::uint64_t seed, int index) const {
   Pose pose = disturbed_pose(cascade_.coarsest(), rig_, seed, index);
   Drop result{.mesh = cascade_.finest().mesh, .report = cascade_.settle(pose)};
+  // Only very limp fabric brings its folds together, so contact is paid for only when they cross.
+  TrianglePairs pairs(surfaces_);
+  if (!find_crossings(surfaces_, pairs, pose.positions).empty()) {
+    pose = disturbed_pose(cascade_.finest(), rig_, seed, index);
+    result.report = cascade_.settle_with_contact(surfaces_, pose);
+  }
   result.mesh.positions = std::move(pose.positions);
   result.drape = measure_mesh(result.mesh, rig_);
   return result;

@@ -25,6 +25,7 @@ class Drapemeter {
  private:
   Rig rig_;
   Cascade cascade_;
+  Surfaces surfaces_;
 };
 
 /// The spacing that gives any rig about 2,000 vertices.

@@ -23,7 +23,9 @@ class Bending {
     HWY_UNROLL(6) for (int m = 0; m < tilt_count; ++m) {
       away_[m] = (m % 2 == 0 ? per_length_[m / 2] : -per_length_[m / 2]) * edges[m / 2];
       sines_[m] = dot(directors_[near_corner(m)], away_[m]);
-      tilts_[m] = sines_[m] * (1 + cubic_of_arcsine * sines_[m] * sines_[m]) - batch.rest_tilts[m];
+      const Wide share = 1 / sine_limit * sines_[m];
+      tilt_by_sine_[m] = 1 / sqrt(1 - share * share);
+      tilts_[m] = sine_limit * atan(share * tilt_by_sine_[m]) - batch.rest_tilts[m];
     }
     for (int m = 0; m < tilt_count; ++m) {
       moments_[m] = 0;
@@ -31,19 +33,21 @@ class Bending {
     }
   }
 
+  /// From those at rest.
+  [[nodiscard]] Wide tilt(int m) const { return tilts_[m]; }
+
   [[nodiscard]] double energy() const {
     Wide work = 0;
     for (int m = 0; m < tilt_count; ++m) work += moments_[m] * tilts_[m];
     return sum(work) / 2;
   }
 
-  void set_derivatives(ElementVector& gradient, ElementHessian& hessian) const {
+  /// The Hessian keeps the share `boldness` of the terms that can make it indefinite.
+  void set_derivatives(double boldness, ElementVector& gradient, ElementHessian& hessian) const {
     const SineGradients sines = sine_gradients();
-    Tilts tilt_by_sine;
     Tilts forces;  // The energy's derivatives by the sines.
     for (int m = 0; m < tilt_count; ++m) {
-      tilt_by_sine[m] = 1 + 3 * cubic_of_arcsine * sines_[m] * sines_[m];
-      forces[m] = moments_[m] * tilt_by_sine[m];
+      forces[m] = moments_[m] * tilt_by_sine_[m];
     }
     gradient = sines.weighted_sum(forces);
 
@@ -51,9 +55,10 @@ class Bending {
     for (int m = 0; m < tilt_count; ++m) {
       Tilts by_sines;
       for (int n = 0; n < tilt_count; ++n) {
-        by_sines[n] = batch_.bending_stiffness[m][n] * tilt_by_sine[m] * tilt_by_sine[n];
+        by_sines[n] = batch_.bending_stiffness[m][n] * tilt_by_sine_[m] * tilt_by_sine_[n];
       }
-      by_sines[m] += 6 * cubic_of_arcsine * moments_[m] * sines_[m];
+      by_sines[m] += boldness / square(sine_limit) * forces[m] * sines_[m] * tilt_by_sine_[m] *
+                     tilt_by_sine_[m];
       force_gradients[m] = sines.weighted_sum(by_sines);
     }
     for (int r = 0; r < element_size; ++r) {
@@ -63,7 +68,7 @@ class Bending {
       for (int c = 0; c <= r; ++c) hessian.at(r, c) = row[c];
     }
     HWY_UNROLL(6) for (int m = 0; m < tilt_count; ++m) {
-      add_sine_curvature(sines, m, forces[m], hessian);
+      add_sine_curvature(sines, m, boldness * forces[m], hessian);
     }
   }
 
@@ -96,7 +101,7 @@ class Bending {
     SineGradients result;
     for (int a = 0; a < 2; ++a) {
       result.axes[a] =
-          gather(batch_, [&](int vertex) { return turning_axes(pose_.directors[vertex])[a]; });
+          gather(batch_, [&](int vertex) { return perpendiculars(pose_.directors[vertex])[a]; });
     }
     HWY_UNROLL(6) for (int m = 0; m < tilt_count; ++m) {
       const int near = near_corner(m);
@@ -141,6 +146,7 @@ class Bending {
   std::array<Wide3, tilt_count> away_;  // Along each tilt's edge, from its corner.
   Tilts sines_;
   Tilts tilts_;
+  Tilts tilt_by_sine_;
   Tilts moments_;
 };
 

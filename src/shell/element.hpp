@@ -19,9 +19,9 @@ inline constexpr int tilt_count = 6;
 constexpr int near_corner(int tilt) { return tilt % 2 == 0 ? next(tilt / 2) : previous(tilt / 2); }
 constexpr int far_corner(int tilt) { return near_corner(tilt ^ 1); }
 
-/// A tilt is found from its sine by two terms of the arcsine's series. They are within 0.5% up to
-/// 30 degrees and, unlike the arcsine, stay smooth at a crease.
-inline constexpr double cubic_of_arcsine = 1.0 / 6;
+/// A tilt is limit * asin(sine / limit). With a limit of 1 that would be exact, but not smooth at a
+/// full fold.
+inline constexpr double sine_limit = 1.02;
 
 using Lanes3 = std::array<Lanes, 3>;
 using Lanes3x3 = std::array<Lanes3, 3>;
@@ -33,6 +33,7 @@ struct ElementBatch {
   Lanes3 weft_weights{};  ///< The weft's tangent is the corners' sum with these weights, 1/m.
   Lanes3 warp_weights{};
   Lanes3 stretch_stiffness{};  ///< Times the area, J.
+  Lanes damping{};             ///< s
   std::array<Lanes, tilt_count> rest_tilts{};
   std::array<std::array<Lanes, tilt_count>, tilt_count> bending_stiffness{};  ///< J
 };

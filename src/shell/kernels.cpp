@@ -28,13 +28,23 @@ HWY_FLATTEN double bending_of(const ElementBatch& batch, const Pose& pose) {
   return Bending(batch, pose, edges_of(batch, pose)).energy();
 }
 
+// A spring and a dashpot in parallel are, over one step, a stiffer spring with another rest.
+void damp(ElementBatch& batch, const Pose& pose, double step) {
+  const Bending bending(batch, pose, edges_of(batch, pose));
+  const Wide stiffening = 1 + batch.damping * Wide(1 / step);
+  for (int m = 0; m < tilt_count; ++m) {
+    (batch.rest_tilts[m] + (1 - 1 / stiffening) * bending.tilt(m)).store(batch.rest_tilts[m]);
+    for (Lanes& entry : batch.bending_stiffness[m]) (stiffening * entry).store(entry);
+  }
+}
+
 HWY_FLATTEN void derivatives_of(const ElementBatch& batch, const Pose& pose,
                                 const Lanes3& assumed_strains, double caution,
                                 const BatchDerivatives& out) {
   const Wide3x3 edges = edges_of(batch, pose);
   ElementVector gradient;
   ElementHessian hessian;
-  Bending(batch, pose, edges).set_derivatives(gradient, hessian);
+  Bending(batch, pose, edges).set_derivatives(boldness_at(caution), gradient, hessian);
   Membrane(batch, edges)
       .add_derivatives(load(assumed_strains), caution, gradient, hessian, out.strains);
   scatter(gradient, out.gradients);
@@ -49,6 +59,7 @@ namespace muslin {
 
 HWY_EXPORT(strains_of);
 HWY_EXPORT(bending_of);
+HWY_EXPORT(damp);
 HWY_EXPORT(derivatives_of);
 
 void batch_strains(const ElementBatch& batch, const Pose& pose, Lanes3& strains) {
@@ -57,6 +68,10 @@ void batch_strains(const ElementBatch& batch, const Pose& pose, Lanes3& strains)
 
 double batch_bending(const ElementBatch& batch, const Pose& pose) {
   return HWY_DYNAMIC_DISPATCH(bending_of)(batch, pose);
+}
+
+void batch_damp(ElementBatch& batch, const Pose& pose, double step) {
+  HWY_DYNAMIC_DISPATCH(damp)(batch, pose, step);
 }
 
 void batch_derivatives(const ElementBatch& batch, const Pose& pose, const Lanes3& assumed_strains,

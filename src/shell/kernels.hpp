@@ -14,6 +14,9 @@ void batch_strains(const ElementBatch& batch, const Pose& pose, Lanes3& strains)
 /// Returns the bending energy, in J.
 double batch_bending(const ElementBatch& batch, const Pose& pose);
 
+/// See Shell::damped().
+void batch_damp(ElementBatch& batch, const Pose& pose, double step);
+
 /// Where the derivatives of a batch go, triangle after triangle.
 struct BatchDerivatives {
   std::span<double> gradients;

@@ -31,7 +31,8 @@ class Membrane {
     const Wide3 stiffness = load(batch_.stretch_stiffness);
     const Wide3 assumed_stresses = stiffness * assumed_strains;
     const Wide3x3 slopes = strain_slopes();
-    const Wide3x3 by_metric = metric_stiffness(slopes, stiffness, assumed_stresses);
+    const Wide3x3 by_metric =
+        metric_stiffness(slopes, stiffness, boldness_at(caution) * assumed_stresses);
 
     store(strains_, linear.values);
     std::array<Wide3, 9> metric_gradients;

@@ -31,7 +31,7 @@ Pose moved(Pose pose, std::span<const double> change, double fraction) {
     pose.positions[vertex] += fraction * position_part(change, vertex);
     const Vec2 turn = fraction * turn_part(change, vertex);
     Vec3& director = pose.directors[vertex];
-    const auto [first_axis, second_axis] = turning_axes(director);
+    const auto [first_axis, second_axis] = perpendiculars(director);
     director = normalized(director + turn.x * first_axis + turn.y * second_axis);
   }
   return pose;

@@ -16,7 +16,7 @@ struct Pose {
 };
 
 /// A change of pose is one vector, with this many unknowns for each vertex: its x, y and z, then
-/// its director's turns toward each of its turning_axes(), in radians.
+/// its director's turns toward each of its perpendiculars(), in radians.
 inline constexpr int vertex_size = 5;
 
 inline Vec3 position_part(std::span<const double> vector, std::size_t vertex) {
@@ -24,13 +24,11 @@ inline Vec3 position_part(std::span<const double> vector, std::size_t vertex) {
   return {vector[first], vector[first + 1], vector[first + 2]};
 }
 
-/// Two unit vectors perpendicular to a director and to each other (Duff et al. 2017).
-inline std::array<Vec3, 2> turning_axes(Vec3 director) {
-  const auto [x, y, z] = director;
-  const double sign = std::copysign(1.0, z);
-  const double scale = -1 / (sign + z);
-  return {Vec3{1 + sign * x * x * scale, sign * x * y * scale, -sign * x},
-          Vec3{x * y * scale, sign + y * y * scale, -y}};
+inline void add_to_position(std::span<double> vector, std::size_t vertex, Vec3 value) {
+  const std::size_t first = vertex_size * vertex;
+  vector[first] += value.x;
+  vector[first + 1] += value.y;
+  vector[first + 2] += value.z;
 }
 
 /// A mesh as it lies, with each director among the normals of its triangles.

@@ -13,10 +13,10 @@ namespace muslin {
 namespace {
 
 /// Along V. Without usable UVs it follows Y, or Z where the triangle lies level.
-Vec3 warp_direction(const Mesh& mesh, const Triangle& triangle, Vec3 normal) {
-  if (!mesh.uvs.empty()) {
-    const auto [x0, x1, x2] = gather(mesh.positions, triangle);
-    const auto [uv0, uv1, uv2] = gather(mesh.uvs, triangle);
+Vec3 warp_direction(const std::array<Vec3, 3>& corners, const Cut::Patch& patch, Vec3 normal) {
+  if (patch.uvs) {
+    const auto [x0, x1, x2] = corners;
+    const auto [uv0, uv1, uv2] = *patch.uvs;
     const Vec3 along_v = (uv1.x - uv0.x) * (x2 - x0) - (uv2.x - uv0.x) * (x1 - x0);
     if (norm(along_v) > 0) return normalized(along_v);
   }
@@ -32,12 +32,12 @@ struct FlatTriangle {
   std::array<Vec2, 3> slopes;  // The gradient of each corner's barycentric weight.
 };
 
-FlatTriangle lay_flat(const Mesh& mesh, int index) {
+FlatTriangle lay_flat(const Mesh& mesh, const Cut::Patch& patch, int index) {
   const auto corners = gather(mesh.positions, mesh.triangles[index]);
   FlatTriangle flat{.area = norm(area_vector(corners))};
   if (!std::isnormal(flat.area)) throw Error(fmt::format("triangle {} has no area", index));
   const Vec3 normal = area_vector(corners) / flat.area;
-  const Vec3 warp = warp_direction(mesh, mesh.triangles[index], normal);
+  const Vec3 warp = warp_direction(corners, patch, normal);
   const Vec3 weft = cross(warp, normal);
   const auto flatten = [&](Vec3 vector) { return Vec2{dot(vector, weft), dot(vector, warp)}; };
   for (int i = 0; i < 3; ++i) {
@@ -97,19 +97,20 @@ void set_bending(const FlatTriangle& flat, const Fabric::Bending& bending,
   }
 }
 
-void set_lane(const Mesh& mesh, const Pose& rest, const Fabric& fabric, int triangle, int lane,
-              ElementBatch& batch) {
-  const FlatTriangle flat = lay_flat(mesh, triangle);
+void set_lane(const Mesh& mesh, const Pose& rest, const Fabric& fabric, const Cut::Patch& patch,
+              int triangle, int lane, ElementBatch& batch) {
+  const FlatTriangle flat = lay_flat(mesh, patch, triangle);
   const auto corners = gather(rest.positions, mesh.triangles[triangle]);
   const auto directors = gather(rest.directors, mesh.triangles[triangle]);
   std::array<double, tilt_count> sides{};
   for (int m = 0; m < tilt_count; ++m) {
     const Vec3 director = directors[near_corner(m)];
     const Vec3 away = normalized(corners[far_corner(m)] - corners[near_corner(m)]);
-    const double sine = dot(director, away);
-    batch.rest_tilts[m][lane] = sine * (1 + cubic_of_arcsine * sine * sine);
+    const double sine = patch.flat ? 0 : dot(director, away);
+    batch.rest_tilts[m][lane] = sine_limit * std::asin(sine / sine_limit);
     sides[m] = std::copysign(1.0, dot(director, area_vector(corners)));
   }
+  batch.damping[lane] = patch.damping;
   batch.vertices[lane] = mesh.triangles[triangle];
   set_membrane(flat, fabric.stretch, lane, batch);
   set_bending(flat, fabric.bending, sides, lane, batch);
@@ -117,14 +118,24 @@ void set_lane(const Mesh& mesh, const Pose& rest, const Fabric& fabric, int tria
 
 }  // namespace
 
-std::vector<ElementBatch> elements_at_rest(const Mesh& mesh, const Fabric& fabric) {
+Cut whole_cut(const Mesh& mesh, const Fabric& fabric) {
+  Cut cut{.fabrics = {fabric}, .patches = std::vector<Cut::Patch>(mesh.triangles.size())};
+  for (int triangle = 0; triangle < count(cut.patches) && !mesh.uvs.empty(); ++triangle) {
+    cut.patches[triangle].uvs = gather(mesh.uvs, mesh.triangles[triangle]);
+  }
+  return cut;
+}
+
+std::vector<ElementBatch> elements_at_rest(const Mesh& mesh, const Cut& cut) {
   const Pose rest = pose_of(mesh);
   const int last = count(mesh.triangles) - 1;
   const Fabric limp;
   std::vector<ElementBatch> batches(lanes_for(count(mesh.triangles)));
   for (int slot = 0; slot < count(batches) * lane_count; ++slot) {
-    set_lane(mesh, rest, slot <= last ? fabric : limp, std::min(slot, last), slot % lane_count,
-             batches[slot / lane_count]);
+    const int triangle = std::min(slot, last);
+    const Cut::Patch& patch = cut.patches[triangle];
+    set_lane(mesh, rest, slot <= last ? cut.fabrics[patch.fabric] : limp, patch, triangle,
+             slot % lane_count, batches[slot / lane_count]);
   }
   return batches;
 }

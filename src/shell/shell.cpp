@@ -60,8 +60,15 @@ std::array<int, element_size> unknowns_of(const Triangle& triangle) {
   return unknowns;
 }
 
-Shell::Shell(const Mesh& mesh, const Fabric& fabric)
-    : triangle_count_(count(mesh.triangles)), batches_(elements_at_rest(mesh, fabric)) {}
+Shell::Shell(const Mesh& mesh, const Cut& cut)
+    : triangle_count_(count(mesh.triangles)), batches_(elements_at_rest(mesh, cut)) {}
+
+Shell Shell::damped(const Pose& pose, double step) const {
+  Shell result = *this;
+  parallel_for(count(batches_), light_grain,
+               [&](int index) { batch_damp(result.batches_[index], pose, step); });
+  return result;
+}
 
 double Shell::energy(const Pose& pose) const {
   std::vector<double> energies(batches_.size());

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "muslin/fabric.hpp"
-#include "muslin/mesh.hpp"
+#include "shell/cut.hpp"
 #include "shell/element.hpp"
 #include "shell/pose.hpp"
 
@@ -30,7 +29,11 @@ std::array<int, element_size> unknowns_of(const Triangle& triangle);
 class Shell {
  public:
   /// The mesh is the shape at rest. Throws Error if a triangle has no area.
-  Shell(const Mesh& mesh, const Fabric& fabric);
+  Shell(const Mesh& mesh, const Cut& cut);
+  Shell(const Mesh& mesh, const Fabric& fabric) : Shell(mesh, whole_cut(mesh, fabric)) {}
+
+  /// The shell with its bending viscosity, for one step of that length from the pose.
+  [[nodiscard]] Shell damped(const Pose& pose, double step) const;
 
   /// In J. Not a number where an edge has collapsed.
   [[nodiscard]] double energy(const Pose& pose) const;
@@ -38,7 +41,8 @@ class Shell {
   [[nodiscard]] Strains strains(const Pose& pose) const;
 
   /// The gradient is exact. The Hessian takes its membrane stress from `assumed`, and leaves out
-  /// the fraction `caution` of the compression in it, which is what makes cloth unstable. So it is
+  /// the fraction `caution` of the compression in it, and of other terms that can be
+  /// negative: from 1 on it is positive semidefinite. It is
   /// exact for the pose's own strains and no caution.
   void differentiate(const Pose& pose, const Strains& assumed, double caution,
                      ShellDerivatives& out) const;

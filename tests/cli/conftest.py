@@ -1,11 +1,15 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+
+from validate.frames import read_obj
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -65,3 +69,18 @@ def draw():
         return image.reduce(fine)
 
     return picture
+
+
+@pytest.fixture
+def simulate(muslin, examples):
+    """Runs a scene whose fabric is cotton.toml, and returns its JSON and its cloth's frames."""
+    shutil.copy(examples / "thick-cotton.toml", muslin.folder / "cotton.toml")
+
+    def run(scene, *words, name="cloth"):
+        (muslin.folder / "scene.toml").write_text(scene)
+        shutil.rmtree(muslin.folder / "out", ignore_errors=True)
+        result = muslin.json("simulate", "scene.toml", "-o", "out", *words)
+        files = sorted((muslin.folder / "out").glob(f"{name}_*.obj"))
+        return result, np.array([read_obj(file).points for file in files])
+
+    return run

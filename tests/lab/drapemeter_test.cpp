@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "contact/tangles.hpp"
 #include "core/statistics.hpp"
 #include "drape/drape.hpp"
 #include "drape/rig.hpp"
@@ -64,6 +65,24 @@ TEST(Drapemeter, EachDropAndSeedHasItsOwnFolds) {
   EXPECT_EQ(first, drapemeter.drop(0, 0).drape.radius);
   EXPECT_NE(first, drapemeter.drop(0, 1).drape.radius);
   EXPECT_NE(first, drapemeter.drop(1, 0).drape.radius);
+}
+
+TEST(Drapemeter, TheFoldsOfAVeryLimpFabricTouchButDoNotCross) {
+  const Rig rig{.specimen = 0.3, .disc = 0.03};
+  const Fabric fabric = test_fabric(0.006);
+  const PinnedMesh specimen = drape_specimen(rig, 0.012);
+  Surfaces surfaces;
+  surfaces.add(specimen.mesh, {.gap = 0.001});
+  TrianglePairs pairs(surfaces);
+
+  const Cascade without_contact({specimen}, fabric);
+  Pose pose = disturbed_pose(without_contact.coarsest(), rig, 0, 0);
+  without_contact.settle(pose);
+  ASSERT_FALSE(find_crossings(surfaces, pairs, pose.positions).empty());
+
+  const Drop drop = Drapemeter(fabric, rig, 0.012).drop(0, 0);
+  EXPECT_TRUE(drop.report.converged);
+  EXPECT_TRUE(find_crossings(surfaces, pairs, drop.mesh.positions).empty());
 }
 
 TEST(Drapemeter, WarnsOfAMeshTooCoarseForTheFabric) {

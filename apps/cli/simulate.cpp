@@ -1,0 +1,66 @@
+#include "muslin/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "drapes.hpp"
+
+namespace muslin::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first Ctrl-C lets the frame finish; a second ends the program at once.
+void on_interrupt(int signal) {
+  interrupted = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+void run_simulate(const Arguments& arguments, Output& output) {
+  check_solver(arguments);
+  const std::string path = arguments.all("--output").front();
+  std::signal(SIGINT, on_interrupt);
+  std::signal(SIGTERM, on_interrupt);
+  const Simulation result =
+      simulate(arguments.all("SCENE").front(), path,
+               {.resume = arguments.text("--resume").has_value(),
+                .colliders = arguments.text("--colliders").has_value(),
+                .seed = arguments.seed(),
+                .progress = [bar = output.progress("Simulating")](double fraction) {
+                  if (interrupted != 0) {
+                    throw std::runtime_error(
+                        "interrupted; the finished frames are written, and --resume goes on");
+                  }
+                  if (bar) bar(fraction);
+                }});
+  output.json = {
+      {"frames", result.frames}, {"step_seconds", result.step_seconds}, {"pieces", result.pieces}};
+  output.text =
+      fmt::format("{} of {} of cloth, stepped in {:.1f} s\n", counted(result.frames, "frame"),
+                  counted(result.pieces, "piece"), result.step_seconds);
+  output.written = {path};
+  output.warnings = result.warnings;
+  output.met_tolerance = result.converged;
+}
+
+}  // namespace
+
+Command simulate_command() {
+  return {"simulate",
+          "Animate the cloth of a scene file",
+          {{"SCENE", "", "A scene file", true},
+           {.name = "--output",
+            .value = "OUT",
+            .help = "A folder for OBJ frames, or .pc2, .mdd, .glb or .usda",
+            .required = true,
+            .short_name = "-o"},
+           {"--resume", "", "Go on from where an interrupted run stopped"},
+           {"--colliders", "", "Write the colliders' frames too"},
+           solver_option()},
+          run_simulate};
+}
+
+}  // namespace muslin::cli

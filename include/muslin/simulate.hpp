@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "muslin/progress.hpp"
+
+namespace muslin {
+
+struct SimulationSettings {
+  bool resume = false;     ///< Goes on from the output's checkpoint, if it has one.
+  bool colliders = false;  ///< Writes the colliders' frames too.
+  std::uint64_t seed = 0;
+  Progress progress;  ///< Told after each frame, once that is safe on disk.
+};
+
+struct Simulation {
+  int frames = 0;           ///< With the start.
+  double step_seconds = 0;  ///< Of this run's stepping alone.
+  int pieces = 0;           ///< Of cloth.
+  bool converged = false;
+  std::vector<std::string> warnings;
+};
+
+/// Runs a scene file. The output is a folder for OBJ frames, or a .pc2, .mdd, .glb or .usda file.
+Simulation simulate(const std::filesystem::path& scene, const std::filesystem::path& output,
+                    const SimulationSettings& settings = {});
+
+}  // namespace muslin

@@ -1,0 +1,168 @@
+#include "accurate/dynamics.hpp"
+
+#include <algorithm>
+
+#include "accurate/integrator.hpp"
+#include "contact/tangles.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double longest_step = 1.0 / 60;  // s
+constexpr int most_halvings = 5;
+constexpr int most_halvings_for_accuracy = 2;
+constexpr double allowed_error = 1e-2;  // Of the cloth's size, in one step.
+
+constexpr int halvings_to_prove_a_pinch = 3;  // Forces also run away in a step that is too long.
+
+// A solve has converged when another Newton step would matter little beside the error of the time
+// step itself, or would hardly change the speeds.
+constexpr double share_of_error = 0.1;
+constexpr double speed_tolerance = 0.005;  // m/s, as a root mean square.
+constexpr double top_over_mean = 20;
+
+constexpr int most_iterations = 30;
+constexpr Newton::Manner manner{.largest_turn = 2, .patience = 4};
+
+}  // namespace
+
+DynamicSolver::DynamicSolver(const World& world, double frame_time)
+    : world_(world), frame_time_(frame_time), pairs_(world.surfaces) {}
+
+FrameReport DynamicSolver::advance_frame(State& state) {
+  // Time is counted in ticks of the shortest step, so that steps end exactly on frames.
+  const int ticks = static_cast<int>(std::ceil(frame_time_ / longest_step - 1e-6)) << most_halvings;
+  const auto ticks_in_step = [&] { return 1 << (most_halvings - state.halvings); };
+  // What the solver holds at a frame's start must follow from the state alone.
+  if (system_) system_->plan_for(state.contacts, state.pose.positions);
+  FrameReport report;
+  for (int tick = 0; tick < ticks;) {
+    while (tick % ticks_in_step() != 0) ++state.halvings;
+    const int end_tick = tick + ticks_in_step();
+    const double end_time = frame_time_ * (state.frame + 1.0 * end_tick / ticks);
+    if (try_step(state, end_time, frame_time_ * ticks_in_step() / ticks, report)) {
+      tick = end_tick;
+    } else {
+      ++state.halvings;
+    }
+  }
+  ++state.frame;
+
+  if (state.may_be_tangled) {
+    std::vector<Vec3> points = state.pose.positions;
+    std::ranges::copy(world_.collider_points(frame_time_ * state.frame),
+                      std::back_inserter(points));
+    const std::vector<Crossing> crossings = find_crossings(world_.surfaces, pairs_, points);
+    report.crossings = count(crossings);
+    if (!crossings.empty()) {
+      report.crossing_place = std::ranges::min(crossings, {}, &Crossing::ends).place;
+    }
+  }
+  return report;
+}
+
+void DynamicSolver::hold_pins(const State& state, double end_time, double step) {
+  std::vector<int> pinned;
+  for (const Pin& pin : world_.pins) {
+    if (!pin.stiffness && holds(pin, end_time, step)) {
+      pinned.insert(pinned.end(), pin.vertices.begin(), pin.vertices.end());
+    }
+  }
+  std::vector<bool> held = held_unknowns(world_.model.mesh, pinned);
+  if (held == held_) return;
+  held_ = std::move(held);
+  plan_ = dissect(pattern_of(world_.model.mesh, held_));
+  system_ = std::make_unique<LinearSystem>(world_.model.mesh, held_, plan_);
+  system_->plan_for(state.contacts, state.pose.positions);
+}
+
+SafePath DynamicSolver::path_from(const State& state, const std::vector<Vec3>& points) {
+  std::vector<Exemption> exemptions = exemptions_of(held_);
+  Tangles tangles;
+  if (state.may_be_tangled) tangles = find_tangles(world_.surfaces, pairs_, points, exemptions);
+  return {world_.surfaces,       pairs_,         points,
+          std::move(exemptions), state.contacts, std::move(tangles.remedies)};
+}
+
+DynamicSolver::Outcome DynamicSolver::solve(Newton& newton, SafePath& path,
+                                            const Integrator& integrator, double step,
+                                            int halvings) {
+  const bool last_resort = halvings == most_halvings;
+  const bool may_release = halvings >= halvings_to_prove_a_pinch || !path.remedies().empty();
+  Outcome outcome;
+  for (bool settled = false;; ++outcome.iterations) {
+    for (const Contact& contact : path.overloaded()) {
+      if (!may_release) return outcome;
+      path.exempt(contact);
+    }
+    outcome.arrived = path.head_for(newton.points(), outcome.iterations >= 2);
+    outcome.converged = settled && outcome.arrived && path.forces_fit();
+    if (outcome.converged || (outcome.arrived && outcome.iterations >= most_iterations)) {
+      return outcome;
+    }
+    if (outcome.iterations >= (last_resort ? 2 : 1) * most_iterations) break;
+
+    const double tolerance =
+        std::max(speed_tolerance * step, share_of_error * integrator.error(newton.iterate().pose));
+    const auto taken = newton.step(path.contacts(), 0, 6 * most_iterations);
+    if (!taken) break;
+    if (getenv("V2")) printf("   it %d f %d arrived %d contacts %zu blocks %zu maxload %.2f move %.3f/%.3f caution %.3f\n",outcome.iterations,newton.factorisations(),outcome.arrived,path.contacts().size(),std::ranges::count(path.contacts(),true,&Contact::blocks),path.contacts().empty()?0:load_of(std::ranges::max(path.contacts(),{},load_of)),taken->longest_move/step,taken->mean_move/step,taken->caution); //DEBUG
+    // Friction needs the forces that the first iteration finds.
+    settled = taken->longest_move < top_over_mean * tolerance && taken->mean_move < tolerance &&
+              (outcome.iterations > 0 || path.contacts().empty());
+  }
+  while (last_resort && !outcome.arrived) {
+    path.give_way();
+    outcome.arrived = path.head_for(newton.points(), false);
+  }
+  return outcome;
+}
+
+bool DynamicSolver::try_step(State& state, double end_time, double step, FrameReport& report) {
+  const Model& model = world_.model;
+  hold_pins(state, end_time, step);
+  const Integrator integrator(world_, state, end_time, step);
+  const std::vector<Vec3> colliders = world_.collider_points(end_time);
+  const Loads loads = integrator.loads(world_.collider_points(end_time - step), colliders);
+  const Shell shell = model.shell.damped(state.pose, step);
+  Newton newton(model, shell, loads, *system_,
+                {
+                    integrator.pinned_pose(held_, colliders),
+                    shell.strains(state.pose),
+                    std::clamp(state.caution, 0.1, 1.0),
+                },
+                manner, colliders);
+  SafePath path = path_from(state, loads.origins);
+
+  const bool shortest = state.halvings == most_halvings;
+  const Outcome outcome = solve(newton, path, integrator, step, state.halvings);
+  report.factorisations += newton.factorisations();
+  if (getenv("V")) printf("t %.4f halv %d its %d facts %d conv %d contacts %zu/%zu\n",end_time,state.halvings,outcome.iterations,newton.factorisations(),outcome.converged,path.true_contacts().size(),path.contacts().size()); //DEBUG
+  if (!outcome.converged && !shortest) return false;
+
+  const double error =
+      integrator.error(newton.iterate().pose) / (allowed_error * extent(model.mesh));
+  State next = integrator.finished(newton.iterate().pose);
+  next.caution = newton.iterate().caution;
+  next.may_be_tangled = path.let_through() || !path.remedies().empty();
+  for (Contact contact : path.true_contacts()) {
+    contact.slip = contact.force > 0 ? remaining_slip(contact, path.end(), loads.origins) : Vec3{};
+    next.contacts.push_back(contact);
+  }
+  absorb_impacts(world_.surfaces, loads.origins, path.end(), next);
+
+  // Halving the step divides the error by four to eight.
+  const bool easy = outcome.iterations <= most_iterations / 3;
+  if (error > 1 && next.halvings < most_halvings_for_accuracy) {
+    ++next.halvings;
+  } else if (easy && next.halvings > 0 &&
+             (error < 0.2 || next.halvings > most_halvings_for_accuracy)) {
+    --next.halvings;
+  }
+  state = std::move(next);
+  ++report.steps;
+  report.rough_steps += outcome.converged ? 0 : 1;
+  return true;
+}
+
+}  // namespace muslin

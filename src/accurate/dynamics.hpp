@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "accurate/integrator.hpp"
+#include "accurate/safe_path.hpp"
+#include "cloth/world.hpp"
+
+namespace muslin {
+
+struct FrameReport {
+  int steps = 0;
+  int factorisations = 0;
+  int rough_steps = 0;  ///< That missed the tolerance even at the shortest step.
+  int crossings = 0;    ///< Edges that pass through a triangle at the frame's end.
+  Vec3 crossing_place;  ///< Of one of them.
+};
+
+/// Moves a world's cloth through time, in implicit steps that it sizes itself.
+class DynamicSolver {
+ public:
+  /// Keeps a reference to the world.
+  DynamicSolver(const World& world, double frame_time);
+
+  FrameReport advance_frame(State& state);
+
+ private:
+  struct Outcome {
+    bool arrived = false;
+    bool converged = false;
+    int iterations = 0;
+  };
+
+  void hold_pins(const State& state, double end_time, double step);
+  SafePath path_from(const State& state, const std::vector<Vec3>& points);
+  static Outcome solve(Newton& newton, SafePath& path, const Integrator& integrator, double step,
+                       int halvings);
+  bool try_step(State& state, double end_time, double step, FrameReport& report);
+
+  const World& world_;
+  double frame_time_;
+  TrianglePairs pairs_;
+  std::vector<bool> held_;
+  EliminationTree plan_;
+  std::unique_ptr<LinearSystem> system_;
+};
+
+}  // namespace muslin

@@ -1,0 +1,134 @@
+#include "accurate/integrator.hpp"
+
+#include <algorithm>
+
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+
+bool holds(const Pin& pin, double end_time, double step) {
+  return end_time - step / 2 < pin.release;
+}
+
+Integrator::Integrator(const World& world, const State& state, double end_time, double step)
+    : world_(world),
+      state_(state),
+      end_time_(end_time),
+      step_(step),
+      growth_(state.last_step > 0 ? step / state.last_step : 0),
+      memory_(square(growth_) / (1 + 2 * growth_)),
+      reach_(step * (1 + growth_) / (1 + 2 * growth_)) {}
+
+Vec3 Integrator::drift(int vertex) const {
+  return memory_ * (state_.pose.positions[vertex] - state_.earlier_positions[vertex]);
+}
+
+Loads Integrator::loads(const std::vector<Vec3>& colliders_before,
+                        const std::vector<Vec3>& colliders_after) const {
+  const Model& model = world_.model;
+  const std::vector<Vec3>& positions = state_.pose.positions;
+  Loads loads = weight_at(model, positions);
+  loads.origins.insert(loads.origins.end(), colliders_before.begin(), colliders_before.end());
+
+  const std::vector<Vec3> winds = wind_at(world_.air, positions, end_time_);
+  std::vector<Vec3> airflow(positions.size());
+  std::ranges::transform(winds, state_.velocities, airflow.begin(),
+                         [](Vec3 wind, Vec3 own) { return wind - own; });
+  const std::vector<Mat3> resistance =
+      air_resistance(world_.air, model.mesh.triangles, positions, airflow);
+  for (int vertex = 0; vertex < count(positions); ++vertex) {
+    const Vec3 velocity =
+        lerp(state_.velocities[vertex], state_.earlier_velocities[vertex], -memory_);
+    const double inertia = model.mass(vertex) / square(reach_);
+    const Mat3 drag = 1 / reach_ * resistance[vertex];
+    loads.stiffness.push_back(scaling(inertia) + drag);
+    loads.forces[vertex] += inertia * (drift(vertex) + reach_ * velocity) +
+                            drag * (drift(vertex) + reach_ * winds[vertex]);
+  }
+  for (const Pin& pin : world_.pins) {
+    if (!pin.stiffness || !holds(pin, end_time_, step_)) continue;
+    for (int index = 0; index < count(pin.vertices); ++index) {
+      const int vertex = pin.vertices[index];
+      loads.stiffness[vertex] = loads.stiffness[vertex] + scaling(*pin.stiffness);
+      loads.forces[vertex] +=
+          *pin.stiffness *
+          (pin_target(world_, pin, index, end_time_, colliders_after) - positions[vertex]);
+    }
+  }
+  return loads;
+}
+
+Pose Integrator::pinned_pose(const std::vector<bool>& held,
+                             const std::vector<Vec3>& colliders_after) const {
+  const Pose& now = state_.pose;
+  Pose pose = now;
+  for (const Pin& pin : world_.pins) {
+    if (pin.stiffness || !holds(pin, end_time_, step_)) continue;
+    for (int index = 0; index < count(pin.vertices); ++index) {
+      pose.positions[pin.vertices[index]] =
+          pin_target(world_, pin, index, end_time_, colliders_after);
+    }
+  }
+  for (const Triangle& triangle : world_.model.mesh.triangles) {  // A clamp turns its directors.
+    if (!std::ranges::all_of(triangle, [&](int vertex) { return held[vertex_size * vertex]; })) {
+      continue;
+    }
+    const Mat3 before = frame_of(gather(now.positions, triangle));
+    const Mat3 after = frame_of(gather(pose.positions, triangle));
+    for (const int vertex : triangle) {
+      pose.directors[vertex] = normalized(from_frame(after, before * now.directors[vertex]));
+    }
+  }
+  return pose;
+}
+
+State Integrator::finished(Pose pose) const {
+  State state{.frame = state_.frame,
+              .pose = std::move(pose),
+              .earlier_positions = state_.pose.positions,
+              .earlier_velocities = state_.velocities,
+              .last_step = step_,
+              .halvings = state_.halvings};
+  for (int vertex = 0; vertex < count(state.pose.positions); ++vertex) {
+    state.velocities.push_back(
+        (state.pose.positions[vertex] - state_.pose.positions[vertex] - drift(vertex)) / reach_);
+  }
+  return state;
+}
+
+double Integrator::error(const Pose& pose) const {
+  double sum = 0;
+  double mass = 0;
+  for (int vertex = 0; vertex < count(pose.positions); ++vertex) {
+    const Vec3 velocity =
+        lerp(state_.velocities[vertex], state_.earlier_velocities[vertex], -growth_ / 2);
+    const Vec3 miss = pose.positions[vertex] - state_.pose.positions[vertex] - step_ * velocity;
+    sum += world_.model.mass(vertex) * dot(miss, miss);
+    mass += world_.model.mass(vertex);
+  }
+  return std::sqrt(sum / mass);
+}
+
+void absorb_impacts(const Surfaces& surfaces, std::span<const Vec3> before,
+                    std::span<const Vec3> after, State& state) {
+  for (const Contact& contact : state.contacts) {
+    const auto [vertex, first, second, third] = contact.pair.points;
+    if (contact.pair.first_side != 1 || !surfaces.is_cloth(vertex) || surfaces.is_cloth(first)) {
+      continue;
+    }
+    const Vec3 normal = contact.normal;
+    const double approach = dot(normal, separation(contact, before) - separation(contact, after));
+    if (contact.force == 0 || approach < 0.1 * contact.range) continue;
+    const double collider_shift = dot(normal, after[vertex] - before[vertex]) + approach;
+    const auto set_along_normal = [&](Vec3 vector, double value) {
+      return reject(vector, normal) + value * normal;
+    };
+    for (Vec3* velocity : {&state.velocities[vertex], &state.earlier_velocities[vertex]}) {
+      *velocity = set_along_normal(*velocity, collider_shift / state.last_step);
+    }
+    Vec3& earlier = state.earlier_positions[vertex];
+    earlier = after[vertex] - set_along_normal(after[vertex] - earlier, collider_shift);
+  }
+}
+
+}  // namespace muslin

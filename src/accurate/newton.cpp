@@ -1,0 +1,212 @@
+#include "accurate/newton.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "accurate/vectors.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double least_caution = 1e-3;
+constexpr double mass_term = 5;  // Times gravity over the cloth's size, per unit of caution.
+
+}  // namespace
+
+/// A parabola through poses: t * step + t^2 * bend. Cloth turns freely but hardly stretches, and
+/// any straight line that turns it also stretches it.
+struct Newton::Arc {
+  std::vector<double> step;
+  std::vector<double> bend;
+  Strains strains_by_step;  // To first order, at t = 1.
+  Strains strains_by_arc;   // To second order.
+};
+
+struct Newton::Trial {
+  double t = 0;
+  Pose pose;
+  double gain = 0;  // The fall in total energy.
+};
+
+Loads weight_at(const Model& model, std::vector<Vec3> points) {
+  Loads loads{.origins = std::move(points),
+              .forces = std::vector<Vec3>(model.mesh.positions.size())};
+  for (int vertex = 0; vertex < count(loads.forces); ++vertex) {
+    loads.forces[vertex] = model.mass(vertex) * model.gravity;
+  }
+  return loads;
+}
+
+Newton::Newton(const Model& model, const Shell& shell, const Loads& loads, LinearSystem& system,
+               Iterate start, Manner manner, std::span<const Vec3> collider_points)
+    : model_(model),
+      shell_(shell),
+      loads_(loads),
+      system_(system),
+      size_(extent(model.mesh)),
+      manner_(manner),
+      iterate_(std::move(start)),
+      points_(iterate_.pose.positions) {
+  iterate_.assumed_strains.resize(lanes_for(count(model.mesh.triangles)));
+  points_.insert(points_.end(), collider_points.begin(), collider_points.end());
+  trial_points_ = points_;
+}
+
+std::optional<Newton::Step> Newton::step(std::span<Contact> contacts, double negligible,
+                                         int most_factorisations) {
+  contacts_ = contacts;
+  std::vector<ContactResponse> responses(contacts.size());
+  for (int i = 0; i < count(contacts); ++i) {
+    responses[i] = respond(contacts[i], points_, loads_.origins);
+  }
+  if (system_.plan_is_stale()) system_.plan_for(contacts, points_);
+  double& caution = iterate_.caution;
+  if (!factorise(responses, most_factorisations)) return std::nullopt;
+  const std::vector<double> change = system_.solve(residual(responses));
+
+  Step result{.caution = caution};
+  double mass = 0;
+  for (int vertex = 0; vertex < count(loads_.forces); ++vertex) {
+    const double move = norm(position_part(change, vertex));
+    result.longest_move = std::max(result.longest_move, move);
+    result.mean_move += model_.mass(vertex) * square(move);
+    mass += model_.mass(vertex);
+  }
+  result.mean_move = std::sqrt(result.mean_move / mass);
+  if (!std::isfinite(result.mean_move)) return std::nullopt;
+
+  const std::vector<Vec3> before = points_;
+  const double taken = advance(change);
+  trial_points_ = before;
+  update_forces(contacts, change);
+  constexpr double poor_share = 0.3;
+  if (taken < poor_share && result.longest_move >= negligible) {
+    caution *= 2;
+  } else if (waiting_-- <= 0) {
+    caution = std::max(least_caution, caution * (result.longest_move < negligible ? 0.2 : 0.5));
+  }
+  return result;
+}
+
+/// Raises the caution until the Hessian is positive definite.
+bool Newton::factorise(std::span<const ContactResponse> responses, int most_factorisations) {
+  double& caution = iterate_.caution;
+  while (factorisations_ < most_factorisations) {
+    ++factorisations_;
+    shell_.differentiate(iterate_.pose, iterate_.assumed_strains, caution, derivatives_);
+    const double rate = caution * mass_term * standard_gravity / size_;
+    if (system_.factorise(derivatives_.hessians, scaled(rate, model_.inertia), loads_.stiffness,
+                          contacts_, responses)) {
+      return true;
+    }
+    waiting_ = 1 + manner_.patience;
+    caution = caution < 1 ? std::min(1.0, 3 * caution) : 3 * caution;
+  }
+  return false;
+}
+
+std::vector<double> Newton::residual(std::span<const ContactResponse> responses) const {
+  std::vector<double> forces = scaled(-1, derivatives_.gradient);
+  const int vertices = count(loads_.forces);
+  for (int vertex = 0; vertex < vertices; ++vertex) {
+    add_to_position(forces, vertex, loads_.forces[vertex]);
+  }
+  for (int vertex = 0; vertex < count(loads_.stiffness); ++vertex) {
+    add_to_position(forces, vertex,
+                    loads_.stiffness[vertex] * (loads_.origins[vertex] - points_[vertex]));
+  }
+  for (int index = 0; index < count(contacts_); ++index) {
+    for (int i = 0; i < 4; ++i) {
+      const int point = contacts_[index].pair.points[i];
+      if (point < vertices) {
+        add_to_position(forces, point, -contacts_[index].weights[i] * responses[index].gradient);
+      }
+    }
+  }
+  return forces;
+}
+
+double Newton::energy_at(const Pose& pose) {
+  std::ranges::copy(pose.positions, trial_points_.begin());
+  double energy = shell_.energy(pose);
+  for (int vertex = 0; vertex < count(pose.positions); ++vertex) {
+    const Vec3 shift = pose.positions[vertex] - loads_.origins[vertex];
+    energy -= dot(loads_.forces[vertex], shift);
+    if (!loads_.stiffness.empty()) energy += dot(shift, loads_.stiffness[vertex] * shift) / 2;
+  }
+  for (const Contact& contact : contacts_) {
+    energy += respond(contact, trial_points_, loads_.origins).energy;
+  }
+  return energy;
+}
+
+/// Bends a step so as to undo the stretch that it causes to second order (Fletcher 1982).
+Newton::Arc Newton::arc_of(std::vector<double> step) {
+  Arc arc{.step = std::move(step)};
+  arc.strains_by_step = shell_.predict(derivatives_, arc.step);
+  const Strains excess =
+      add_scaled(shell_.strains(moved(iterate_.pose, arc.step, 1)), -1, arc.strains_by_step);
+  arc.bend = system_.solve_roughly(shell_.forces(derivatives_, excess));
+  arc.strains_by_arc =
+      add_scaled(shell_.predict(derivatives_, add_scaled(arc.step, 1, arc.bend)), 1, excess);
+  return arc;
+}
+
+/// Looks beyond the step while the energy keeps falling, or else short of it.
+Newton::Trial Newton::search(const Arc& arc, double longest) {
+  const double energy = energy_at(iterate_.pose);
+  const auto try_at = [&](double t) {
+    Trial trial{.t = t, .pose = moved(iterate_.pose, add_scaled(arc.step, t, arc.bend), t)};
+    trial.gain = energy - energy_at(trial.pose);
+    return trial;
+  };
+  constexpr double shortest = 1e-4;
+  Trial best = try_at(1);
+  while (best.gain > 0 && 2 * best.t < longest) {
+    Trial longer = try_at(2 * best.t);
+    if (!(longer.gain > best.gain)) break;
+    best = std::move(longer);
+  }
+  while (best.t <= 1 && best.t > shortest) {
+    Trial shorter = try_at(0.6 * best.t);
+    if (best.gain > 0 && !(shorter.gain > best.gain)) break;
+    best = std::move(shorter);
+  }
+  return best;
+}
+
+/// Moves downhill, and returns the share of the step that it took.
+double Newton::advance(const std::vector<double>& step) {
+  const double room =
+      manner_.largest_turn / largest_turn(iterate_.pose, model_.mesh.triangles, step);
+  const double share = std::min(1.0, room);
+  const Arc arc = arc_of(scaled(share, step));
+  Trial best = search(arc, 2 * room / share);
+  Strains& assumed = iterate_.assumed_strains;
+  assumed = shell_.strains(iterate_.pose);
+  if (!(best.gain > 0)) return 0;
+
+  // The next Hessian gets the strains that the step aimed for. The true ones hold an error that is
+  // tiny as a length but large as a stress (Magisano, Leonetti and Garcea 2017).
+  const double t = std::min(best.t, 1.0);
+  assumed = add_scaled(assumed, t, add_scaled(arc.strains_by_step, -1, assumed));
+  assumed = add_scaled(assumed, t * t, add_scaled(arc.strains_by_arc, -1, arc.strains_by_step));
+  iterate_.pose = std::move(best.pose);
+  std::ranges::copy(iterate_.pose.positions, points_.begin());
+  return share * best.t;
+}
+
+/// The forces after the full step from `trial_points_`, which balance as the true ones will.
+void Newton::update_forces(std::span<Contact> contacts, const std::vector<double>& step) {
+  for (int vertex = 0; vertex < count(loads_.forces); ++vertex) {
+    trial_points_[vertex] += position_part(step, vertex);
+  }
+  for (Contact& contact : contacts) {
+    constexpr double most_growth = 5;  // Lest contacts that only seem to conflict run away.
+    contact.force =
+        std::min(spring_of(contact).force(dot(contact.normal, separation(contact, trial_points_))),
+                 most_growth * (contact.force + contact.stiffness * contact.range));
+  }
+}
+
+}  // namespace muslin

@@ -1,0 +1,137 @@
+#include "accurate/safe_path.hpp"
+
+#include <algorithm>
+
+#include "contact/sweep.hpp"
+#include "shell/pose.hpp"
+
+namespace muslin {
+namespace {
+
+// Loads, as in load_of(). At a load of n the gap is 1 / (n + 1) of the range.
+constexpr double pinching_load = 100;
+constexpr double impossible_load = 1e5;
+
+const Contact* find(std::span<const Contact> contacts, const Pair& pair) {
+  const auto found = std::ranges::lower_bound(contacts, pair, {}, &Contact::pair);
+  return found != contacts.end() && found->pair == pair ? &*found : nullptr;
+}
+
+/// A point that passes through a surface goes on to hit what lies behind it, from the wrong side.
+/// Those hits would conflict with the first one, so they are left out.
+void drop_hidden_hits(std::vector<Contact>& contacts, int points) {
+  constexpr double slack = 0.05;
+  std::vector<double> first_hits(points, 1);
+  for (const Contact& contact : contacts) {
+    for (const int point : contact.pair.points) {
+      first_hits[point] = std::min(first_hits[point], contact.meets_at);
+    }
+  }
+  std::erase_if(contacts, [&](const Contact& contact) {
+    return contact.blocks() && contact.force == 0 &&
+           std::ranges::all_of(contact.pair.points, [&](int point) {
+             return contact.meets_at > first_hits[point] + slack;
+           });
+  });
+}
+
+}  // namespace
+
+std::vector<Exemption> exemptions_of(const std::vector<bool>& held) {
+  std::vector<Exemption> exemptions(held.size() / vertex_size);
+  for (int vertex = 0; vertex < count(exemptions); ++vertex) exemptions[vertex].held = held[vertex_size * vertex];
+  return exemptions;
+}
+
+SafePath::SafePath(const Surfaces& surfaces, TrianglePairs& pairs, std::vector<Vec3> start,
+                   std::vector<Exemption> exemptions, std::span<const Contact> earlier,
+                   std::vector<Contact> remedies)
+    : surfaces_(surfaces),
+      pairs_(pairs),
+      end_(std::move(start)),
+      exemptions_(std::move(exemptions)),
+      earlier_(earlier),
+      remedies_(std::move(remedies)),
+      contacts_(earlier.begin(), earlier.end()),
+      true_count_(earlier.size()) {
+  for (Contact& remedy : remedies_) {
+    // A gentle push of bounded size, since the way out may be shut.
+    constexpr double softness = 0.05;
+    const double gap = dot(remedy.normal, separation(remedy, end_));
+    remedy.stiffness *=
+        softness * std::min(1.0, 10 * remedy.range / std::max(remedy.range - gap, remedy.range));
+  }
+}
+
+bool SafePath::head_for(std::span<const Vec3> target, bool creep) {
+  Sweep found = sweep(surfaces_, pairs_, end_, target, exemptions_);
+  for (Contact& contact : found.contacts) {
+    if (const Contact* last = find(true_contacts(), contact.pair)) contact.force = last->force;
+    if (const Contact* first = find(earlier_, contact.pair)) contact.slip = first->slip;
+  }
+  drop_hidden_hits(found.contacts, count(end_));
+  contacts_ = std::move(found.contacts);
+  true_count_ = contacts_.size();
+  contacts_.insert(contacts_.end(), remedies_.begin(), remedies_.end());
+  let_through_ = let_through_ || found.met_zero_gap;
+
+  if (found.safe_share == 1) {
+    std::ranges::copy(target, end_.begin());
+    return true;
+  }
+  constexpr double restraint = 0.7;
+  for (int point = 0; creep && point < count(end_); ++point) {
+    end_[point] = lerp(end_[point], target[point], restraint * found.safe_share);
+  }
+  return false;
+}
+
+bool SafePath::forces_fit() const {
+  return std::ranges::all_of(true_contacts(), [&](const Contact& contact) {
+    return dot(contact.normal, separation(contact, end_)) >
+           0.4 * contact.range / (1 + load_of(contact));
+  });
+}
+
+void SafePath::exempt(const Contact& contact) {
+  const bool both_cloth = surfaces_.is_cloth(std::ranges::max(contact.pair.points));
+  for (const int point : contact.pair.points) {
+    if (!surfaces_.is_cloth(point)) continue;
+    (both_cloth ? exemptions_[point].from_cloth : exemptions_[point].from_colliders) = true;
+  }
+  let_through_ = true;
+}
+
+void SafePath::give_way() {
+  for (const Contact& contact : true_contacts()) {
+    if (contact.blocks()) exempt(contact);
+  }
+}
+
+/// Cloth is pinched where colliders press it hard from opposite sides.
+std::vector<Contact> SafePath::overloaded() const {
+  const auto has_collider = [&](const Contact& contact) {
+    return !surfaces_.is_cloth(std::ranges::max(contact.pair.points));
+  };
+  std::vector<Vec3> net(end_.size());
+  std::vector<double> gross(end_.size());
+  for (const Contact& contact : true_contacts()) {
+    for (int i = 0; i < 4 && has_collider(contact); ++i) {
+      net[contact.pair.points[i]] += contact.weights[i] * load_of(contact) * contact.normal;
+      gross[contact.pair.points[i]] += std::abs(contact.weights[i]) * load_of(contact);
+    }
+  }
+  const auto is_pinched = [&](int point) {
+    return surfaces_.is_cloth(point) && gross[point] > pinching_load &&
+           norm(net[point]) < gross[point] / 2;
+  };
+  std::vector<Contact> result;
+  std::ranges::copy_if(true_contacts(), std::back_inserter(result), [&](const Contact& contact) {
+    return load_of(contact) > impossible_load ||
+           (load_of(contact) > pinching_load && has_collider(contact) &&
+            std::ranges::any_of(contact.pair.points, is_pinched));
+  });
+  return result;
+}
+
+}  // namespace muslin

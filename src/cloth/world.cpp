@@ -1,0 +1,31 @@
+#include "cloth/world.hpp"
+
+namespace muslin {
+
+Vec3 pin_target(const World& world, const Pin& pin, int index, double time,
+                const std::vector<Vec3>& collider_points) {
+  const Surfaces& surfaces = world.surfaces;
+  if (pin.attachments.empty()) {
+    return moved_by(pin.motion, time, surfaces.mesh.positions[pin.vertices[index]]);
+  }
+  const Pin::Attachment& attachment = pin.attachments[index];
+  std::array<Vec3, 3> corners;
+  Vec3 foot;
+  for (int i = 0; i < 3; ++i) {
+    corners[i] =
+        collider_points[surfaces.mesh.triangles[attachment.triangle][i] - surfaces.cloth_points];
+    foot += attachment.weights[i] * corners[i];
+  }
+  return foot + from_frame(frame_of(corners), attachment.offset);
+}
+
+State initial_state(const World& world, std::vector<Vec3> velocities) {
+  Pose pose = pose_of(world.model.mesh);
+  std::copy_n(world.surfaces.mesh.positions.begin(), pose.positions.size(), pose.positions.begin());
+  return {.pose = pose,
+          .velocities = velocities,
+          .earlier_positions = pose.positions,
+          .earlier_velocities = std::move(velocities)};
+}
+
+}  // namespace muslin

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "cloth/air.hpp"
+#include "cloth/model.hpp"
+#include "contact/contact.hpp"
+#include "contact/surfaces.hpp"
+#include "geometry/motion.hpp"
+
+namespace muslin {
+
+struct Pin {
+  /// A place that is fixed to a collider's triangle.
+  struct Attachment {
+    int triangle = 0;  ///< Of the surfaces.
+    std::array<double, 3> weights{};
+    Vec3 offset;  ///< In the triangle's frame.
+  };
+
+  std::vector<int> vertices;
+  Motion motion;                        ///< Moves the vertices from where they start.
+  std::vector<Attachment> attachments;  ///< By vertex, in place of a motion.
+  std::optional<double> stiffness;      ///< Of each vertex's spring, N/m. A hard pin has none.
+  double release = std::numeric_limits<double>::infinity();  ///< s
+};
+
+/// All the cloth of a scene as one model, with what acts on it. It does not change.
+struct World {
+  Model model;
+  Surfaces surfaces;  ///< At the start, after untangling.
+  std::vector<Pin> pins;
+  Air air;
+  std::function<std::vector<Vec3>(double time)> collider_points;  ///< As in the surfaces.
+};
+
+/// Where a pin's vertex `index` should be, given the colliders' points at that time.
+Vec3 pin_target(const World& world, const Pin& pin, int index, double time,
+                const std::vector<Vec3>& collider_points);
+
+/// Everything that changes. A run that goes on from a copy gives the same bits.
+struct State {
+  int frame = 0;
+  Pose pose;
+  std::vector<Vec3> velocities;
+  std::vector<Vec3> earlier_positions;  ///< One step ago.
+  std::vector<Vec3> earlier_velocities;
+  double last_step = 0;  ///< s; 0 at the start.
+  int halvings = 0;      ///< Of the next step.
+  double caution = 1;    ///< See Newton::Iterate.
+  std::vector<Contact> contacts;
+  bool may_be_tangled = true;
+};
+
+State initial_state(const World& world, std::vector<Vec3> velocities);
+
+}  // namespace muslin

@@ -1,0 +1,65 @@
+#include "contact/contact.hpp"
+
+#include <algorithm>
+
+namespace muslin {
+namespace {
+
+// Friction holds as a spring up to this shear, then slides. A smoothed Coulomb law would creep.
+constexpr double sticking_shear = 1e-4;  // m
+
+Vec3 shear_of(const Contact& contact, std::span<const Vec3> points,
+              std::span<const Vec3> step_start) {
+  return reject(contact.slip + separation(contact, points) - separation(contact, step_start),
+                contact.normal);
+}
+
+}  // namespace
+
+Vec3 separation(const Contact& contact, std::span<const Vec3> points) {
+  const Vec3 origin = points[contact.pair.points[0]];  // The weights sum to 0.
+  Vec3 sum;
+  for (int i = 1; i < 4; ++i) sum += contact.weights[i] * (points[contact.pair.points[i]] - origin);
+  return sum;
+}
+
+ContactSpring spring_of(const Contact& contact) {
+  const double squeeze = 1 + load_of(contact);  // The range over the gap.
+  return {.stiffness = contact.stiffness * square(squeeze),
+          .free_gap = contact.range * (2 * squeeze - 1) / square(squeeze)};
+}
+
+ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
+                        std::span<const Vec3> step_start) {
+  const ContactSpring spring = spring_of(contact);
+  const double force = spring.force(dot(contact.normal, separation(contact, points)));
+  const Mat3 along_normal = outer(contact.normal, contact.normal);
+  ContactResponse response{.energy = square(force) / (2 * spring.stiffness),
+                           .gradient = -force * contact.normal};
+  if (force > 0) response.hessian = spring.stiffness * along_normal;
+
+  const double limit = contact.friction * contact.force;
+  if (limit == 0) return response;
+  const Vec3 shear = shear_of(contact, points, step_start);
+  const double length = norm(shear);
+  const double secant = limit / std::max(length, sticking_shear);
+  Mat3 shape = scaling(1) + -1 * along_normal;
+  if (length > sticking_shear) {
+    constexpr double kept = 0.2;  // Of the secant along the slide, lest Newton overshoot a stop.
+    shape = shape + (kept - 1) / square(length) * outer(shear, shear);
+    response.energy += limit * (length - sticking_shear / 2);
+  } else {
+    response.energy += secant * square(length) / 2;
+  }
+  response.gradient += secant * shear;
+  response.hessian = response.hessian + secant * shape;
+  return response;
+}
+
+Vec3 remaining_slip(const Contact& contact, std::span<const Vec3> points,
+                    std::span<const Vec3> step_start) {
+  const Vec3 shear = shear_of(contact, points, step_start);
+  return sticking_shear / std::max(norm(shear), sticking_shear) * shear;
+}
+
+}  // namespace muslin

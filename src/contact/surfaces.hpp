@@ -1,0 +1,83 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/bvh.hpp"
+#include "geometry/topology.hpp"
+#include "muslin/mesh.hpp"
+
+namespace muslin {
+
+struct Body {
+  double gap = 0;        ///< That cloth keeps from other things, m; 0 for a collider.
+  double stiffness = 0;  ///< Of one of its contacts, N/m; 0 for a collider.
+  double friction = 0;
+  bool self_contact = true;
+};
+
+/// So stiff that a vertex's own weight closes 3% of the gap.
+constexpr double contact_stiffness(double vertex_mass, double gap) {
+  return 30 * vertex_mass * standard_gravity / gap;
+}
+
+/// Everything that can touch, as one mesh: the cloths' points and triangles, then the colliders'.
+struct Surfaces {
+  /// Colliders must come after every cloth, with their normals outward.
+  void add(const Mesh& part, const Body& body);
+
+  [[nodiscard]] bool is_cloth(int point) const { return point < cloth_points; }
+  [[nodiscard]] const Body& body_at(int point) const { return bodies[body_of[point]]; }
+
+  Mesh mesh;  ///< At the start. Pairs of cloth that are close here keep a smaller gap.
+  std::vector<FirstUses> uses;
+  std::vector<Body> bodies;
+  std::vector<int> body_of;  ///< By point.
+  int cloth_points = 0;
+  int cloth_triangles = 0;
+};
+
+/// What the search for contacts leaves out at a point of cloth.
+struct Exemption {
+  bool held = false;            ///< It cannot give way.
+  bool from_colliders = false;  ///< It is pinched, or has been and still crosses one.
+  bool from_cloth = false;
+};
+
+/// Finds pairs of triangles, of which the first is cloth, whose boxes overlap.
+class TrianglePairs {
+ public:
+  /// Keeps a reference to the surfaces.
+  explicit TrianglePairs(const Surfaces& surfaces);
+
+  void refit(const std::vector<Box3>& point_boxes);
+
+  /// Visits each later triangle that this triangle of cloth may touch.
+  void partners_of(int triangle, const auto& visit) const {
+    const int own_point = surfaces_.mesh.triangles[triangle][0];
+    const bool self_contact = surfaces_.body_at(own_point).self_contact;
+    if (self_contact || several_cloths_) {
+      cloth_.overlapping(boxes_[triangle], triangle + 1, [&](int other) {
+        if (self_contact ||
+            surfaces_.body_of[surfaces_.mesh.triangles[other][0]] != surfaces_.body_of[own_point]) {
+          visit(other);
+        }
+      });
+    }
+    colliders_.overlapping(boxes_[triangle], 0,
+                           [&](int other) { visit(surfaces_.cloth_triangles + other); });
+  }
+
+  [[nodiscard]] const Box3& box(int triangle) const { return boxes_[triangle]; }
+
+  /// Of the colliders' triangles, counted from the first of them.
+  [[nodiscard]] const Bvh& collider_tree() const { return colliders_; }
+
+ private:
+  const Surfaces& surfaces_;
+  bool several_cloths_;
+  std::vector<Box3> boxes_;
+  Bvh cloth_;
+  Bvh colliders_;
+};
+
+}  // namespace muslin

@@ -1,0 +1,183 @@
+#include "contact/sweep.hpp"
+
+#include <algorithm>
+
+#include "contact/collision.hpp"
+#include "core/parallel.hpp"
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double lookout = 1.25;       // Pairs are listed within this many ranges.
+constexpr double zero_gap = 1e-7;      // Of the range.
+constexpr double smallest_gap = 1e-4;  // Of the range; a blocked pair is brought no nearer.
+
+PairPoints points_of(const Pair& pair, std::span<const Vec3> points) {
+  const auto [a, b, c, d] = pair.points;
+  return {points[a], points[b], points[c], points[d]};
+}
+
+/// Examines the pairs of some triangles.
+class Sweeper {
+ public:
+  Sweeper(const Surfaces& surfaces, const TrianglePairs& pairs, std::span<const Box3> boxes,
+          std::span<const Vec3> from, std::span<const Vec3> to,
+          std::span<const Exemption> exemptions)
+      : surfaces_(surfaces),
+        pairs_(pairs),
+        boxes_(boxes),
+        from_(from),
+        to_(to),
+        exemptions_(exemptions) {}
+
+  Sweep run(int first_triangle, int end_triangle) {
+    for (int triangle = first_triangle; triangle < end_triangle; ++triangle) {
+      pairs_.partners_of(triangle, [&](int other) {
+        corners_against(triangle, other);
+        corners_against(other, triangle);
+        edges_against(triangle, other);
+      });
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void corners_against(int owner, int face) {
+    const auto [a, b, c] = surfaces_.mesh.triangles[face];
+    for (int i = 0; i < 3; ++i) {
+      const int point = surfaces_.mesh.triangles[owner][i];
+      if (!surfaces_.uses[owner].corners[i] || point == a || point == b || point == c) continue;
+      if (overlap(boxes_[point], pairs_.box(face))) examine({{point, a, b, c}, 1}, {owner, face});
+    }
+  }
+
+  void edges_against(int first, int second) {
+    const Triangle& own = surfaces_.mesh.triangles[first];
+    const Triangle& other = surfaces_.mesh.triangles[second];
+    for (int i = 0; i < 3; ++i) {
+      if (!surfaces_.uses[first].edges[i]) continue;
+      const int a = own[next(i)];
+      const int b = own[previous(i)];
+      const Box3 box = merged(boxes_[a], boxes_[b]);
+      for (int j = 0; j < 3; ++j) {
+        const int c = other[next(j)];
+        const int d = other[previous(j)];
+        if (!surfaces_.uses[second].edges[j] || a == c || a == d || b == c || b == d) continue;
+        if (overlap(box, merged(boxes_[c], boxes_[d]))) examine({{a, b, c, d}, 2}, {first, second});
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_exempt(const Pair& pair) const {
+    bool all_held = true;
+    bool from_colliders = false;
+    bool has_collider = false;
+    std::array<bool, 2> from_cloth{};
+    for (int i = 0; i < 4; ++i) {
+      if (!surfaces_.is_cloth(pair.points[i])) {
+        has_collider = true;
+        continue;
+      }
+      const Exemption& own = exemptions_[pair.points[i]];
+      all_held = all_held && own.held;
+      from_colliders = from_colliders || own.from_colliders;
+      if (own.from_cloth) from_cloth[i < pair.first_side ? 0 : 1] = true;
+    }
+    return all_held || (has_collider ? from_colliders : from_cloth[0] && from_cloth[1]);
+  }
+
+  void examine(const Pair& pair, std::array<int, 2> triangles) {
+    const Body& first = surfaces_.body_at(pair.points[0]);
+    const Body& second = surfaces_.body_at(pair.points[3]);
+    const bool both_cloth = first.gap > 0 && second.gap > 0;
+    double range = both_cloth ? (first.gap + second.gap) / 2 : first.gap + second.gap;
+    const PairPoints from = points_of(pair, from_);
+    const PairPoints to = points_of(pair, to_);
+    Proximity nearest = proximity(to, pair.first_side);
+    const bool never_meet =
+        separated_until(to, from, pair.first_side, nearest.normal, 0.05 * range) >= 1;
+    if ((never_meet && nearest.distance > lookout * range) || is_exempt(pair)) return;
+
+    if (&first == &second) {
+      const double at_rest =
+          proximity(points_of(pair, surfaces_.mesh.positions), pair.first_side).distance;
+      if (at_rest < smallest_gap * range) {
+        return;  // A seam that is joined in place but not by edges.
+      }
+      range = std::min(range, at_rest / 2);
+    }
+    double share = 1;
+    if (!never_meet) {
+      const double start = proximity(from, pair.first_side).distance;
+      if (start < zero_gap * range) {
+        result_.met_zero_gap = true;
+        return;
+      }
+      share = safe_share(from, to, pair.first_side, std::min(0.1 * start, 0.02 * range));
+      if (share < 1) {
+        nearest = proximity(part_way(from, to, share), pair.first_side);
+        result_.safe_share = std::min(result_.safe_share, start < smallest_gap * range ? 0 : share);
+      }
+    }
+    if (share == 1 && nearest.distance > lookout * range) return;
+
+    const Body& deciding = first.gap == 0 ? first : second;  // A collider sets the friction.
+    result_.contacts.push_back(
+        {.pair = pair,
+         .triangles = triangles,
+         .weights = nearest.weights,
+         .normal = nearest.normal,
+         .range = range,
+         .stiffness = both_cloth ? std::min(first.stiffness, second.stiffness)
+                                 : first.stiffness + second.stiffness,
+         .friction = both_cloth ? std::sqrt(first.friction * second.friction) : deciding.friction,
+         .meets_at = share});
+  }
+
+  const Surfaces& surfaces_;
+  const TrianglePairs& pairs_;
+  std::span<const Box3> boxes_;
+  std::span<const Vec3> from_;
+  std::span<const Vec3> to_;
+  std::span<const Exemption> exemptions_;
+  Sweep result_;
+};
+
+}  // namespace
+
+Sweep sweep(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> from,
+            std::span<const Vec3> to, std::span<const Exemption> exemptions) {
+  // Boxes are tighter in a frame that moves with the cloth.
+  Vec3 drift;
+  for (int point = 0; point < surfaces.cloth_points; ++point) {
+    drift += (to[point] - from[point]) / surfaces.cloth_points;
+  }
+  if (surfaces.cloth_points < count(from)) drift = drift / 2;
+  const double widest = lookout * std::ranges::max(surfaces.bodies, {}, &Body::gap).gap;
+  std::vector<Box3> boxes(from.size());
+  for (int point = 0; point < count(from); ++point) {
+    boxes[point] =
+        merged(box_around(from[point], 0.05 * widest), box_around(to[point] - drift, widest / 2));
+  }
+  pairs.refit(boxes);
+
+  constexpr int triangles_per_task = 128;
+  std::vector<Sweep> parts((surfaces.cloth_triangles + triangles_per_task - 1) /
+                           triangles_per_task);
+  parallel_for(count(parts), 1, [&](int part) {
+    const int first = part * triangles_per_task;
+    parts[part] = Sweeper(surfaces, pairs, boxes, from, to, exemptions)
+                      .run(first, std::min(first + triangles_per_task, surfaces.cloth_triangles));
+  });
+  Sweep all;
+  for (Sweep& part : parts) {
+    all.contacts.insert(all.contacts.end(), part.contacts.begin(), part.contacts.end());
+    all.safe_share = std::min(all.safe_share, part.safe_share);
+    all.met_zero_gap = all.met_zero_gap || part.met_zero_gap;
+  }
+  std::ranges::sort(all.contacts, {}, &Contact::pair);
+  return all;
+}
+
+}  // namespace muslin

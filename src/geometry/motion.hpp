@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/math.hpp"
+
+namespace muslin {
+
+/// Turns a vector about an axis whose length is the angle.
+Vec3 rotated(Vec3 vector, Vec3 rotation);
+
+/// A rigid motion by keyframes: linear between them, and held before the first and after the last.
+struct Motion {
+  struct Key {
+    double time = 0;
+    Vec3 translation;
+    Vec3 rotation;  ///< About the pivot. Its length is the angle, which may exceed a turn.
+  };
+
+  std::vector<Key> keys;  ///< In order of time.
+  Vec3 pivot;
+};
+
+Vec3 moved_by(const Motion& motion, double time, Vec3 point);
+
+/// A triangle's first edge, the perpendicular to it, and its normal, as rows.
+Mat3 frame_of(const std::array<Vec3, 3>& corners);
+
+/// The inverse of a frame's product with a vector.
+constexpr Vec3 from_frame(const Mat3& frame, Vec3 local) {
+  return local.x * frame[0] + local.y * frame[1] + local.z * frame[2];
+}
+
+}  // namespace muslin

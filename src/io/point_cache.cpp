@@ -1,0 +1,105 @@
+#include "io/point_cache.hpp"
+
+#include <fmt/core.h>
+
+#include "core/math.hpp"
+#include "core/text.hpp"
+#include "io/binary.hpp"
+#include "io/file.hpp"
+#include "io/mesh_file.hpp"
+
+namespace muslin {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t pc2_header = 32;
+
+std::vector<fs::path> numbered_files(const fs::path& pattern) {
+  const std::string name = pattern.filename();
+  const std::string before = name.substr(0, name.find('#'));
+  const std::string after = name.substr(name.rfind('#') + 1);
+  std::map<double, fs::path> found;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(pattern.parent_path() / ".", ignored)) {
+    const std::string own = entry.path().filename();
+    if (own.size() <= before.size() + after.size() || !own.starts_with(before) ||
+        !own.ends_with(after)) {
+      continue;
+    }
+    const std::string digits = own.substr(before.size(), own.size() - before.size() - after.size());
+    if (digits.find_first_not_of("0123456789") == std::string::npos) {
+      found[to_number(digits)] = pattern.parent_path() / own;
+    }
+  }
+  if (found.empty()) throw Error(fmt::format("{}: no file has such a name", pattern.string()));
+  std::vector<fs::path> files;
+  for (const auto& [number, file] : found) {
+    const double expected = found.begin()->first + count(files);
+    if (number != expected) {
+      throw Error(fmt::format("{}: frame {} is missing", pattern.string(), expected));
+    }
+    files.push_back(file);
+  }
+  return files;
+}
+
+void check_points(const fs::path& path, int found, int wanted) {
+  if (found != wanted) {
+    throw Error(
+        fmt::format("{}: it has {} vertices, but the mesh has {}", path.string(), found, wanted));
+  }
+}
+
+}  // namespace
+
+PointCache::PointCache(fs::path path, int points) : path_(std::move(path)), points_(points) {
+  if (path_.filename().string().find('#') != std::string::npos) {
+    files_ = numbered_files(path_);
+    frames_ = count(files_);
+    return;
+  }
+  const std::string header = read_part(path_, 0, pc2_header);
+  if (!header.starts_with("POINTCACHE2")) {
+    throw Error(
+        fmt::format("{}: not a PC2 file, nor a name with #### for the frame", path_.string()));
+  }
+  std::string_view counts = std::string_view(header).substr(16);
+  check_points(path_, take<std::int32_t>(counts), points);
+  take<double>(counts);  // The first frame and the rate, which are relative to an unknown scene.
+  frames_ = take<std::int32_t>(counts);
+  if (frames_ < 1) throw Error(fmt::format("{}: it has no frames", path_.string()));
+  load(frames_ - 1);
+}
+
+const std::vector<Vec3>& PointCache::load(int frame) {
+  if (loaded_.contains(frame)) return loaded_[frame];
+  std::vector<Vec3> points;
+  if (files_.empty()) {
+    const std::size_t size = 3 * sizeof(float) * points_;
+    const std::string bytes = read_part(path_, pc2_header + frame * size, size);
+    for (std::string_view left = bytes; !left.empty();) {
+      points.push_back({take<float>(left), take<float>(left), take<float>(left)});
+      if (!std::isfinite(norm(points.back()))) {
+        throw Error(fmt::format("{}: frame {} holds something that is not a number", path_.string(),
+                                frame));
+      }
+    }
+  } else {
+    points = read_mesh(files_[frame]).positions;
+    check_points(files_[frame], count(points), points_);
+  }
+  return loaded_[frame] = std::move(points);
+}
+
+std::vector<Vec3> PointCache::at(double frame) {
+  frame = std::clamp(frame, 0.0, frames_ - 1.0);
+  const int first = static_cast<int>(frame);
+  std::erase_if(loaded_, [&](const auto& entry) { return std::abs(entry.first - first) > 2; });
+  std::vector<Vec3> points = load(first);
+  const std::vector<Vec3>& later = load(std::min(first + 1, frames_ - 1));
+  for (int i = 0; i < points_; ++i) points[i] = lerp(points[i], later[i], frame - first);
+  return points;
+}
+
+}  // namespace muslin

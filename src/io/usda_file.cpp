@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <cctype>
+#include <set>
+
+#include "geometry/box.hpp"
+#include "io/animation_file.hpp"
+
+namespace muslin {
+namespace {
+
+std::string points_text(std::span<const Vec3> points) {
+  std::string text;
+  for (const auto [x, y, z] : points) {
+    fmt::format_to(std::back_inserter(text), "{}({}, {}, {})", text.empty() ? "" : ", ",
+                   static_cast<float>(x), static_cast<float>(y), static_cast<float>(z));
+  }
+  return text;
+}
+
+std::string prim_name(std::string name, std::set<std::string>& taken) {
+  for (char& c : name) c = std::isalnum(static_cast<unsigned char>(c)) != 0 ? c : '_';
+  if (std::isdigit(static_cast<unsigned char>(name[0])) != 0) name.insert(0, "_");
+  while (!taken.insert(name).second) name += '_';
+  return name;
+}
+
+std::string topology_text(const PolyMesh& mesh) {
+  std::vector<std::size_t> sizes;
+  std::vector<int> vertices;
+  std::vector<int> uv_indices;
+  for (const PolyMesh::Face& face : mesh.faces) {
+    sizes.push_back(face.size());
+    for (const auto [vertex, uv] : face) {
+      vertices.push_back(vertex);
+      uv_indices.push_back(std::max(uv, 0));
+    }
+  }
+  std::string text =
+      fmt::format("    int[] faceVertexCounts = [{}]\n    int[] faceVertexIndices = [{}]\n",
+                  fmt::join(sizes, ", "), fmt::join(vertices, ", "));
+  if (mesh.uvs.empty()) return text;
+  std::vector<std::string> uvs;
+  for (const auto [u, v] : mesh.uvs) {
+    uvs.push_back(fmt::format("({}, {})", static_cast<float>(u), static_cast<float>(v)));
+  }
+  return text +
+         fmt::format(
+             "    texCoord2f[] primvars:st = [{}] (\n      interpolation = \"faceVarying\"\n    )\n"
+             "    int[] primvars:st:indices = [{}]\n",
+             fmt::join(uvs, ", "), fmt::join(uv_indices, ", "));
+}
+
+}  // namespace
+
+void write_usda(FileWriter& file, const Animation& animation) {
+  const double stage_unit = animation.meshes[0].unit;
+  file.write(fmt::format(R"(#usda 1.0
+(
+  defaultPrim = "muslin"
+  upAxis = "Y"
+  metersPerUnit = {0}
+  startTimeCode = 0
+  endTimeCode = {1}
+  timeCodesPerSecond = {2}
+  framesPerSecond = {2}
+)
+
+def Xform "muslin"
+{{
+)",
+                         stage_unit, animation.frames - 1, animation.fps));
+  std::set<std::string> names;
+  for (int mesh = 0; mesh < count(animation.meshes); ++mesh) {
+    const AnimatedMesh& object = animation.meshes[mesh];
+    file.write(
+        fmt::format("  def Mesh \"{}\"\n  {{\n    uniform token subdivisionScheme = \"none\"\n"
+                    "    uniform bool doubleSided = 1\n{}",
+                    prim_name(object.name, names), topology_text(object.mesh)));
+    if (object.unit != stage_unit) {
+      file.write(
+          fmt::format("    float3 xformOp:scale = ({0}, {0}, {0})\n    uniform token[] "
+                      "xformOpOrder = [\"xformOp:scale\"]\n",
+                      object.unit / stage_unit));
+    }
+    std::string extents;
+    file.write("    point3f[] points.timeSamples = {\n");
+    for (int frame = 0; frame < animation.frames; ++frame) {
+      const std::vector<Vec3> points = animation.positions(frame, mesh);
+      const Box3 box = bounds(points);
+      file.write(fmt::format("      {}: [{}],\n", frame, points_text(points)));
+      extents +=
+          fmt::format("      {}: [{}],\n", frame, points_text(std::array{box.low, box.high}));
+    }
+    file.write(
+        fmt::format("    }}\n    float3[] extent.timeSamples = {{\n{}    }}\n  }}\n", extents));
+  }
+  file.write("}\n");
+}
+
+}  // namespace muslin

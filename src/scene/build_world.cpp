@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+
+#include "contact/collision.hpp"
+#include "contact/tangles.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "geometry/triangle.hpp"
+#include "scene/places.hpp"
+#include "scene/scene.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double default_friction = 0.3;
+
+Model joined_model(const Scene& scene) {
+  Mesh mesh;
+  Cut cut;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    const int first = count(mesh.positions);
+    std::ranges::copy(cloth.welded.mesh.positions, std::back_inserter(mesh.positions));
+    for (const auto [a, b, c] : cloth.welded.mesh.triangles) {
+      mesh.triangles.push_back({first + a, first + b, first + c});
+    }
+    for (Cut::Patch patch : cloth.cut.patches) {
+      patch.fabric += count(cut.fabrics);
+      cut.patches.push_back(patch);
+    }
+    std::ranges::copy(cloth.cut.fabrics, std::back_inserter(cut.fabrics));
+  }
+  Model model(std::move(mesh), cut, {});
+  model.gravity = scene.gravity;
+  return model;
+}
+
+void add_surfaces(const Scene& scene, World& world) {
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    const Mesh& mesh = cloth.welded.mesh;
+    const int first = count(world.surfaces.mesh.positions);
+    double mass = 0;
+    for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
+      mass += world.model.mass(first + vertex);
+    }
+    for (const auto& [pin, collider] : cloth.pins) {
+      Pin& added = world.pins.emplace_back(pin);
+      for (int& vertex : added.vertices) vertex += first;
+    }
+    world.surfaces.add(mesh,
+                       {.gap = cloth.gap,
+                        .stiffness = contact_stiffness(mass / count(mesh.positions), cloth.gap),
+                        .friction = cloth.cut.fabrics[0].friction.value_or(default_friction),
+                        .self_contact = cloth.self_contact});
+  }
+  for (const Scene::Collider& collider : scene.colliders) {
+    Mesh mesh = collider.welded.mesh;
+    orient_outward(mesh);
+    world.surfaces.add(mesh, {.friction = collider.friction});
+  }
+}
+
+void untangle_start(Scene& scene, Surfaces& surfaces) {
+  std::vector<Vec3> points = surfaces.mesh.positions;
+  const std::vector<Crossing> left = untangle(surfaces, points);
+  for (int body = 0; body < count(scene.cloths); ++body) {
+    std::vector<int> moved;
+    for (int point = 0; point < surfaces.cloth_points; ++point) {
+      if (surfaces.body_of[point] == body && points[point] != surfaces.mesh.positions[point]) {
+        moved.push_back(point);
+      }
+    }
+    if (moved.empty()) continue;
+    const auto shift = [&](int point) {
+      return norm(points[point] - surfaces.mesh.positions[point]);
+    };
+    const int farthest = std::ranges::max(moved, {}, shift);
+    scene.warnings.push_back(
+        fmt::format("'{}' touched or crossed something at the start; {} of its vertices moved, by "
+                    "up to {} near {}",
+                    scene.cloths[body].source.name, moved.size(),
+                    format_quantity(shift(farthest), "mm", 2), describe(points[farthest])));
+  }
+  if (!left.empty()) {
+    scene.warnings.push_back(
+        fmt::format("{} at the start could not be undone; one is in '{}' near {}",
+                    counted(count(left), "crossing"),
+                    scene
+                        .cloths[surfaces.body_of[std::min(
+                            left[0].ends[0], surfaces.mesh.triangles[left[0].triangle][0])]]
+                        .source.name,
+                    describe(left[0].place)));
+  }
+  surfaces.mesh.positions = std::move(points);
+}
+
+Pin::Attachment attachment_to(const Surfaces& surfaces, int body, Vec3 point) {
+  Pin::Attachment best;
+  double least = INFINITY;
+  for (int triangle = surfaces.cloth_triangles; triangle < count(surfaces.mesh.triangles);
+       ++triangle) {
+    if (surfaces.body_of[surfaces.mesh.triangles[triangle][0]] != body) continue;
+    const auto corners = gather(surfaces.mesh.positions, surfaces.mesh.triangles[triangle]);
+    const auto [weights, normal, distance] =
+        proximity({point, corners[0], corners[1], corners[2]}, 1);
+    if (distance >= least) continue;
+    least = distance;
+    best = {
+        triangle, {-weights[1], -weights[2], -weights[3]}, frame_of(corners) * (distance * normal)};
+  }
+  return best;
+}
+
+void attach_pins(const Scene& scene, World& world) {
+  auto pin = world.pins.begin();
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    for (const Scene::ClothPin& source : cloth.pins) {
+      for (int i = 0; source.collider && i < count(pin->vertices); ++i) {
+        pin->attachments.push_back(attachment_to(world.surfaces,
+                                                 count(scene.cloths) + *source.collider,
+                                                 world.surfaces.mesh.positions[pin->vertices[i]]));
+      }
+      ++pin;
+    }
+  }
+}
+
+/// Warns of cloth that starts far from every collider but the planes, or under a plane.
+void check_placement(Scene& scene) {
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    const Box3 own = bounds(cloth.welded.mesh.positions);
+    double nearest = INFINITY;
+    for (const Scene::Collider& collider : scene.colliders) {
+      const Mesh& mesh = collider.welded.mesh;
+      if (!collider.is_plane) {
+        for (const double time :
+             {0.0, scene.last_frame / scene.fps / 2, scene.last_frame / scene.fps}) {
+          nearest = std::min(nearest, distance(bounds(collider.positions_at(time)), centre(own)));
+        }
+      } else if (dot(area_vector(gather(mesh.positions, mesh.triangles[0])),
+                     centre(own) - mesh.positions[0]) < -1e3) {
+        scene.warnings.push_back(fmt::format("'{}' starts behind the plane '{}'", cloth.source.name,
+                                             collider.source.name));
+      }
+    }
+    if (std::isfinite(nearest) && nearest > diagonal(own)) {
+      scene.warnings.push_back(
+          fmt::format("'{}' starts {} from the nearest body and may miss it; check the units and "
+                      "places of both",
+                      cloth.source.name, format_quantity(nearest, "m", 2)));
+    }
+  }
+}
+
+}  // namespace
+
+World build_world(Scene& scene) {
+  World world{.model = joined_model(scene), .air = scene.air};
+  world.collider_points = [&scene](double time) {
+    std::vector<Vec3> points;
+    for (const Scene::Collider& collider : scene.colliders) {
+      const std::vector<Vec3> positions = collider.positions_at(time);
+      for (const int vertex : collider.welded.source_vertices) points.push_back(positions[vertex]);
+    }
+    return points;
+  };
+  add_surfaces(scene, world);
+  check_placement(scene);
+  untangle_start(scene, world.surfaces);
+  attach_pins(scene, world);
+  return world;
+}
+
+}  // namespace muslin

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "fabric/quantities.hpp"
+#include "geometry/shapes.hpp"
+#include "io/gltf_file.hpp"
+#include "io/point_cache.hpp"
+#include "scene/reading.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double default_friction = 0.3;
+
+/// A square around the cloth, far wider than cloth will travel.
+PolyMesh plane_sheet(Vec3 point, Vec3 normal, const Scene& scene) {
+  Box3 box;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    box = merged(box, bounds(cloth.welded.mesh.positions));
+  }
+  const double side = 2000 + 100 * diagonal(box);
+  // Off centre, so that the square's diagonal does not lie under the cloth.
+  const auto [u, v] = perpendiculars(normal);
+  return rectangle_sheet(
+      {side, side}, {1, 1},
+      {point + reject(centre(box) - point, normal) + side / 8 * (u + 0.3 * v), normal});
+}
+
+std::optional<PolyMesh> read_solid(const TomlTable& collider, std::string_view kind,
+                                   const Scene& scene) {
+  if (kind == "mesh") return std::nullopt;
+  const TomlTable table = collider.table(kind);
+  if (kind == "plane") {
+    table.allow({"point", "normal"});
+    return plane_sheet(read_vector(table, "point", quantities::coordinate, Vec3{}),
+                       read_direction(table, "normal"), scene);
+  }
+  if (kind == "sphere") {
+    table.allow({"center", "radius"});
+    const Vec3 middle = read_vector(table, "center", quantities::coordinate, Vec3{});
+    return capsule_solid(middle, middle, table.quantity("radius", quantities::size));
+  }
+  if (kind == "box") {
+    table.allow({"center", "size"});
+    return box_solid(read_vector(table, "center", quantities::coordinate, Vec3{}),
+                     read_vector(table, "size", quantities::size));
+  }
+  table.allow({"from", "to", "radius"});
+  const auto [from, to] = read_ends(table);
+  return (kind == "cylinder" ? cylinder_solid : capsule_solid)(
+      from, to, table.quantity("radius", quantities::size));
+}
+
+/// Positions in the mesh's units at a time of its animation, and a share of the way there from
+/// rest.
+struct Deformation {
+  std::function<std::vector<Vec3>(double time, double share)> positions;
+  double duration = 0;
+};
+
+Deformation read_deformation(const TomlTable& table, const PolyMesh& mesh, const Scene& scene) {
+  if (table.flag("animation", false)) {
+    if (!table.has("mesh") || !is_gltf(scene.files.back()) || table.has("cache")) {
+      table.fail("animation", "only a glTF mesh without a cache has an animation");
+    }
+    const Skeleton skeleton = Gltf(scene.files.back()).skeleton();
+    if (duration(skeleton) == 0) {
+      table.fail("animation", fmt::format("{} has no animation", scene.files.back().string()));
+    }
+    return {[skeleton](double time, double share) { return posed(skeleton, time, share); },
+            duration(skeleton)};
+  }
+  if (!table.has("cache")) {
+    return {[rest = mesh.positions](double /*time*/, double /*share*/) { return rest; }};
+  }
+  const std::filesystem::path path = read_path(table, "cache", scene);
+  const auto cache =
+      table.at("cache", [&] { return std::make_shared<PointCache>(path, count(mesh.positions)); });
+  const double fps = table.optional_quantity("fps", quantities::frame_rate).value_or(scene.fps);
+  return {[cache, fps, rest = mesh.positions](double time, double share) {
+            std::vector<Vec3> positions = cache->at(time * fps);
+            for (int i = 0; i < count(rest); ++i) positions[i] = lerp(rest[i], positions[i], share);
+            return positions;
+          },
+          (cache->frames() - 1) / fps};
+}
+
+}  // namespace
+
+Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
+  table.allow({"name", "mesh", "plane", "sphere", "box", "cylinder", "capsule", "units",
+               "translate", "rotate", "friction", "motion", "pivot", "animation", "cache", "fps",
+               "ease_in", "loop"});
+  const std::string_view kind =
+      table.one_of({"mesh", "plane", "sphere", "box", "cylinder", "capsule"});
+  Scene::Collider collider;
+  collider.is_plane = kind == "plane";
+  collider.source = read_source(table, fmt::format("collider{}", scene.colliders.size()),
+                                read_solid(table, kind, scene), scene);
+  collider.friction =
+      table.optional_quantity("friction", quantities::friction).value_or(default_friction);
+  if (collider.is_plane && table.has("rotate")) table.fail("rotate", "turn a plane by its normal");
+  const auto place = read_placement(table, collider.source);
+  const Vec3 middle = collider.is_plane
+                          ? read_vector(table.table(kind), "point", quantities::coordinate, Vec3{})
+                          : centre(bounds(place(collider.source.mesh.positions)));
+  collider.positions_at = [place, motion = read_motion(table, middle),
+                           deformation = read_deformation(table, collider.source.mesh, scene),
+                           ease = table.optional_quantity("ease_in", quantities::time).value_or(0),
+                           loops = table.flag("loop", false)](double time) {
+    const double eased = time < ease ? time / ease : 1;
+    const double played = std::max(time - ease, 0.0);
+    std::vector<Vec3> positions = place(deformation.positions(
+        loops && deformation.duration > 0 ? std::fmod(played, deformation.duration) : played,
+        eased * eased * (3 - 2 * eased)));
+    for (Vec3& position : positions) position = moved_by(motion, time, position);
+    return positions;
+  };
+  collider.positions = collider.positions_at(0);
+  finish_object(table, collider, scene);
+  return collider;
+}
+
+}  // namespace muslin

@@ -1,0 +1,48 @@
+#include "io/file.hpp"
+#include "scene/reading.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr int format_number = 1;
+constexpr double most_frames = 1e6;
+constexpr Quantity acceleration{"an acceleration", "m/s2", "m/s2", -1000, 1000};
+constexpr Quantity density{"a density", "kg/m3", "kg/m3", 0, 2000};
+constexpr Quantity share{"a share of the wind's speed", "", "", 0, 2};
+
+Air read_air(const TomlTable& table) {
+  table.allow({"density", "wind", "gusts"});
+  const Air still;
+  return {.density = table.optional_quantity("density", density).value_or(still.density),
+          .wind = read_vector(table, "wind", quantities::speed, still.wind),
+          .gusts = table.optional_quantity("gusts", share).value_or(still.gusts)};
+}
+
+}  // namespace
+
+Scene read_scene(const std::filesystem::path& path) {
+  const TomlTable root = TomlTable::parse(read_text(path), path);
+  root.check_format(format_number);
+  root.allow({"format", "solver", "duration", "fps", "gravity", "air", "cloth", "collider"});
+  static_cast<void>(root.choice("solver", {"accurate"}));
+  Scene scene{.fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
+              .files = {path}};
+  const double frames = std::round(root.quantity("duration", quantities::time) * scene.fps);
+  if (frames > most_frames) root.fail("duration", "that is over a million frames");
+  scene.last_frame = static_cast<int>(frames);
+  scene.gravity = read_vector(root, "gravity", acceleration, scene.gravity);
+  if (root.has("air")) scene.air = read_air(root.table("air"));
+
+  const std::vector<TomlTable> cloths = root.tables("cloth");
+  if (cloths.empty()) root.fail("cloth", "a scene needs at least one [[cloth]]");
+  for (const TomlTable& table : cloths) scene.cloths.push_back(read_cloth(table, scene));
+  for (const TomlTable& table : root.tables("collider")) {
+    scene.colliders.push_back(read_collider(table, scene));
+  }
+  for (int i = 0; i < count(cloths); ++i) {
+    scene.cloths[i].pins = read_pins(cloths[i], scene.cloths[i], scene);
+  }
+  return scene;
+}
+
+}  // namespace muslin

@@ -1,0 +1,157 @@
+#include "scene/recorder.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "core/math.hpp"
+#include "core/text.hpp"
+#include "io/binary.hpp"
+#include "io/obj_file.hpp"
+
+namespace muslin {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t logged_point = 3 * sizeof(float);
+
+/// Removes what a killed run was writing: files named like "STEM...SUFFIX.1234.tmp".
+void remove_temporaries(const fs::path& folder, const std::string& stem) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
+    const fs::path& path = entry.path();
+    const std::string process = path.stem().extension();
+    if (path.filename().string().starts_with(stem) && path.extension() == ".tmp" &&
+        process.size() > 1 && process.find_first_not_of("0123456789", 1) == std::string::npos) {
+      fs::remove(path, ignored);
+    }
+  }
+}
+
+}  // namespace
+
+Recorder::Recorder(fs::path output, std::vector<AnimatedMesh> meshes, double fps)
+    : output_(std::move(output)),
+      meshes_(std::move(meshes)),
+      fps_(fps),
+      is_folder_(!is_animation_file(output_)) {
+  const std::set<std::string> other_formats{".obj", ".gltf", ".usd", ".usdc", ".usdz",
+                                            ".abc", ".fbx",  ".ply", ".toml"};
+  if (output_.empty() || other_formats.contains(to_lower(output_.extension().string()))) {
+    throw Error(
+        fmt::format("'{}': the output must be a folder, or end in .pc2, .mdd, .glb or .usda",
+                    output_.string()));
+  }
+  std::error_code failure;
+  if (is_folder_) fs::create_directories(output_, failure);
+  if (failure) {
+    throw Error(fmt::format("{}: cannot make the folder: {}", output_.string(),
+                            to_lower(failure.message())));
+  }
+  check_writable(is_folder_ ? checkpoint_path() : output_);
+}
+
+fs::path Recorder::checkpoint_path() const {
+  return is_folder_ ? output_ / "muslin.checkpoint" : fs::path(output_.string() + ".checkpoint");
+}
+
+fs::path Recorder::log_path() const { return output_.string() + ".frames"; }
+
+fs::path Recorder::frame_path(const AnimatedMesh& object, int frame) const {
+  return output_ / fmt::format("{}_{:04}.obj", object.name, frame);
+}
+
+std::size_t Recorder::log_offset(int frame, int mesh) const {
+  std::size_t points = 0;
+  for (int i = 0; i < count(meshes_); ++i) {
+    points += meshes_[i].mesh.positions.size() * (frame + (i < mesh ? 1 : 0));
+  }
+  return points * logged_point;
+}
+
+void Recorder::start(int frames_kept) {
+  frames_ = frames_kept;
+  std::error_code ignored;
+  if (frames_kept == 0) fs::remove(checkpoint_path(), ignored);
+  const auto require = [](const fs::path& path, bool is_there) {
+    if (!is_there) {
+      throw Error(fmt::format("{}: earlier frames are missing; run without --resume to start again",
+                              path.string()));
+    }
+  };
+  if (is_folder_) {
+    remove_temporaries(output_, checkpoint_path().filename());
+    for (const AnimatedMesh& object : meshes_) {
+      remove_temporaries(output_, object.name + '_');
+      for (int frame = 0; frame < frames_kept; ++frame) {
+        require(frame_path(object, frame), fs::exists(frame_path(object, frame)));
+      }
+    }
+    return;
+  }
+  remove_temporaries(output_.parent_path().empty() ? "." : output_.parent_path(),
+                     output_.filename().string() + '.');
+  open_file(log_path(), "ab");
+  require(log_path(), fs::file_size(log_path()) >= log_offset(frames_kept, 0));
+  fs::resize_file(log_path(), log_offset(frames_kept, 0));
+}
+
+void Recorder::add(const std::vector<std::vector<Vec3>>& positions) {
+  std::string bytes;
+  for (int mesh = 0; mesh < count(meshes_); ++mesh) {
+    AnimatedMesh& object = meshes_[mesh];
+    std::vector<Vec3> own = positions[mesh];
+    for (Vec3& position : own) position = position / object.unit;
+    if (is_folder_) {
+      object.mesh.positions = std::move(own);
+      write_bytes(frame_path(object, frames_), obj_text(object.mesh));
+      continue;
+    }
+    for (const auto [x, y, z] : own) {
+      for (const double value : {x, y, z}) put(bytes, static_cast<float>(value));
+    }
+  }
+  if (!is_folder_) {
+    const File log = open_file(log_path(), "ab");
+    if (std::fwrite(bytes.data(), 1, bytes.size(), log.get()) != bytes.size() ||
+        std::fflush(log.get()) != 0 || fsync(fileno(log.get())) != 0) {
+      fail_to("write", log_path());
+    }
+  }
+  ++frames_;
+  if (Clock::now() >= next_publication_) publish();
+}
+
+void Recorder::publish() {
+  if (is_folder_ || published_ == frames_) return;
+  const Clock::time_point began = Clock::now();
+  write_animation(output_,
+                  {meshes_, frames_, fps_, [&](int frame, int mesh) {
+                     const std::string bytes =
+                         read_part(log_path(), log_offset(frame, mesh),
+                                   meshes_[mesh].mesh.positions.size() * logged_point);
+                     std::vector<Vec3> points;
+                     for (std::string_view left = bytes; !left.empty();) {
+                       points.push_back({take<float>(left), take<float>(left), take<float>(left)});
+                     }
+                     return points;
+                   }});
+  published_ = frames_;
+  constexpr int patience = 20;  // So that rewriting takes 5% of a run at most.
+  next_publication_ = Clock::now() + patience * (Clock::now() - began);
+}
+
+int Recorder::finish() {
+  publish();
+  std::error_code ignored;
+  fs::remove(checkpoint_path(), ignored);
+  if (!is_folder_) fs::remove(log_path(), ignored);
+  int stale = 0;
+  while (is_folder_ && fs::exists(frame_path(meshes_[0], frames_ + stale), ignored)) ++stale;
+  return stale;
+}
+
+}  // namespace muslin

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <vector>
+
+#include "io/animation_file.hpp"
+
+namespace muslin {
+
+/// Writes frames as a run goes.
+///
+/// A file that holds a whole animation cannot grow safely. So frames are appended to a log beside
+/// it, from which it is written afresh as often as that is cheap.
+class Recorder {
+ public:
+  Recorder(std::filesystem::path output, std::vector<AnimatedMesh> meshes, double fps);
+
+  [[nodiscard]] std::filesystem::path checkpoint_path() const;
+
+  /// Starts after that many frames of an earlier run, which must still be there.
+  void start(int frames_kept);
+
+  /// Takes each mesh's positions, in metres.
+  void add(const std::vector<std::vector<Vec3>>& positions);
+
+  /// Brings the output up to date.
+  void publish();
+
+  /// Also removes the log and the checkpoint. Returns how many frames of some longer run remain.
+  int finish();
+
+ private:
+  [[nodiscard]] std::filesystem::path frame_path(const AnimatedMesh& object, int frame) const;
+  [[nodiscard]] std::filesystem::path log_path() const;
+  [[nodiscard]] std::size_t log_offset(int frame, int mesh) const;
+
+  std::filesystem::path output_;
+  std::vector<AnimatedMesh> meshes_;
+  double fps_;
+  bool is_folder_;
+  int frames_ = 0;
+  int published_ = 0;
+  std::chrono::steady_clock::time_point next_publication_;
+};
+
+}  // namespace muslin

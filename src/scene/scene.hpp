@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cloth/world.hpp"
+#include "io/animation_file.hpp"
+
+namespace muslin {
+
+/// What a scene file says, with every file that it names read. Positions are in metres.
+struct Scene {
+  struct Object {
+    AnimatedMesh source;          ///< As it will be written.
+    std::vector<Vec3> positions;  ///< Of the source's vertices, where the scene puts them.
+    WeldedMesh welded;            ///< There too.
+  };
+
+  struct ClothPin {
+    Pin pin;  ///< With vertices of the welded mesh, and no attachments yet.
+    std::optional<int> collider;
+  };
+
+  struct Cloth : Object {
+    Cut cut;
+    std::vector<ClothPin> pins;
+    Vec3 velocity;
+    double gap = 0;
+    bool self_contact = true;
+  };
+
+  struct Collider : Object {
+    std::function<std::vector<Vec3>(double time)> positions_at;  ///< Of the source's vertices.
+    double friction = 0;
+    bool is_plane = false;
+  };
+
+  int last_frame = 0;
+  double fps = 0;
+  Vec3 gravity{0, -standard_gravity, 0};
+  Air air;
+  std::vector<Cloth> cloths;
+  std::vector<Collider> colliders;
+  std::vector<std::filesystem::path> files;  ///< That it was read from, but for caches.
+  std::vector<std::string> warnings;
+};
+
+Scene read_scene(const std::filesystem::path& path);
+
+/// Joins the cloths into one model and untangles the start. Adds to the scene's warnings, and keeps
+/// a reference to it.
+World build_world(Scene& scene);
+
+}  // namespace muslin
