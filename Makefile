@@ -1,5 +1,5 @@
 # Each target installs what it needs. See docs/contributing.md.
-.PHONY: build developer demo test lint format validate bench sanitize examples clean
+.PHONY: build developer demo test lint format validate bench sanitize examples pictures clean
 MUSLIN := build/muslin
 PYTHON := build/venv/bin/python
 
@@ -38,12 +38,15 @@ format: build/venv/installed
 	scripts/lint --fix
 
 validate: developer build/venv/installed
+	scripts/install-packages blender
 	build/tests/muslin_tests --gtest_filter='*Elastica*' --gtest_brief=1
 	$(PYTHON) -m validate $(ONLY)
 
-bench: developer
+bench: developer build/venv/installed
+	scripts/install-packages blender
 	build/bench/drape_bench
 	OPENBLAS_NUM_THREADS=1 OMP_THREAD_LIMIT=1 build/bench/cholesky_bench
+	$(PYTHON) -m bench.scenes
 
 sanitize:
 	scripts/install-packages build developer
@@ -55,6 +58,15 @@ examples: build
 	for seed in 1 2 3 4 5 6; do \
 	  $(MUSLIN) lab drape examples/poplin.toml --drops 1 --seed $$seed --resolution 3mm \
 	    --silhouette examples/synthetic-photos/drop-$$seed.png || exit; \
+	done
+
+pictures: build
+	scripts/install-packages blender
+	for shot in tablecloth:90 ribbon:90 flag:150 dress:45; do \
+	  name=$${shot%:*}; \
+	  $(MUSLIN) simulate examples/$$name.toml -o build/$$name --colliders && \
+	  blender -b -P scripts/render_frame.py -- build/$$name $${shot#*:} $$name docs/images/$$name.png \
+	    >/dev/null || exit; \
 	done
 
 clean:

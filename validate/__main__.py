@@ -4,7 +4,7 @@ import contextlib
 import sys
 import tempfile
 
-from . import calibration, contact, drape, photos
+from . import calibration, contact, drape, formats, photos
 from .harness import NoDataError
 
 STUDIES = {
@@ -16,6 +16,7 @@ STUDIES = {
     "calibrate": calibration.held_out,
     "genetic": calibration.genetic,
     "contact": contact.no_crossings,
+    "formats": formats.in_blender,
 }
 
 

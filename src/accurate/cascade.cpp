@@ -61,8 +61,10 @@ StaticReport Cascade::settle_with_contact(const Surfaces& surfaces, Pose& pose) 
   for (const Stage& stage : fine.stages_) {
     StaticSettings settings;
     if (&stage != &fine.stages_.back()) settings.tolerance = rough_tolerance;
-    const StaticReport report = muslin::settle_with_contact(stage.model, fine.plans_[0], surfaces, pose, settings);
-    total = {.converged = report.converged, .factorisations = total.factorisations + report.factorisations};
+    const StaticReport report =
+        muslin::settle_with_contact(stage.model, fine.plans_[0], surfaces, pose, settings);
+    total = {.converged = report.converged,
+             .factorisations = total.factorisations + report.factorisations};
   }
   return total;
 }

@@ -106,7 +106,6 @@ DynamicSolver::Outcome DynamicSolver::solve(Newton& newton, SafePath& path,
         std::max(speed_tolerance * step, share_of_error * integrator.error(newton.iterate().pose));
     const auto taken = newton.step(path.contacts(), 0, 6 * most_iterations);
     if (!taken) break;
-    if (getenv("V2")) printf("   it %d f %d arrived %d contacts %zu blocks %zu maxload %.2f move %.3f/%.3f caution %.3f\n",outcome.iterations,newton.factorisations(),outcome.arrived,path.contacts().size(),std::ranges::count(path.contacts(),true,&Contact::blocks),path.contacts().empty()?0:load_of(std::ranges::max(path.contacts(),{},load_of)),taken->longest_move/step,taken->mean_move/step,taken->caution); //DEBUG
     // Friction needs the forces that the first iteration finds.
     settled = taken->longest_move < top_over_mean * tolerance && taken->mean_move < tolerance &&
               (outcome.iterations > 0 || path.contacts().empty());
@@ -137,7 +136,6 @@ bool DynamicSolver::try_step(State& state, double end_time, double step, FrameRe
   const bool shortest = state.halvings == most_halvings;
   const Outcome outcome = solve(newton, path, integrator, step, state.halvings);
   report.factorisations += newton.factorisations();
-  if (getenv("V")) printf("t %.4f halv %d its %d facts %d conv %d contacts %zu/%zu\n",end_time,state.halvings,outcome.iterations,newton.factorisations(),outcome.converged,path.true_contacts().size(),path.contacts().size()); //DEBUG
   if (!outcome.converged && !shortest) return false;
 
   const double error =

@@ -116,18 +116,17 @@ void absorb_impacts(const Surfaces& surfaces, std::span<const Vec3> before,
     if (contact.pair.first_side != 1 || !surfaces.is_cloth(vertex) || surfaces.is_cloth(first)) {
       continue;
     }
-    const Vec3 normal = contact.normal;
-    const double approach = dot(normal, separation(contact, before) - separation(contact, after));
-    if (contact.force == 0 || approach < 0.1 * contact.range) continue;
-    const double collider_shift = dot(normal, after[vertex] - before[vertex]) + approach;
-    const auto set_along_normal = [&](Vec3 vector, double value) {
-      return reject(vector, normal) + value * normal;
-    };
-    for (Vec3* velocity : {&state.velocities[vertex], &state.earlier_velocities[vertex]}) {
-      *velocity = set_along_normal(*velocity, collider_shift / state.last_step);
-    }
-    Vec3& earlier = state.earlier_positions[vertex];
-    earlier = after[vertex] - set_along_normal(after[vertex] - earlier, collider_shift);
+    const Vec3 relative_shift = separation(contact, after) - separation(contact, before);
+    if (contact.force == 0 || -dot(contact.normal, relative_shift) < 0.1 * contact.range) continue;
+    const Vec3 collider_velocity =
+        (after[vertex] - before[vertex] - relative_shift) / state.last_step;
+    const Vec3 relative = state.velocities[vertex] - collider_velocity;
+    const Vec3 sliding = reject(relative, contact.normal);
+    const double braking = contact.friction * std::abs(dot(relative, contact.normal));
+    const Vec3 velocity =
+        collider_velocity + (norm(sliding) > braking ? 1 - braking / norm(sliding) : 0) * sliding;
+    state.velocities[vertex] = state.earlier_velocities[vertex] = velocity;
+    state.earlier_positions[vertex] = after[vertex] - state.last_step * velocity;
   }
 }
 

@@ -54,6 +54,7 @@ Newton::Newton(const Model& model, const Shell& shell, const Loads& loads, Linea
 
 std::optional<Newton::Step> Newton::step(std::span<Contact> contacts, double negligible,
                                          int most_factorisations) {
+  for (Contact& contact : contacts) contact.grip = grip_at(contact, points_);
   contacts_ = contacts;
   std::vector<ContactResponse> responses(contacts.size());
   for (int i = 0; i < count(contacts); ++i) {
@@ -203,9 +204,9 @@ void Newton::update_forces(std::span<Contact> contacts, const std::vector<double
   }
   for (Contact& contact : contacts) {
     constexpr double most_growth = 5;  // Lest contacts that only seem to conflict run away.
-    contact.force =
-        std::min(spring_of(contact).force(dot(contact.normal, separation(contact, trial_points_))),
-                 most_growth * (contact.force + contact.stiffness * contact.range));
+    const double found = spring_of(contact).force(gap_of(contact, trial_points_));
+    const double most = most_growth * (contact.force + contact.stiffness * contact.range);
+    contact.force = contact.grip == Contact::Grip::loose ? 0 : std::min(found, most);
   }
 }
 

@@ -39,7 +39,9 @@ void drop_hidden_hits(std::vector<Contact>& contacts, int points) {
 
 std::vector<Exemption> exemptions_of(const std::vector<bool>& held) {
   std::vector<Exemption> exemptions(held.size() / vertex_size);
-  for (int vertex = 0; vertex < count(exemptions); ++vertex) exemptions[vertex].held = held[vertex_size * vertex];
+  for (int vertex = 0; vertex < count(exemptions); ++vertex) {
+    exemptions[vertex].held = held[vertex_size * vertex];
+  }
   return exemptions;
 }
 
@@ -57,7 +59,7 @@ SafePath::SafePath(const Surfaces& surfaces, TrianglePairs& pairs, std::vector<V
   for (Contact& remedy : remedies_) {
     // A gentle push of bounded size, since the way out may be shut.
     constexpr double softness = 0.05;
-    const double gap = dot(remedy.normal, separation(remedy, end_));
+    const double gap = gap_of(remedy, end_);
     remedy.stiffness *=
         softness * std::min(1.0, 10 * remedy.range / std::max(remedy.range - gap, remedy.range));
   }
@@ -73,7 +75,7 @@ bool SafePath::head_for(std::span<const Vec3> target, bool creep) {
   contacts_ = std::move(found.contacts);
   true_count_ = contacts_.size();
   contacts_.insert(contacts_.end(), remedies_.begin(), remedies_.end());
-  let_through_ = let_through_ || found.met_zero_gap;
+  let_through_ = let_through_ || found.left_out;
 
   if (found.safe_share == 1) {
     std::ranges::copy(target, end_.begin());
@@ -88,8 +90,7 @@ bool SafePath::head_for(std::span<const Vec3> target, bool creep) {
 
 bool SafePath::forces_fit() const {
   return std::ranges::all_of(true_contacts(), [&](const Contact& contact) {
-    return dot(contact.normal, separation(contact, end_)) >
-           0.4 * contact.range / (1 + load_of(contact));
+    return gap_of(contact, end_) > 0.4 * contact.range / (1 + load_of(contact));
   });
 }
 

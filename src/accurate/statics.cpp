@@ -28,8 +28,9 @@ StaticReport settle(const Model& model, const EliminationTree& plan, Pose& pose,
   return report;
 }
 
-StaticReport settle_with_contact(const Model& model, const EliminationTree& plan, const Surfaces& surfaces,
-                                 Pose& pose, const StaticSettings& settings) {
+StaticReport settle_with_contact(const Model& model, const EliminationTree& plan,
+                                 const Surfaces& surfaces, Pose& pose,
+                                 const StaticSettings& settings) {
   const double negligible = settings.tolerance * extent(model.mesh);
   const Loads loads = weight_at(model, pose.positions);
   LinearSystem system(model.mesh, model.held, plan);
@@ -42,7 +43,8 @@ StaticReport settle_with_contact(const Model& model, const EliminationTree& plan
     if (!step) break;
     if (!path.head_for(newton.points(), true)) continue;
     pose = newton.iterate().pose;
-    report.converged = step->longest_move < negligible && step->caution <= caution_at_rest && path.forces_fit();
+    report.converged =
+        step->longest_move < negligible && step->caution <= caution_at_rest && path.forces_fit();
   }
   report.factorisations = newton.factorisations();
   return report;

@@ -23,7 +23,8 @@ StaticReport settle(const Model& model, const EliminationTree& plan, Pose& pose,
                     const StaticSettings& settings = {});
 
 /// The same, for cloth that must not pass through itself. The pose must not cross itself.
-StaticReport settle_with_contact(const Model& model, const EliminationTree& plan, const Surfaces& surfaces,
-                                 Pose& pose, const StaticSettings& settings = {});
+StaticReport settle_with_contact(const Model& model, const EliminationTree& plan,
+                                 const Surfaces& surfaces, Pose& pose,
+                                 const StaticSettings& settings = {});
 
 }  // namespace muslin

@@ -29,14 +29,24 @@ ContactSpring spring_of(const Contact& contact) {
           .free_gap = contact.range * (2 * squeeze - 1) / square(squeeze)};
 }
 
+Contact::Grip grip_at(const Contact& contact, std::span<const Vec3> points) {
+  const double gap = gap_of(contact, points);
+  if (gap < spring_of(contact).free_gap) return Contact::Grip::pushing;
+  return contact.force > 0 && gap < contact.range ? Contact::Grip::reaching : Contact::Grip::loose;
+}
+
 ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
                         std::span<const Vec3> step_start) {
+  if (contact.grip == Contact::Grip::loose) return {};
   const ContactSpring spring = spring_of(contact);
-  const double force = spring.force(dot(contact.normal, separation(contact, points)));
+  const double gap = gap_of(contact, points);
+  const double force = contact.grip == Contact::Grip::reaching
+                           ? spring.stiffness * (spring.free_gap - gap)
+                           : spring.force(gap);
   const Mat3 along_normal = outer(contact.normal, contact.normal);
   ContactResponse response{.energy = square(force) / (2 * spring.stiffness),
                            .gradient = -force * contact.normal};
-  if (force > 0) response.hessian = spring.stiffness * along_normal;
+  response.hessian = spring.stiffness * along_normal;
 
   const double limit = contact.friction * contact.force;
   if (limit == 0) return response;

@@ -18,6 +18,13 @@ struct Pair {
 
 /// A pair that touches, or would. Its gap is taken as linear in its points.
 struct Contact {
+  /// How one Newton step treats it. A step that ignores a contact says nothing of its force.
+  enum class Grip {
+    pushing,
+    loose,     ///< Out of range: ignored.
+    reaching,  ///< In range and expected to bear a force, but slack: its spring pulls too.
+  };
+
   Pair pair;
   std::array<int, 2> triangles{};  ///< One that holds each side.
   std::array<double, 4>
@@ -30,10 +37,16 @@ struct Contact {
   Vec3 slip;            ///< How far friction was already sheared when the step began, m.
   double meets_at = 1;  ///< The share of the way to the target at which the sides would meet.
 
+  Grip grip = Grip::pushing;
+
   [[nodiscard]] bool blocks() const { return meets_at < 1; }
 };
 
 Vec3 separation(const Contact& contact, std::span<const Vec3> points);
+
+inline double gap_of(const Contact& contact, std::span<const Vec3> points) {
+  return dot(contact.normal, separation(contact, points));
+}
 
 /// The force is stiffness * range * (range / gap - 1), which no load can bring to a gap of 0. This
 /// is its tangent at the estimated force: a spring that is defined at any gap, even a negative one.
@@ -51,6 +64,8 @@ ContactSpring spring_of(const Contact& contact);
 inline double load_of(const Contact& contact) {
   return contact.force / (contact.stiffness * contact.range);
 }
+
+Contact::Grip grip_at(const Contact& contact, std::span<const Vec3> points);
 
 /// The energy of the spring and of friction, with derivatives by the separation.
 struct ContactResponse {

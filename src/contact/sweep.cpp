@@ -97,7 +97,11 @@ class Sweeper {
     Proximity nearest = proximity(to, pair.first_side);
     const bool never_meet =
         separated_until(to, from, pair.first_side, nearest.normal, 0.05 * range) >= 1;
-    if ((never_meet && nearest.distance > lookout * range) || is_exempt(pair)) return;
+    if (never_meet && nearest.distance > lookout * range) return;
+    if (is_exempt(pair)) {
+      result_.left_out = result_.left_out || !never_meet;
+      return;
+    }
 
     if (&first == &second) {
       const double at_rest =
@@ -111,7 +115,7 @@ class Sweeper {
     if (!never_meet) {
       const double start = proximity(from, pair.first_side).distance;
       if (start < zero_gap * range) {
-        result_.met_zero_gap = true;
+        result_.left_out = true;
         return;
       }
       share = safe_share(from, to, pair.first_side, std::min(0.1 * start, 0.02 * range));
@@ -174,7 +178,7 @@ Sweep sweep(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3
   for (Sweep& part : parts) {
     all.contacts.insert(all.contacts.end(), part.contacts.begin(), part.contacts.end());
     all.safe_share = std::min(all.safe_share, part.safe_share);
-    all.met_zero_gap = all.met_zero_gap || part.met_zero_gap;
+    all.left_out = all.left_out || part.left_out;
   }
   std::ranges::sort(all.contacts, {}, &Contact::pair);
   return all;

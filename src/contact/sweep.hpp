@@ -11,7 +11,7 @@ namespace muslin {
 struct Sweep {
   std::vector<Contact> contacts;  ///< In order of their pairs, with no force or slip.
   double safe_share = 1;          ///< Nothing crosses over this much of the way.
-  bool met_zero_gap = false;      ///< Such a pair has no side to be kept on, and was left out.
+  bool left_out = false;  ///< A pair that may meet: it is exempt, or has no gap and so no side.
 };
 
 /// Follows every point on a straight path. Finds each pair that meets on the way or ends within its

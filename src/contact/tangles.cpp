@@ -33,10 +33,6 @@ Contact point_on_face(const Surfaces& surfaces, int point, std::array<int, 2> tr
           .stiffness = cloth.stiffness};
 }
 
-double gap_of(const Contact& contact, std::span<const Vec3> points) {
-  return dot(contact.normal, separation(contact, points));
-}
-
 /// Brings one end of the edge back through the triangle: for a collider's edge the end that lies
 /// outward, and otherwise the end that is less deep.
 Contact pull_back(const Surfaces& surfaces, std::span<const Vec3> points,
@@ -83,43 +79,6 @@ void push_out(const Surfaces& surfaces, const TrianglePairs& pairs, std::span<co
     }
     if (exemptions[point].from_colliders) remedies.push_back(nearest);
   }
-}
-
-/// Moves each point by the mean of what the remedies ask of it.
-void open_gaps(const Surfaces& surfaces, const std::vector<Contact>& remedies,
-               std::vector<Vec3>& points) {
-  std::vector<Vec3> shifts(surfaces.cloth_points);
-  std::vector<double> shares(surfaces.cloth_points);
-  for (const Contact& remedy : remedies) {
-    const double needed = remedy.range - gap_of(remedy, points);
-    double mobility = 0;
-    for (int i = 0; i < 4; ++i) {
-      mobility += surfaces.is_cloth(remedy.pair.points[i]) ? std::abs(remedy.weights[i]) : 0;
-    }
-    for (int i = 0; i < 4 && needed > 0; ++i) {
-      const int point = remedy.pair.points[i];
-      if (!surfaces.is_cloth(point)) continue;
-      shifts[point] += remedy.weights[i] * needed / mobility * remedy.normal;
-      shares[point] += std::abs(remedy.weights[i]);
-    }
-  }
-  for (int point = 0; point < surfaces.cloth_points; ++point) {
-    if (shares[point] > 0) points[point] += shifts[point] / std::max(shares[point], 0.25);
-  }
-}
-
-/// Cloth that lies on a collider with no gap has no side yet, so it is put outside.
-void lift_off_colliders(const Surfaces& surfaces, TrianglePairs& pairs, std::vector<Vec3>& points) {
-  if (surfaces.cloth_points == count(points)) return;
-  std::vector<Box3> boxes(points.size());
-  std::ranges::transform(points, boxes.begin(), [](Vec3 point) { return box_around(point); });
-  pairs.refit(boxes);
-  const std::vector<int> triangles = a_triangle_at_each_point(surfaces);
-  parallel_for(surfaces.cloth_points, 256, [&](int point) {
-    const Contact nearest = nearest_collider(surfaces, pairs, points, point, triangles[point]);
-    const double gap = gap_of(nearest, points);
-    if (std::abs(gap) < nearest.range / 10) points[point] += (nearest.range - gap) * nearest.normal;
-  });
 }
 
 }  // namespace
@@ -201,25 +160,6 @@ Tangles find_tangles(const Surfaces& surfaces, TrianglePairs& pairs, std::span<c
     push_out(surfaces, pairs, points, at_colliders, exemptions, tangles.remedies);
   }
   return tangles;
-}
-
-std::vector<Crossing> untangle(const Surfaces& surfaces, std::vector<Vec3>& points) {
-  constexpr int most_rounds = 200;
-  TrianglePairs pairs(surfaces);
-  lift_off_colliders(surfaces, pairs, points);
-  std::vector<Vec3> trial = points;
-  std::vector<Crossing> fewest;
-  for (int round = 0; round < most_rounds; ++round) {
-    std::vector<Exemption> exemptions(surfaces.cloth_points);
-    Tangles tangles = find_tangles(surfaces, pairs, trial, exemptions);
-    if (round == 0 || tangles.crossings.size() < fewest.size()) {
-      fewest = std::move(tangles.crossings);
-      points = trial;
-    }
-    if (fewest.empty()) break;
-    open_gaps(surfaces, tangles.remedies, trial);
-  }
-  return fewest;
 }
 
 }  // namespace muslin

@@ -35,7 +35,4 @@ struct Tangles {
 Tangles find_tangles(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> points,
                      std::span<Exemption> exemptions);
 
-/// Moves cloth out of colliders and out of itself. Returns the crossings that it could not undo.
-std::vector<Crossing> untangle(const Surfaces& surfaces, std::vector<Vec3>& points);
-
 }  // namespace muslin

@@ -8,14 +8,6 @@
 namespace muslin {
 namespace {
 
-std::vector<std::vector<int>> triangles_at(const Mesh& mesh) {
-  std::vector<std::vector<int>> result(mesh.positions.size());
-  for (int triangle = 0; triangle < count(mesh.triangles); ++triangle) {
-    for (const int vertex : mesh.triangles[triangle]) result[vertex].push_back(triangle);
-  }
-  return result;
-}
-
 bool runs_along(const Triangle& triangle, int from, int to) {
   return std::ranges::any_of(std::array{0, 1, 2},
                              [&](int i) { return triangle[i] == from && triangle[next(i)] == to; });
@@ -47,6 +39,14 @@ std::vector<int> spread_winding(Mesh& mesh, const std::vector<std::vector<int>>&
 }
 
 }  // namespace
+
+std::vector<std::vector<int>> triangles_at(const Mesh& mesh) {
+  std::vector<std::vector<int>> result(mesh.positions.size());
+  for (int triangle = 0; triangle < count(mesh.triangles); ++triangle) {
+    for (const int vertex : mesh.triangles[triangle]) result[vertex].push_back(triangle);
+  }
+  return result;
+}
 
 std::vector<std::vector<int>> neighbours_of(const Mesh& mesh) {
   std::vector<std::vector<int>> neighbours(mesh.positions.size());

@@ -21,6 +21,9 @@ struct FirstUses {
 };
 std::vector<FirstUses> first_uses(const Mesh& mesh);
 
+/// The triangles that use each vertex.
+std::vector<std::vector<int>> triangles_at(const Mesh& mesh);
+
 /// The vertices that share an edge with each.
 std::vector<std::vector<int>> neighbours_of(const Mesh& mesh);
 

@@ -108,7 +108,9 @@ Drape measure_mesh(const Mesh& mesh, const Rig& rig) {
 Drapemeter::Drapemeter(const Fabric& fabric, const Rig& rig, double resolution)
     : rig_(rig), cascade_(specimens(rig, resolution), fabric) {
   const double gap = fabric.thickness.value_or(resolution / 10);
-  surfaces_.add(cascade_.finest().mesh, {.gap = gap, .stiffness = contact_stiffness(fabric.weight * square(resolution), gap)});
+  surfaces_.add(
+      cascade_.finest().mesh,
+      {.gap = gap, .stiffness = contact_stiffness(fabric.weight * square(resolution), gap)});
 }
 
 Drop Drapemeter::drop(std::uint64_t seed, int index) const {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "contact/collision.hpp"
-#include "contact/tangles.hpp"
+#include "contact/untangle.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "geometry/triangle.hpp"

@@ -12,8 +12,10 @@
 namespace muslin {
 namespace {
 
-constexpr double default_damping = 0.02;    // s
+constexpr double default_damping = 0.02;     // s
 constexpr double least_default_gap = 0.001;  // m
+// A body that bulges between two hard pins would pass through the edge that joins them.
+constexpr double stiffness_on_skin = 2000;  // N/m
 constexpr double most_vertices = 2e6;
 constexpr Quantity damping{"a relaxation time", "s", "ms s", 0, 10};
 constexpr Quantity spring{"a pin's stiffness", "N/m", "N/m N/mm", 1e-6, 1e9};
@@ -172,9 +174,12 @@ std::vector<Scene::ClothPin> read_pins(const TomlTable& table, const Scene::Clot
             .motion = read_motion(entry, middle),
             .stiffness = entry.optional_quantity("stiffness", spring)};
     pin.release = entry.optional_quantity("release", quantities::time).value_or(pin.release);
-    pins.push_back({std::move(pin), entry.has("attach")
-                                        ? std::optional(read_attachment(entry, scene))
-                                        : std::nullopt});
+    const auto collider =
+        entry.has("attach") ? std::optional(read_attachment(entry, scene)) : std::nullopt;
+    if (collider && scene.colliders[*collider].deforms && !pin.stiffness) {
+      pin.stiffness = stiffness_on_skin;
+    }
+    pins.push_back({std::move(pin), collider});
   }
   return pins;
 }

@@ -96,6 +96,7 @@ Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
       table.one_of({"mesh", "plane", "sphere", "box", "cylinder", "capsule"});
   Scene::Collider collider;
   collider.is_plane = kind == "plane";
+  collider.deforms = table.flag("animation", false) || table.has("cache");
   collider.source = read_source(table, fmt::format("collider{}", scene.colliders.size()),
                                 read_solid(table, kind, scene), scene);
   collider.friction =

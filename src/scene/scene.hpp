@@ -36,6 +36,7 @@ struct Scene {
     std::function<std::vector<Vec3>(double time)> positions_at;  ///< Of the source's vertices.
     double friction = 0;
     bool is_plane = false;
+    bool deforms = false;
   };
 
   int last_frame = 0;

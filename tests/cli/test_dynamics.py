@@ -167,6 +167,14 @@ motion = [{{ time = 0 }}, {{ time = 1, rotate = {{ axis = [0, 0, 1], angle = "-9
     assert frames[45, 24, 1] < -0.05
 
 
+def test_hard_pins_driven_through_a_collider_are_reported(simulate):
+    keys = "[{ time = 0 }, { time = 0.1, translate = [0, -0.1, 0] }]"
+    pins = f"pins = [{{ box = [[-1, -1, -1], [1, 1, 1]], motion = {keys} }}]"
+    ball = "[[collider]]\nsphere = { center = [0, -0.1, 0], radius = 0.05 }"
+    result, _ = simulate(f"duration = 0.2\n{patch()}{pins}\n{ball}")
+    assert "crosses something" in result["warnings"][0]
+
+
 def test_soft_pins_stretch_by_weight_over_stiffness(simulate):
     pins = 'pins = [{ box = [[-1, -1, -1], [1, 1, 1]], stiffness = "0.5 N/m" }]'
     _, frames = simulate(f"duration = 3\n{patch(0.2, 4)}{pins}")

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "contact/collision.hpp"
-#include "contact/tangles.hpp"
+#include "contact/untangle.hpp"
 #include "core/random.hpp"
 #include "geometry/shapes.hpp"
 
