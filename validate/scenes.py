@@ -15,7 +15,8 @@ FLOOR = "[[collider]]\nplane = {}\nfriction = 0.5\n"
 def sheet(size: float, cells: int, centre: list[float]) -> str:
     return (
         f"[[cloth]]\n{FABRIC}\n"
-        f"rectangle = {{ size = [{size}, {size}], resolution = {size / cells}, center = {centre} }}\n"
+        f"rectangle = {{ size = [{size}, {size}], resolution = {size / cells}, "
+        f"center = {centre} }}\n"
     )
 
 

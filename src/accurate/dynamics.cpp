@@ -104,7 +104,7 @@ DynamicSolver::Outcome DynamicSolver::solve(Newton& newton, SafePath& path,
 
     const double tolerance =
         std::max(speed_tolerance * step, share_of_error * integrator.error(newton.iterate().pose));
-    const auto taken = newton.step(path.contacts(), 0, 6 * most_iterations);
+    const auto taken = newton.step(path.contacts(), tolerance, 6 * most_iterations);
     if (!taken) break;
     // Friction needs the forces that the first iteration finds.
     settled = taken->longest_move < top_over_mean * tolerance && taken->mean_move < tolerance &&
@@ -124,13 +124,11 @@ bool DynamicSolver::try_step(State& state, double end_time, double step, FrameRe
   const std::vector<Vec3> colliders = world_.collider_points(end_time);
   const Loads loads = integrator.loads(world_.collider_points(end_time - step), colliders);
   const Shell shell = model.shell.damped(state.pose, step);
-  Newton newton(model, shell, loads, *system_,
-                {
-                    integrator.pinned_pose(held_, colliders),
-                    shell.strains(state.pose),
-                    std::clamp(state.caution, 0.1, 1.0),
-                },
-                manner, colliders);
+  constexpr double least_first_caution = 0.1;
+  Newton::Iterate start{.pose = integrator.pinned_pose(held_, colliders),
+                        .assumed_strains = shell.strains(state.pose),
+                        .caution = std::clamp(state.caution, least_first_caution, 1.0)};
+  Newton newton(model, shell, loads, *system_, std::move(start), manner, colliders);
   SafePath path = path_from(state, loads.origins);
 
   const bool shortest = state.halvings == most_halvings;

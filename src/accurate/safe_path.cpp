@@ -8,7 +8,7 @@
 namespace muslin {
 namespace {
 
-// Loads, as in load_of(). At a load of n the gap is 1 / (n + 1) of the range.
+// Loads, as in load_of().
 constexpr double pinching_load = 100;
 constexpr double impossible_load = 1e5;
 
@@ -90,7 +90,7 @@ bool SafePath::head_for(std::span<const Vec3> target, bool creep) {
 
 bool SafePath::forces_fit() const {
   return std::ranges::all_of(true_contacts(), [&](const Contact& contact) {
-    return gap_of(contact, end_) > 0.4 * contact.range / (1 + load_of(contact));
+    return gap_of(contact, end_) > 0.5 * gap_under_load(contact);
   });
 }
 

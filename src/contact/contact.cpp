@@ -8,6 +8,9 @@ namespace {
 // Friction holds as a spring up to this shear, then slides. A smoothed Coulomb law would creep.
 constexpr double sticking_shear = 1e-4;  // m
 
+// The share of the range that no load closes. Sliding over a thinner gap would graze every ridge.
+constexpr double core_share = 0.25;
+
 Vec3 shear_of(const Contact& contact, std::span<const Vec3> points,
               std::span<const Vec3> step_start) {
   return reject(contact.slip + separation(contact, points) - separation(contact, step_start),
@@ -23,10 +26,13 @@ Vec3 separation(const Contact& contact, std::span<const Vec3> points) {
   return sum;
 }
 
+double gap_under_load(const Contact& contact) {
+  return contact.range * (core_share + (1 - core_share) / (1 + load_of(contact)));
+}
+
 ContactSpring spring_of(const Contact& contact) {
-  const double squeeze = 1 + load_of(contact);  // The range over the gap.
-  return {.stiffness = contact.stiffness * square(squeeze),
-          .free_gap = contact.range * (2 * squeeze - 1) / square(squeeze)};
+  const double stiffness = contact.stiffness * square(1 + load_of(contact)) / (1 - core_share);
+  return {.stiffness = stiffness, .free_gap = gap_under_load(contact) + contact.force / stiffness};
 }
 
 Contact::Grip grip_at(const Contact& contact, std::span<const Vec3> points) {

@@ -48,8 +48,11 @@ inline double gap_of(const Contact& contact, std::span<const Vec3> points) {
   return dot(contact.normal, separation(contact, points));
 }
 
-/// The force is stiffness * range * (range / gap - 1), which no load can bring to a gap of 0. This
-/// is its tangent at the estimated force: a spring that is defined at any gap, even a negative one.
+/// The gap at which the contact bears its estimated force. It falls toward a quarter of the range.
+double gap_under_load(const Contact& contact);
+
+/// The tangent of that law at the estimated force: a spring that is defined at any gap, even a
+/// negative one.
 struct ContactSpring {
   double stiffness = 0;
   double free_gap = 0;
@@ -60,7 +63,7 @@ struct ContactSpring {
 };
 ContactSpring spring_of(const Contact& contact);
 
-/// The estimated force over that which halves the gap.
+/// The estimated force over that which closes it half as far as it can go.
 inline double load_of(const Contact& contact) {
   return contact.force / (contact.stiffness * contact.range);
 }

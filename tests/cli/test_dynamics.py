@@ -139,7 +139,11 @@ def test_a_pinch_ends_and_leaves_no_crossing(simulate, muslin):
 plane = {{}}
 [[collider]]
 sphere = {{ center = [0, 0.06, 0], radius = 0.05 }}
-motion = [{{ time = 0.1 }}, {{ time = 0.3, translate = [0, -0.03, 0] }}, {{ time = 0.5, translate = [0, 0, 0] }}]
+motion = [
+  {{ time = 0.1 }},
+  {{ time = 0.3, translate = [0, -0.03, 0] }},
+  {{ time = 0.5, translate = [0, 0, 0] }},
+]
 """
     result, frames = simulate(scene, "--colliders")
     assert "pinched" in result["warnings"][0]

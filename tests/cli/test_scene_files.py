@@ -95,7 +95,8 @@ SOURCES = {
 @pytest.mark.parametrize("output", SOURCES)
 def test_an_output_plays_back_as_a_collider(muslin, simulate, messy, output):
     muslin.run("simulate", "scene.toml", "-o", output)
-    cloth = '[[cloth]]\nfabric = "cotton.toml"\ndisc = { radius = 0.1, resolution = 0.05, center = [5, 0, 0] }'
+    disc = "disc = { radius = 0.1, resolution = 0.05, center = [5, 0, 0] }"
+    cloth = f'[[cloth]]\nfabric = "cotton.toml"\n{disc}'
     scene = f'duration = 0.25\n{cloth}\n[[collider]]\nname = "body"\n{SOURCES[output]}'
     result, played = simulate(scene, "--colliders", name="body")
     assert played[:, :17] * (100 if output == "out.glb" else 1) == pytest.approx(messy[1], abs=1e-3)
@@ -186,7 +187,8 @@ def test_a_curved_mesh_keeps_its_shape_unless_its_rest_is_flat(muslin, simulate)
     points = "".join(f"v {x} {y} 0\nv {x} {y} 0.01\n" for x, y in arc)
     faces = "".join(f"f {i} {i + 1} {i + 3} {i + 2}\n" for i in range(1, 20, 2))
     (muslin.folder / "arc.obj").write_text(points + faces)
-    scene = 'duration = 3\ngravity = [0, 0, 0]\n[[cloth]]\nmesh = "arc.obj"\nfabric = "cotton.toml"\ndamping = 0.2\n'
+    cloth = '[[cloth]]\nmesh = "arc.obj"\nfabric = "cotton.toml"\ndamping = 0.2\n'
+    scene = f"duration = 3\ngravity = [0, 0, 0]\n{cloth}"
     for rest, span in (("mesh", 0.1 * np.sin(1)), ("flat", 0.1)):
         _, frames = simulate(f'{scene}rest = "{rest}"')
         assert np.linalg.norm(frames[-1, 20] - frames[-1, 0]) == pytest.approx(span, rel=0.01)
