@@ -19,13 +19,13 @@ Vec3 pin_target(const World& world, const Pin& pin, int index, double time,
   return foot + from_frame(frame_of(corners), attachment.offset);
 }
 
-State initial_state(const World& world, std::vector<Vec3> velocities) {
+State initial_state(const World& world, const std::vector<Vec3>& velocities) {
   Pose pose = pose_of(world.model.mesh);
   std::copy_n(world.surfaces.mesh.positions.begin(), pose.positions.size(), pose.positions.begin());
   return {.pose = pose,
           .velocities = velocities,
           .earlier_positions = pose.positions,
-          .earlier_velocities = std::move(velocities)};
+          .earlier_velocities = velocities};
 }
 
 }  // namespace muslin

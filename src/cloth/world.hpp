@@ -55,6 +55,6 @@ struct State {
   bool may_be_tangled = true;
 };
 
-State initial_state(const World& world, std::vector<Vec3> velocities);
+State initial_state(const World& world, const std::vector<Vec3>& velocities);
 
 }  // namespace muslin

@@ -13,7 +13,7 @@ struct Pair {
   std::array<int, 4> points{};
   int first_side = 1;  ///< How many of the points belong to the first of the two.
 
-  auto operator<=>(const Pair&) const = default;
+  auto operator<=>(const Pair&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A pair that touches, or would. Its gap is taken as linear in its points.

@@ -21,7 +21,8 @@ void Bvh::build(std::span<const Box3> boxes, std::span<int> items) {
   Box3 centres;
   for (const int item : items) centres = merged(centres, box_around(centre(boxes[item])));
   const Vec3 size = centres.high - centres.low;
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int i) { return component(size, i); });
+  const int axis =
+      std::ranges::max(std::array{0, 1, 2}, {}, [&](int i) { return component(size, i); });
   const int half = count(items) / 2;
   std::ranges::nth_element(items, items.begin() + half, {},
                            [&](int item) { return component(centre(boxes[item]), axis); });
@@ -40,7 +41,7 @@ void Bvh::refit(std::span<const Box3> boxes) {
 int Bvh::item_near(Vec3 point) const {
   int index = 0;
   while (nodes_[index].item < 0) {
-    index = std::ranges::min({index + 1, nodes_[index + 1].end}, {},
+    index = std::ranges::min(std::array{index + 1, nodes_[index + 1].end}, {},
                              [&](int child) { return distance(nodes_[child].box, point); });
   }
   return nodes_[index].item;

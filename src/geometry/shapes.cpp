@@ -92,12 +92,12 @@ PolyMesh disc_sheet(double radius, double spacing, const SheetPlace& place) {
   add_flat_vertex(mesh, {}, place);
   const int rings = parts_of(radius, spacing, 1);
   for (int ring = 1; ring <= rings; ++ring) {
-    const int first = count(mesh.positions);
-    const int inner_size = std::max(1, 6 * (ring - 1));
+    const int first_size = std::max(1, 6 * (ring - 1));
+    const int second = count(mesh.positions);
     for (int i = 0; i < 6 * ring; ++i) {
       add_flat_vertex(mesh, radius * ring / rings * direction_at(pi * i / (3 * ring)), place);
     }
-    join_rings(mesh, first - inner_size, inner_size, first, 6 * ring);
+    join_rings(mesh, second - first_size, first_size, second, 6 * ring);
   }
   return mesh;
 }

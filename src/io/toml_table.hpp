@@ -51,7 +51,7 @@ class TomlTable {
   [[nodiscard]] std::vector<int> whole_numbers(std::string_view key, int lowest, int highest) const;
 
   /// Runs an action, and puts the key's place before the message of any Error.
-  auto at(std::string_view key, const auto& action) const {
+  [[nodiscard]] auto at(std::string_view key, const auto& action) const {
     try {
       return action();
     } catch (const Error& error) {

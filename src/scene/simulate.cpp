@@ -48,7 +48,7 @@ State first_state(const Scene& scene, const World& world) {
   for (const Scene::Cloth& cloth : scene.cloths) {
     velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
   }
-  return initial_state(world, std::move(velocities));
+  return initial_state(world, velocities);
 }
 
 void note(const FrameReport& report, int frame, Troubles& troubles) {
