@@ -104,7 +104,9 @@ def test_an_output_plays_back_as_a_collider(muslin, simulate, messy, output):
 
 
 TRIANGLE = struct.pack("<9f", 0, 0, 0, 0.1, 0, 0, 0, 0, 0.2)
-BINARY_MESHES = {
+SMALL_MESHES = {
+    "text.stl": b"solid a\nfacet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0.1 0 0\n"
+    b"vertex 0 0 2e-1\nendloop\nendfacet\nendsolid",
     "m.stl": b"solid, though binary".ljust(80)
     + struct.pack("<I3f", 1, 0, 1, 0)
     + TRIANGLE
@@ -117,12 +119,12 @@ BINARY_MESHES = {
 }
 
 
-@pytest.mark.parametrize("name", BINARY_MESHES)
-def test_binary_meshes_are_read_whole_or_refused(muslin, simulate, name):
-    (muslin.folder / name).write_bytes(BINARY_MESHES[name])
+@pytest.mark.parametrize("name", SMALL_MESHES)
+def test_ply_and_stl_are_read_whole_or_refused(muslin, simulate, name):
+    (muslin.folder / name).write_bytes(SMALL_MESHES[name])
     _, frames = simulate(f'duration = 0\n[[cloth]]\nmesh = "{name}"\nfabric = "cotton.toml"')
     assert frames[0, 2] == pytest.approx([0, 0, 0.2])
-    (muslin.folder / name).write_bytes(BINARY_MESHES[name][:-3])
+    (muslin.folder / name).write_bytes(SMALL_MESHES[name][:-3])
     assert "ends early" in muslin.error("simulate", "scene.toml", "-o", "out")
 
 
