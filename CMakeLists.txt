@@ -24,8 +24,9 @@ find_package(tomlplusplus REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 
 # Vector code is compiled for AVX2, SSE4 and plain C++ on x86, and for NEON on Arm. Four lanes
-# gain nothing from AVX-512, and vectors of unknown length cannot be members of a struct.
-add_compile_definitions(
+# gain nothing from AVX-512, and vectors of unknown length cannot be members of a struct. The
+# plain C++ target must have four lanes, which Highway offers old compilers only when asked.
+add_compile_definitions(HWY_BROKEN_EMU128=0
   "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 include(cmake/modules.cmake)
@@ -39,12 +40,13 @@ muslin_module(shell USES fabric geometry LIBRARIES hwy::hwy)
 muslin_module(contact USES geometry)
 muslin_module(cloth USES contact shell)
 muslin_module(accurate USES cloth sparse)
-muslin_module(lab USES accurate drape)
+muslin_module(realtime USES cloth LIBRARIES hwy::hwy)
+muslin_module(lab USES accurate drape realtime)
 muslin_module(calibrate USES lab)
 muslin_module(io USES drape fabric LIBRARIES
   JPEG::JPEG PNG::PNG nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${TINYGLTF_LIBRARY})
 muslin_module(report USES io)
-muslin_module(scene USES accurate io)
+muslin_module(scene USES accurate io realtime)
 
 # The whole library, for programs.
 add_library(muslin_all INTERFACE)

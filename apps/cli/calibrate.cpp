@@ -68,7 +68,6 @@ void print(const Calibration& result, std::span<const Drape> photos, const Sourc
 }
 
 void run_calibrate(const Arguments& arguments, Output& output) {
-  check_solver(arguments);
   Fabric prior = prior_of(arguments);
   const std::string path = arguments.output("--output", ".toml").value();
   const auto report = arguments.output("--report", ".html");
@@ -77,7 +76,8 @@ void run_calibrate(const Arguments& arguments, Output& output) {
       .rig = rig_of(arguments),
       .method = static_cast<CalibrationMethod>(arguments.choice("--method", {"auto", "genetic"})),
       .max_simulations = arguments.integer("--max-simulations", 1, 1'000'000),
-      .seed = arguments.seed()};
+      .seed = arguments.seed(),
+.solver = solver_of(arguments).value_or(Solver::accurate)};
   const auto photos = measure_paths(arguments.all("IMAGE"), arguments, report.has_value(), output);
   const std::vector<Drape> drapes = drapes_of(photos);
   settings.progress = output.progress("Calibrating");

@@ -31,10 +31,11 @@ Rig rig_of(const Arguments& arguments) {
   return rig;
 }
 
-Option solver_option() { return {"--solver", "NAME", "The solver [accurate]"}; }
+Option solver_option() { return {"--solver", "NAME", "accurate or realtime [accurate]"}; }
 
-void check_solver(const Arguments& arguments) {
-  static_cast<void>(arguments.choice("--solver", {"accurate"}));
+std::optional<Solver> solver_of(const Arguments& arguments) {
+  if (!arguments.text("--solver")) return std::nullopt;
+  return static_cast<Solver>(arguments.choice("--solver", {"accurate", "realtime"}));
 }
 
 std::vector<MeasuredPhoto> measure_paths(std::span<const std::string> paths,

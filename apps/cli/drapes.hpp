@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "io/photo_file.hpp"
+#include "muslin/solver.hpp"
 
 namespace muslin::cli {
 
@@ -14,7 +15,7 @@ std::vector<Option> with_rig(std::vector<Option> options);
 Rig rig_of(const Arguments& arguments);
 
 Option solver_option();
-void check_solver(const Arguments& arguments);
+std::optional<Solver> solver_of(const Arguments& arguments);
 
 std::vector<MeasuredPhoto> measure_paths(std::span<const std::string> paths,
                                          const Arguments& arguments, bool keep_pictures,

@@ -16,7 +16,6 @@ namespace muslin::cli {
 namespace {
 
 void run_drape(const Arguments& arguments, Output& output) {
-  check_solver(arguments);
   const Fabric fabric = read_fabric(arguments.all("FABRIC").front());
   const auto mesh = arguments.output("--mesh", ".obj");
   const auto silhouette = arguments.output("--silhouette", ".png");
@@ -24,6 +23,7 @@ void run_drape(const Arguments& arguments, Output& output) {
       .rig = rig_of(arguments),
       .resolution = arguments.quantity("--resolution", quantities::resolution),
       .seed = arguments.seed(),
+.solver = solver_of(arguments).value_or(Solver::accurate),
       .progress = output.progress("Draping")};
   settings.drops = arguments.integer("--drops", 1, 10'000).value_or(settings.drops);
   const auto scale = arguments.quantity("--scale", quantities::scale);
@@ -49,13 +49,13 @@ void run_drape(const Arguments& arguments, Output& output) {
 }
 
 void run_cantilever(const Arguments& arguments, Output& output) {
-  check_solver(arguments);
   const CantileverTest test = cantilever_test(
       read_fabric(arguments.all("FABRIC").front()),
       {.length = arguments.quantity("--length", quantities::strip_length).value(),
        .direction =
            static_cast<Direction>(arguments.choice("--direction", {"warp", "weft", "bias"})),
-       .resolution = arguments.quantity("--resolution", quantities::resolution)});
+       .resolution = arguments.quantity("--resolution", quantities::resolution),
+.solver = solver_of(arguments).value_or(Solver::accurate)});
   output.json = {{"drop", test.drop}, {"reach", test.reach}, {"resolution", test.resolution}};
   output.text = fmt::format("Drop   {}\nReach  {}\n", format_quantity(test.drop, "mm"),
                             format_quantity(test.reach, "mm"));

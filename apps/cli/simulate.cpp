@@ -20,7 +20,6 @@ void on_interrupt(int signal) {
 }
 
 void run_simulate(const Arguments& arguments, Output& output) {
-  check_solver(arguments);
   const std::string path = arguments.all("--output").front();
   std::signal(SIGINT, on_interrupt);
   std::signal(SIGTERM, on_interrupt);
@@ -29,6 +28,7 @@ void run_simulate(const Arguments& arguments, Output& output) {
                {.resume = arguments.text("--resume").has_value(),
                 .colliders = arguments.text("--colliders").has_value(),
                 .seed = arguments.seed(),
+.solver = solver_of(arguments),
                 .progress = [bar = output.progress("Simulating")](double fraction) {
                   if (interrupted != 0) {
                     throw std::runtime_error(
@@ -59,7 +59,7 @@ Command simulate_command() {
             .short_name = "-o"},
            {"--resume", "", "Go on from where an interrupted run stopped"},
            {"--colliders", "", "Write the colliders' frames too"},
-           solver_option()},
+           {"--solver", "NAME", "accurate or realtime [as in the scene]"}},
           run_simulate};
 }
 

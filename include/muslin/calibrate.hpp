@@ -9,6 +9,7 @@
 #include "muslin/drape.hpp"
 #include "muslin/fabric.hpp"
 #include "muslin/progress.hpp"
+#include "muslin/solver.hpp"
 
 namespace muslin {
 
@@ -22,6 +23,7 @@ struct CalibrationSettings {
   CalibrationMethod method = CalibrationMethod::automatic;
   std::optional<int> max_simulations;  ///< 36 for the automatic method, 5,000 for the genetic.
   std::uint64_t seed = 0;
+  Solver solver = Solver::accurate;
   Progress progress;
 };
 

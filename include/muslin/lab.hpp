@@ -9,6 +9,7 @@
 #include "muslin/fabric.hpp"
 #include "muslin/mesh.hpp"
 #include "muslin/progress.hpp"
+#include "muslin/solver.hpp"
 
 namespace muslin {
 
@@ -17,6 +18,7 @@ struct DrapeTestSettings {
   int drops = 8;
   std::optional<double> resolution;  ///< The mesh's spacing, m; 5 mm on the default rig.
   std::uint64_t seed = 0;
+  Solver solver = Solver::accurate;
   Progress progress;
 };
 
@@ -37,6 +39,7 @@ struct CantileverSettings {
   double length = 0;  ///< Of the overhang, m.
   Direction direction = Direction::warp;
   std::optional<double> resolution;  ///< The mesh's spacing, m; a 25th of the length by default.
+  Solver solver = Solver::accurate;
 };
 
 struct CantileverTest {

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "muslin/progress.hpp"
+#include "muslin/solver.hpp"
 
 namespace muslin {
 
@@ -13,6 +15,7 @@ struct SimulationSettings {
   bool resume = false;     ///< Goes on from the output's checkpoint, if it has one.
   bool colliders = false;  ///< Writes the colliders' frames too.
   std::uint64_t seed = 0;
+  std::optional<Solver> solver;  ///< In place of the scene's.
   Progress progress;  ///< Told after each frame, once that is safe on disk.
 };
 

@@ -64,7 +64,7 @@ FrameReport DynamicSolver::advance_frame(State& state) {
 void DynamicSolver::hold_pins(const State& state, double end_time, double step) {
   std::vector<int> pinned;
   for (const Pin& pin : world_.pins) {
-    if (!pin.stiffness && holds(pin, end_time, step)) {
+    if (!pin.stiffness && pin.holds(end_time, step)) {
       pinned.insert(pinned.end(), pin.vertices.begin(), pin.vertices.end());
     }
   }

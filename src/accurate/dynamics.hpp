@@ -9,14 +9,6 @@
 
 namespace muslin {
 
-struct FrameReport {
-  int steps = 0;
-  int factorisations = 0;
-  int rough_steps = 0;  ///< That missed the tolerance even at the shortest step.
-  int crossings = 0;    ///< Edges that pass through a triangle at the frame's end.
-  Vec3 crossing_place;  ///< Of one of them.
-};
-
 /// Moves a world's cloth through time, in implicit steps that it sizes itself.
 class DynamicSolver {
  public:

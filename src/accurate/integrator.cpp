@@ -6,10 +6,6 @@
 
 namespace muslin {
 
-bool holds(const Pin& pin, double end_time, double step) {
-  return end_time - step / 2 < pin.release;
-}
-
 Integrator::Integrator(const World& world, const State& state, double end_time, double step)
     : world_(world),
       state_(state),
@@ -46,7 +42,7 @@ Loads Integrator::loads(const std::vector<Vec3>& colliders_before,
                             drag * (drift(vertex) + reach_ * winds[vertex]);
   }
   for (const Pin& pin : world_.pins) {
-    if (!pin.stiffness || !holds(pin, end_time_, step_)) continue;
+    if (!pin.stiffness || !pin.holds(end_time_, step_)) continue;
     for (int index = 0; index < count(pin.vertices); ++index) {
       const int vertex = pin.vertices[index];
       loads.stiffness[vertex] = loads.stiffness[vertex] + scaling(*pin.stiffness);
@@ -63,7 +59,7 @@ Pose Integrator::pinned_pose(const std::vector<bool>& held,
   const Pose& now = state_.pose;
   Pose pose = now;
   for (const Pin& pin : world_.pins) {
-    if (pin.stiffness || !holds(pin, end_time_, step_)) continue;
+    if (pin.stiffness || !pin.holds(end_time_, step_)) continue;
     for (int index = 0; index < count(pin.vertices); ++index) {
       pose.positions[pin.vertices[index]] =
           pin_target(world_, pin, index, end_time_, colliders_after);

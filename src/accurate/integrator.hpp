@@ -40,9 +40,6 @@ class Integrator {
   double reach_;   // s
 };
 
-/// Whether a pin holds during the step that ends at that time.
-bool holds(const Pin& pin, double end_time, double step);
-
 /// Makes impacts on colliders inelastic. The formula alone would bounce, as it remembers the speed.
 void absorb_impacts(const Surfaces& surfaces, std::span<const Vec3> before,
                     std::span<const Vec3> after, State& state);

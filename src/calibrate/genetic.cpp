@@ -40,7 +40,7 @@ Calibration evolve_fabric(std::span<const Drape> photos, const Fabric& prior,
   std::mutex mutex;
   const auto fitness = [&](const Genes& genes) {
     const Drapemeter drapemeter(fabric_for(genes, prior, central_length), rig,
-                                default_resolution(rig));
+                                default_resolution(rig), settings.solver);
     const Drop drop = drapemeter.drop(settings.seed, 0);
     const std::scoped_lock lock(mutex);
     drapes[genes] = drop.drape;

@@ -7,8 +7,9 @@
 
 namespace muslin {
 
-Model::Model(Mesh rest_mesh, const Cut& cut, std::span<const int> pinned_vertices)
+Model::Model(Mesh rest_mesh, Cut own_cut, std::span<const int> pinned_vertices)
     : mesh(std::move(rest_mesh)),
+      cut(std::move(own_cut)),
       shell(mesh, cut),
       inertia(vertex_size * mesh.positions.size()),
       held(held_unknowns(mesh, pinned_vertices)) {

@@ -11,13 +11,14 @@ namespace muslin {
 
 /// What does not change while a cloth moves.
 struct Model {
-  Model(Mesh rest_mesh, const Cut& cut, std::span<const int> pinned_vertices);
+  Model(Mesh rest_mesh, Cut own_cut, std::span<const int> pinned_vertices);
   Model(const Mesh& rest_mesh, const Fabric& fabric, std::span<const int> pinned_vertices)
       : Model(rest_mesh, whole_cut(rest_mesh, fabric), pinned_vertices) {}
 
   [[nodiscard]] double mass(int vertex) const { return inertia[vertex_size * vertex]; }
 
   Mesh mesh;  ///< At rest.
+  Cut cut;
   Shell shell;
   std::vector<double> inertia;  ///< By unknown: kg for a vertex's, kg*m2 for a director's.
   std::vector<bool> held;       ///< By unknown.

@@ -21,6 +21,11 @@ struct Pin {
     Vec3 offset;  ///< In the triangle's frame.
   };
 
+  /// Whether it is not yet released in a step.
+  [[nodiscard]] bool holds(double end_time, double step) const {
+    return end_time - step / 2 < release;
+  }
+
   std::vector<int> vertices;
   Motion motion;                        ///< Moves the vertices from where they start.
   std::vector<Attachment> attachments;  ///< By vertex, in place of a motion.
@@ -53,6 +58,14 @@ struct State {
   double caution = 1;    ///< See Newton::Iterate.
   std::vector<Contact> contacts;
   bool may_be_tangled = true;
+};
+
+struct FrameReport {
+  int steps = 0;
+  int factorisations = 0;
+  int rough_steps = 0;  ///< That missed the tolerance even at the shortest step.
+  int crossings = 0;    ///< Edges that pass through a triangle at the frame's end.
+  Vec3 crossing_place;  ///< Of one of them.
 };
 
 State initial_state(const World& world, const std::vector<Vec3>& velocities);

@@ -20,6 +20,22 @@ void Surfaces::add(const Mesh& part, const Body& body) {
   }
 }
 
+bool is_exempt(const std::array<int, 4>& points, int first_side, std::span<const Exemption> exemptions) {
+  bool all_held = true;
+  bool has_collider = false;
+  bool from_colliders = false;
+  std::array<bool, 2> from_cloth{};
+  for (int i = 0; i < 4; ++i) {
+    has_collider = has_collider || points[i] >= count(exemptions);
+    if (points[i] >= count(exemptions)) continue;
+    const Exemption& own = exemptions[points[i]];
+    all_held = all_held && own.held;
+    from_colliders = from_colliders || own.from_colliders;
+    if (own.from_cloth) from_cloth[i < first_side ? 0 : 1] = true;
+  }
+  return all_held || (has_collider ? from_colliders : from_cloth[0] && from_cloth[1]);
+}
+
 TrianglePairs::TrianglePairs(const Surfaces& surfaces)
     : surfaces_(surfaces), several_cloths_(surfaces.body_of[surfaces.cloth_points - 1] > 0) {
   for (const Triangle& triangle : surfaces.mesh.triangles) {

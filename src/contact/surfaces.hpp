@@ -13,7 +13,18 @@ struct Body {
   double stiffness = 0;  ///< Of one of its contacts, N/m; 0 for a collider.
   double friction = 0;
   bool self_contact = true;
+  bool is_plane = false;  ///< A square far wider than cloth will travel.
 };
+
+inline double range_between(const Body& a, const Body& b) {
+  return a.gap > 0 && b.gap > 0 ? (a.gap + b.gap) / 2 : a.gap + b.gap;
+}
+
+/// A collider sets it.
+inline double friction_between(const Body& a, const Body& b) {
+  if (a.gap > 0 && b.gap > 0) return std::sqrt(a.friction * b.friction);
+  return a.gap == 0 ? a.friction : b.friction;
+}
 
 /// So stiff that a vertex's own weight closes 3% of the gap.
 constexpr double contact_stiffness(double vertex_mass, double gap) {
@@ -27,6 +38,10 @@ struct Surfaces {
 
   [[nodiscard]] bool is_cloth(int point) const { return point < cloth_points; }
   [[nodiscard]] const Body& body_at(int point) const { return bodies[body_of[point]]; }
+  [[nodiscard]] bool cloth_meets_cloth() const {
+    return bodies[0].self_contact || body_of[cloth_points - 1] > 0;
+  }
+  [[nodiscard]] bool can_touch() const { return cloth_meets_cloth() || bodies.size() > 1; }
 
   Mesh mesh;  ///< At the start. Pairs of cloth that are close here keep a smaller gap.
   std::vector<FirstUses> uses;
@@ -42,6 +57,11 @@ struct Exemption {
   bool from_colliders = false;  ///< It is pinched, or has been and still crosses one.
   bool from_cloth = false;
 };
+
+/// Whether a pair is left out. The first side has that many of the points, and there is an
+/// exemption for each point of cloth.
+bool is_exempt(const std::array<int, 4>& points, int first_side,
+               std::span<const Exemption> exemptions);
 
 /// Finds pairs of triangles, of which the first is cloth, whose boxes overlap.
 class TrianglePairs {

@@ -69,36 +69,18 @@ class Sweeper {
     }
   }
 
-  [[nodiscard]] bool is_exempt(const Pair& pair) const {
-    bool all_held = true;
-    bool from_colliders = false;
-    bool has_collider = false;
-    std::array<bool, 2> from_cloth{};
-    for (int i = 0; i < 4; ++i) {
-      if (!surfaces_.is_cloth(pair.points[i])) {
-        has_collider = true;
-        continue;
-      }
-      const Exemption& own = exemptions_[pair.points[i]];
-      all_held = all_held && own.held;
-      from_colliders = from_colliders || own.from_colliders;
-      if (own.from_cloth) from_cloth[i < pair.first_side ? 0 : 1] = true;
-    }
-    return all_held || (has_collider ? from_colliders : from_cloth[0] && from_cloth[1]);
-  }
-
   void examine(const Pair& pair, std::array<int, 2> triangles) {
     const Body& first = surfaces_.body_at(pair.points[0]);
     const Body& second = surfaces_.body_at(pair.points[3]);
     const bool both_cloth = first.gap > 0 && second.gap > 0;
-    double range = both_cloth ? (first.gap + second.gap) / 2 : first.gap + second.gap;
+    double range = range_between(first, second);
     const PairPoints from = points_of(pair, from_);
     const PairPoints to = points_of(pair, to_);
     Proximity nearest = proximity(to, pair.first_side);
     const bool never_meet =
         separated_until(to, from, pair.first_side, nearest.normal, 0.05 * range) >= 1;
     if (never_meet && nearest.distance > lookout * range) return;
-    if (is_exempt(pair)) {
+    if (is_exempt(pair.points, pair.first_side, exemptions_)) {
       result_.left_out = result_.left_out || !never_meet;
       return;
     }
@@ -126,7 +108,6 @@ class Sweeper {
     }
     if (share == 1 && nearest.distance > lookout * range) return;
 
-    const Body& deciding = first.gap == 0 ? first : second;  // A collider sets the friction.
     result_.contacts.push_back(
         {.pair = pair,
          .triangles = triangles,
@@ -135,7 +116,7 @@ class Sweeper {
          .range = range,
          .stiffness = both_cloth ? std::min(first.stiffness, second.stiffness)
                                  : first.stiffness + second.stiffness,
-         .friction = both_cloth ? std::sqrt(first.friction * second.friction) : deciding.friction,
+         .friction = friction_between(first, second),
          .meets_at = share});
   }
 

@@ -46,6 +46,11 @@ constexpr bool overlap(const Box3& a, const Box3& b) {
 constexpr Vec3 centre(const Box3& box) { return (box.low + box.high) / 2; }
 inline double diagonal(const Box3& box) { return norm(box.high - box.low); }
 
+inline int longest_axis(const Box3& box) {
+  const Vec3 size = box.high - box.low;
+  return std::ranges::max(std::array{0, 1, 2}, {}, [&](int i) { return component(size, i); });
+}
+
 inline double distance(const Box3& box, Vec3 point) {
   return norm(point - Vec3{std::clamp(point.x, box.low.x, box.high.x),
                            std::clamp(point.y, box.low.y, box.high.y),

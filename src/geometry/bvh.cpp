@@ -20,9 +20,7 @@ void Bvh::build(std::span<const Box3> boxes, std::span<int> items) {
   }
   Box3 centres;
   for (const int item : items) centres = merged(centres, box_around(centre(boxes[item])));
-  const Vec3 size = centres.high - centres.low;
-  const int axis =
-      std::ranges::max(std::array{0, 1, 2}, {}, [&](int i) { return component(size, i); });
+  const int axis = longest_axis(centres);
   const int half = count(items) / 2;
   std::ranges::nth_element(items, items.begin() + half, {},
                            [&](int item) { return component(centre(boxes[item]), axis); });

@@ -3,6 +3,7 @@
 #include "core/statistics.hpp"
 #include "fabric/fabric.hpp"
 #include "lab/resolution.hpp"
+#include "lab/rest.hpp"
 #include "lab/specimen.hpp"
 #include "muslin/lab.hpp"
 
@@ -31,20 +32,27 @@ CantileverTest cantilever_test(const Fabric& fabric, const CantileverSettings& s
   const Strip strip = strip_along(settings.direction, fabric.bending);
   warn_if_coarse(test.resolution, bending_length(strip.rigidity, fabric.weight), test.warnings);
 
-  std::vector<PinnedMesh> meshes;
-  for (const double spacing : resolution_ladder(length / 10, test.resolution)) {
-    meshes.push_back(strip_specimen(length, strip.grain_angle, spacing));
+  const PinnedMesh specimen = strip_specimen(length, strip.grain_angle, test.resolution);
+  Pose pose = pose_of(specimen.mesh);
+  if (settings.solver == Solver::realtime) {
+    const Model model(specimen.mesh, fabric, specimen.pinned);
+    test.converged = sink_to_rest(model, without_contact(model), length, pose.positions);
+  } else {
+    std::vector<PinnedMesh> meshes;
+    for (const double spacing : resolution_ladder(length / 10, test.resolution)) {
+      meshes.push_back(strip_specimen(length, strip.grain_angle, spacing));
+    }
+    const Cascade cascade(meshes, fabric);
+    pose = pose_of(cascade.coarsest().mesh);
+    test.converged = cascade.settle(pose).converged;
   }
-  const Cascade cascade(meshes, fabric);
-  Pose pose = pose_of(cascade.coarsest().mesh);
-  test.converged = cascade.settle(pose).converged;
   if (!test.converged) {
     test.warnings.emplace_back("the solver missed its tolerance: the strip was still moving");
   }
 
   std::vector<Vec3> tip;
   for (int vertex = 0; vertex < count(pose.positions); ++vertex) {
-    if (meshes.back().mesh.positions[vertex].x == length) tip.push_back(pose.positions[vertex]);
+    if (specimen.mesh.positions[vertex].x == length) tip.push_back(pose.positions[vertex]);
   }
   test.drop = -mean(tip, &Vec3::y);
   test.reach = mean(tip, &Vec3::x);

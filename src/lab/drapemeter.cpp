@@ -14,6 +14,7 @@
 #include "image/raster.hpp"
 #include "image/region.hpp"
 #include "lab/resolution.hpp"
+#include "lab/rest.hpp"
 #include "lab/specimen.hpp"
 #include "muslin/error.hpp"
 #include "muslin/lab.hpp"
@@ -105,22 +106,38 @@ Drape measure_mesh(const Mesh& mesh, const Rig& rig) {
   return measure(in_metres(trace(image, central_region(image, mid_grey)), photo.scale), rig);
 }
 
-Drapemeter::Drapemeter(const Fabric& fabric, const Rig& rig, double resolution)
-    : rig_(rig), cascade_(specimens(rig, resolution), fabric) {
+Drapemeter::Drapemeter(const Fabric& fabric, const Rig& rig, double resolution, Solver solver)
+    : rig_(rig) {
+  if (solver == Solver::accurate) {
+    cascade_.emplace(specimens(rig, resolution), fabric);
+  } else {
+    const PinnedMesh specimen = drape_specimen(rig, resolution);
+    model_.emplace(specimen.mesh, fabric, specimen.pinned);
+  }
   const double gap = fabric.thickness.value_or(resolution / 10);
   surfaces_.add(
-      cascade_.finest().mesh,
+      finest().mesh,
       {.gap = gap, .stiffness = contact_stiffness(fabric.weight * square(resolution), gap)});
 }
 
+StaticReport Drapemeter::settle(std::uint64_t seed, int index, bool with_contact,
+                                Pose& pose) const {
+  pose = disturbed_pose(cascade_ && !with_contact ? cascade_->coarsest() : finest(), rig_, seed,
+                        index);
+  if (cascade_) {
+    return with_contact ? cascade_->settle_with_contact(surfaces_, pose) : cascade_->settle(pose);
+  }
+  return {.converged = sink_to_rest(*model_, with_contact ? surfaces_ : without_contact(*model_),
+                                    overhang(rig_), pose.positions)};
+}
+
 Drop Drapemeter::drop(std::uint64_t seed, int index) const {
-  Pose pose = disturbed_pose(cascade_.coarsest(), rig_, seed, index);
-  Drop result{.mesh = cascade_.finest().mesh, .report = cascade_.settle(pose)};
+  Pose pose;
+  Drop result{.mesh = finest().mesh, .report = settle(seed, index, false, pose)};
   // Only very limp fabric brings its folds together, so contact is paid for only when they cross.
   TrianglePairs pairs(surfaces_);
   if (!find_crossings(surfaces_, pairs, pose.positions).empty()) {
-    pose = disturbed_pose(cascade_.finest(), rig_, seed, index);
-    result.report = cascade_.settle_with_contact(surfaces_, pose);
+    result.report = settle(seed, index, true, pose);
   }
   result.mesh.positions = std::move(pose.positions);
   result.drape = measure_mesh(result.mesh, rig_);
@@ -138,7 +155,7 @@ DrapeTest drape_test(const Fabric& fabric, const DrapeTestSettings& settings) {
   warn_if_coarse(test.resolution, mean_bending_length(fabric), test.warnings);
 
   ProgressCounter progress(settings.progress, settings.drops);
-  const Drapemeter drapemeter(fabric, rig, test.resolution);
+  const Drapemeter drapemeter(fabric, rig, test.resolution, settings.solver);
   std::vector<StaticReport> reports(settings.drops);
   parallel_for(settings.drops, 1, [&](int index) {
     Drop drop = drapemeter.drop(settings.seed, index);

@@ -5,6 +5,7 @@
 #include "accurate/cascade.hpp"
 #include "drape/photo.hpp"
 #include "muslin/drape.hpp"
+#include "muslin/solver.hpp"
 
 namespace muslin {
 
@@ -17,14 +18,18 @@ struct Drop {
 /// One fabric on one rig, ready to be dropped any number of times, from many threads.
 class Drapemeter {
  public:
-  Drapemeter(const Fabric& fabric, const Rig& rig, double resolution);
+  Drapemeter(const Fabric& fabric, const Rig& rig, double resolution, Solver solver = Solver::accurate);
 
   /// Each seed and index has its own disturbance, the same at any resolution.
   [[nodiscard]] Drop drop(std::uint64_t seed, int index) const;
 
  private:
+  [[nodiscard]] const Model& finest() const { return cascade_ ? cascade_->finest() : *model_; }
+  StaticReport settle(std::uint64_t seed, int index, bool with_contact, Pose& pose) const;
+
   Rig rig_;
-  Cascade cascade_;
+  std::optional<Cascade> cascade_;  // For the accurate solver.
+  std::optional<Model> model_;      // For the realtime one.
   Surfaces surfaces_;
 };
 

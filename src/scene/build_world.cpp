@@ -28,7 +28,7 @@ Model joined_model(const Scene& scene) {
     }
     std::ranges::copy(cloth.cut.fabrics, std::back_inserter(cut.fabrics));
   }
-  Model model(std::move(mesh), cut, {});
+  Model model(std::move(mesh), std::move(cut), {});
   model.gravity = scene.gravity;
   return model;
 }
@@ -54,7 +54,7 @@ void add_surfaces(const Scene& scene, World& world) {
   for (const Scene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    world.surfaces.add(mesh, {.friction = collider.friction});
+    world.surfaces.add(mesh, {.friction = collider.friction, .is_plane = collider.is_plane});
   }
 }
 

@@ -1,4 +1,5 @@
 #include "io/file.hpp"
+#include "realtime/step_length.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {
@@ -18,20 +19,28 @@ Air read_air(const TomlTable& table) {
           .gusts = table.optional_quantity("gusts", share).value_or(still.gusts)};
 }
 
+RealtimeSettings read_realtime(const TomlTable& table) {
+  table.allow({"step", "hierarchy", "restitution"});
+  return {.step = table.optional_quantity("step", quantities::step),
+          .hierarchy = table.flag("hierarchy", true),
+          .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0)};
+}
+
 }  // namespace
 
 Scene read_scene(const std::filesystem::path& path) {
   const TomlTable root = TomlTable::parse(read_text(path), path);
   root.check_format(format_number);
-  root.allow({"format", "solver", "duration", "fps", "gravity", "air", "cloth", "collider"});
-  static_cast<void>(root.choice("solver", {"accurate"}));
-  Scene scene{.fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
+  root.allow({"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth", "collider"});
+  Scene scene{.solver = static_cast<Solver>(root.choice("solver", {"accurate", "realtime"})),
+.fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
               .files = {path}};
   const double frames = std::round(root.quantity("duration", quantities::time) * scene.fps);
   if (frames > most_frames) root.fail("duration", "that is over a million frames");
   scene.last_frame = static_cast<int>(frames);
   scene.gravity = read_vector(root, "gravity", acceleration, scene.gravity);
   if (root.has("air")) scene.air = read_air(root.table("air"));
+  if (root.has("realtime")) scene.realtime = read_realtime(root.table("realtime"));
 
   const std::vector<TomlTable> cloths = root.tables("cloth");
   if (cloths.empty()) root.fail("cloth", "a scene needs at least one [[cloth]]");

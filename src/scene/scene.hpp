@@ -8,6 +8,7 @@
 
 #include "cloth/world.hpp"
 #include "io/animation_file.hpp"
+#include "muslin/solver.hpp"
 
 namespace muslin {
 
@@ -39,6 +40,8 @@ struct Scene {
     bool deforms = false;
   };
 
+  Solver solver = Solver::accurate;
+  RealtimeSettings realtime;
   int last_frame = 0;
   double fps = 0;
   Vec3 gravity{0, -standard_gravity, 0};

@@ -5,6 +5,7 @@
 
 #include "accurate/dynamics.hpp"
 #include "core/text.hpp"
+#include "realtime/playback.hpp"
 #include "scene/checkpoint.hpp"
 #include "scene/places.hpp"
 #include "scene/recorder.hpp"
@@ -86,8 +87,10 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
                     .pieces = count(std::set(pieces.begin(), pieces.end())),
                     .warnings = scene.warnings};
 
+  const Solver solver = settings.solver.value_or(scene.solver);
   const std::uint64_t inputs = fingerprint(
-      scene.files, std::array<std::uint64_t, 2>{settings.seed, settings.colliders ? 1U : 0U});
+      scene.files, std::array<std::uint64_t, 3>{settings.seed, settings.colliders ? 1U : 0U,
+                                                static_cast<std::uint64_t>(solver)});
   const bool resumes = settings.resume && std::filesystem::exists(recorder.checkpoint_path());
   Checkpoint run = resumes ? read_checkpoint(recorder.checkpoint_path(), inputs)
                            : Checkpoint{inputs, first_state(scene, world)};
@@ -106,14 +109,23 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
   };
   if (!resumes) record();
 
-  DynamicSolver solver(world, 1 / scene.fps);
-  while (run.state.frame < scene.last_frame) {
-    const auto began = std::chrono::steady_clock::now();
-    const FrameReport report = solver.advance_frame(run.state);
-    result.step_seconds +=
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-    note(report, run.state.frame, run.troubles);
-    record();
+  const auto play = [&](auto& stepper, const auto& finish_frame) {
+    while (run.state.frame < scene.last_frame) {
+      const auto began = std::chrono::steady_clock::now();
+      const FrameReport report = stepper.advance_frame(run.state);
+      result.step_seconds +=
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+      note(report, run.state.frame, run.troubles);
+      finish_frame();
+      record();
+    }
+  };
+  if (solver == Solver::accurate) {
+    DynamicSolver accurate(world, 1 / scene.fps);
+    play(accurate, [] {});
+  } else {
+    Playback playback(world, 1 / scene.fps, scene.realtime, run.state);
+    play(playback, [&] { playback.solver().save(run.state); });
   }
 
   if (const int stale = recorder.finish(); stale > 0) {

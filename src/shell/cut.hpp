@@ -25,4 +25,7 @@ struct Cut {
 /// All from one fabric, along the mesh's own UVs.
 Cut whole_cut(const Mesh& mesh, const Fabric& fabric);
 
+/// Along V. Without usable UVs it follows Y, or Z where the triangle lies level.
+Vec3 warp_direction(const std::array<Vec3, 3>& corners, const Cut::Patch& patch, Vec3 normal);
+
 }  // namespace muslin

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "realtime/level.hpp"
+
+namespace muslin {
+
+/// The three curvatures at a particle, each a weighted sum of its neighbours' heights.
+struct Bend {
+  struct Term {
+    int particle = 0;
+    Vec3 weights;  ///< Scaled so that the energy is half the square of each sum, J^(1/2)/m.
+  };
+
+  int centre = 0;
+  std::vector<Term> terms;  ///< The normal is (first - second) x (third - fourth).
+  Vec3 rest;                ///< The sums at rest.
+  double share = 0;         ///< Of the rigidity, which this level bears.
+  double damping = 0;       ///< Its viscosity over the whole rigidity, s.
+};
+
+/// One for each particle that is not wholly clamped.
+std::vector<Bend> fit_bends(const Level& level);
+
+/// Takes on as much rigidity and viscosity as the level can bear in a step of that length.
+void bear_bending(Level& level, double step, std::vector<Bend>& bends);
+
+}  // namespace muslin

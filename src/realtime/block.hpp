@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "realtime/bend.hpp"
+#include "realtime/floats.hpp"
+#include "realtime/stretch.hpp"
+
+namespace muslin {
+
+/// A run of particles that fits the fastest cache, with a copy of every constraint that acts on
+/// them. Blocks share nothing that they write, so any thread may take any of them.
+struct Block {
+  static constexpr int usual_size = 1024;
+
+  /// Of a particle among the block's own and then its halo, in units of 8 bytes of Workspace.
+  using Offset = std::uint16_t;
+  static constexpr int offsets_per_particle = 4;
+  static constexpr int most_particles = (1 << 16) / offsets_per_particle;
+
+  struct Stretches {
+    std::array<Batched<Offset>, 3> corners;
+    std::array<Batched<float>, 2> weft;  ///< The weights of the edges from the first corner.
+    std::array<Batched<float>, 2> warp;
+    std::array<Batched<float>, 3> stiffness;
+  };
+
+  struct Slacks {
+    std::array<Batched<float>, 2> taut_lengths;
+    Batched<float> firmness;
+  };
+
+  struct Bends {
+    int terms = 0;
+    bool damps = false;
+    Batched<Offset> centres;
+    std::array<Batched<float>, 3> rest;
+    Batched<float> share;
+  };
+
+  struct Terms {
+    Batched<Offset> particles;
+    std::array<Batched<float>, 3> weights;
+  };
+
+  struct Dampers {
+    Batched<float> damping;                   ///< s
+    std::array<Batched<float>, 3> last_sums;  ///< One step ago.
+  };
+
+  int first = 0;
+  int size = 0;
+  std::vector<int> halo;
+  std::vector<Stretches> stretches;
+  std::vector<Slacks> slacks;  ///< With the stretches, on a coarse level.
+  std::vector<Bends> bends;
+  std::vector<Terms> terms;      ///< Of one batch of bends after another.
+  std::vector<Dampers> dampers;  ///< Of those that damp.
+};
+
+/// Throws Error if a particle has too many neighbours for a block.
+std::vector<Block> pack(int particles, const std::vector<Stretch>& stretches,
+                        const std::vector<Bend>& bends, bool coarse);
+
+}  // namespace muslin

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "contact/tangles.hpp"
+#include "realtime/pair_list.hpp"
+
+namespace muslin {
+
+/// Keeps cloth off the colliders and off itself, by impulses.
+class Contacts {
+ public:
+  /// The surfaces' points are the particles.
+  explicit Contacts(Surfaces surfaces);
+  Contacts(const Contacts&) = delete;
+  Contacts& operator=(const Contacts&) = delete;
+
+  /// The longest step in which nothing travels far enough to be missed, s.
+  [[nodiscard]] double safe_step(const Particles& particles) const;
+
+  /// The colliders go straight from one set of points to the other, which must outlive the frame.
+  void begin_frame(const Particles& particles, std::span<const Vec3> from, std::span<const Vec3> to,
+                   double duration);
+
+  /// Before a step's forces, at a time from the frame's start.
+  void look_ahead(const Particles& particles, float time, float step);
+
+  /// After them: changes the velocities so that the step ends with nothing crossed.
+  void collide(Particles& particles, float time, Impact impact);
+
+  /// Finds what crosses all the same, and plans to undo it in the next frame. It allocates only if
+  /// it finds something.
+  const std::vector<Crossing>& inspect(const Particles& particles, std::span<const Vec3> colliders);
+
+ private:
+  struct Plane {
+    Triangle corners{};  // Among the colliders' points.
+    double side = 1;     // On which the cloth starts.
+    double friction = 0;
+  };
+
+  [[nodiscard]] HalfSpace half_space(const Plane& plane, Vec3 near, double time) const;
+
+  Surfaces surfaces_;
+  PairList list_;
+  float listed_at_ = 0;
+  std::vector<float> ranges_;  // By particle of cloth.
+  std::vector<Plane> planes_;
+  std::vector<Float3> ends_;  // Of the step, without impulses.
+
+  std::span<const Vec3> colliders_from_;
+  std::span<const Vec3> colliders_to_;
+  double duration_ = 0;
+
+  TrianglePairs triangle_pairs_;
+  Tangles tangles_;
+  std::vector<Exemption> exemptions_;
+  std::vector<Touch> remedies_;
+};
+
+}  // namespace muslin

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+
+#include "core/math.hpp"
+#include "realtime/particles.hpp"
+
+namespace muslin {
+
+/// Two sides that meet in this step. An impulse is shared among the points by their weights, so a
+/// triangle turns as well as moves (Dai et al., "A particle model based on measured mechanical
+/// properties of woven cloth").
+struct Touch {
+  std::array<int, 4> points{};
+  std::array<float, 4> weights{};  ///< The points' sum with these runs along the normal.
+  Float3 normal;
+  float gap = 0;  ///< At the step's end, without impulses, m.
+  float range = 0;
+  float friction = 0;
+
+  float mass = 0;         ///< That an impulse meets, kg.
+  float least_speed = 0;  ///< Along the normal, m/s.
+  float push = 0;         ///< The impulse so far along the normal, over the mass, m/s.
+  Float3 drag;            ///< The same, of friction.
+};
+
+struct Impact {
+  float step = 0;  ///< s
+  float restitution = 0;
+};
+
+/// Sets each touch's mass and least speed, before any impulse.
+void prepare(std::span<Touch> touches, const Particles& particles, Impact impact);
+
+/// One pass of impulses over the touches.
+void resolve(std::span<Touch> touches, Particles& particles);
+
+/// All that lies behind a plane is solid.
+struct HalfSpace {
+  Float3 point;
+  Float3 normal;
+  Float3 velocity;  ///< At the point.
+  Float3 spin;      ///< rad/s
+  float friction = 0;
+};
+
+/// Keeps each particle of cloth its range in front of it. It is placed as at the step's end.
+void resolve(const HalfSpace& solid, std::span<const float> ranges, Impact impact, Particles& particles);
+
+}  // namespace muslin

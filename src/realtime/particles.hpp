@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "realtime/floats.hpp"
+
+namespace muslin {
+
+/// The cloth's points, in the solver's order, and then the colliders'.
+struct Particles {
+  std::vector<Float3> positions;
+  std::vector<Float3> velocities;
+  std::vector<float> inverse_masses;  ///< 0 for a pin or a collider.
+  int cloth = 0;                      ///< How many are cloth.
+};
+
+}  // namespace muslin

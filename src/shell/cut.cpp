@@ -1,0 +1,27 @@
+#include "shell/cut.hpp"
+
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+
+Cut whole_cut(const Mesh& mesh, const Fabric& fabric) {
+  Cut cut{.fabrics = {fabric}, .patches = std::vector<Cut::Patch>(mesh.triangles.size())};
+  for (int triangle = 0; triangle < count(cut.patches) && !mesh.uvs.empty(); ++triangle) {
+    cut.patches[triangle].uvs = gather(mesh.uvs, mesh.triangles[triangle]);
+  }
+  return cut;
+}
+
+Vec3 warp_direction(const std::array<Vec3, 3>& corners, const Cut::Patch& patch, Vec3 normal) {
+  if (patch.uvs) {
+    const auto [x0, x1, x2] = corners;
+    const auto [uv0, uv1, uv2] = *patch.uvs;
+    const Vec3 along_v = (uv1.x - uv0.x) * (x2 - x0) - (uv2.x - uv0.x) * (x1 - x0);
+    if (norm(along_v) > 0) return normalized(along_v);
+  }
+  constexpr double level_slope = 0.1;
+  const Vec3 uphill = reject({0, 1, 0}, normal);
+  return normalized(norm(uphill) > level_slope ? uphill : reject({0, 0, 1}, normal));
+}
+
+}  // namespace muslin
