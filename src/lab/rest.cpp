@@ -1,13 +1,12 @@
 #include "lab/rest.hpp"
 
 #include "realtime/solver.hpp"
-#include "realtime/step_length.hpp"
+#include "realtime/pace.hpp"
 
 namespace muslin {
 namespace {
 
 // Times are in units of sqrt(overhang / g), in which the specimen swings by about a radian.
-constexpr double step = 1.0 / 110;  // That of a scene with contact, for the usual drape.
 constexpr double frame = 0.2;
 constexpr double slowing = 1;
 constexpr double resting_speed = 2e-3;  // Overhangs in that time.
@@ -24,8 +23,7 @@ bool sink_to_rest(const Model& model, Surfaces surfaces, double overhang,
     if (model.held[vertex_size * vertex]) holds.push_back({vertex, positions[vertex]});
   }
   surfaces.mesh.positions = positions;
-  RealtimeSolver solver(model, surfaces,
-                        {.step = std::min(default_step(model, surfaces), step * unit)});
+  RealtimeSolver solver(model, surfaces, {});
   int still = 0;
   for (int done = 0; done < most_frames && still < still_frames; ++done) {
     solver.advance({.duration = frame * unit, .holds = holds, .slowing = slowing / unit});

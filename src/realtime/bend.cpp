@@ -204,29 +204,36 @@ std::vector<Bend> fit_bends(const Level& level) {
   return bends;
 }
 
-void bear_bending(Level& level, double step, std::vector<Bend>& bends) {
-  const double viscous_load = 2 / step;  // Of a second of damping, at the highest frequency.
+void bear_bending(Level& level, Pace pace, std::vector<Bend>& bends) {
+  const double interval = pace.stride * pace.step;
+  const double ahead = lead(pace.step, level.is_coarse());
+  // A force that is held for some steps lags, which would feed a swing. So much damping makes up.
+  const double least_damping = std::max(interval - 2 * ahead, 0.0);
+  const double gain = gain_of_lead(ahead / interval);
+  const double viscous_gain = 2 * gain / interval;  // Of a second of damping.
   std::vector<double> borne;
-  std::vector<double> rigidity;
-  std::vector<double> viscosity;
+  std::vector<double> shares;
+  std::vector<double> damping;
   for (const Bend& bend : bends) {
     const Level::Matter& matter = level.particles[bend.centre].matter;
-    borne.push_back(matter.bending_borne + viscous_load * matter.damping_borne);
-    rigidity.push_back(1 - matter.bending_borne);
-    viscosity.push_back(viscous_load * (matter.damping - matter.damping_borne));
+    borne.push_back(matter.bending_load);
+    shares.push_back(1 - matter.bending_borne);
+    damping.push_back(matter.damping - matter.damping_borne);
   }
   const std::vector<Capacity::Load> loads = loads_of(bends);
-  Capacity capacity(level, 1, share_of_limit, step);
+  Capacity capacity(level, 1, share_of_limit, interval);
   capacity.reserve(loads, borne);
-  rigidity = capacity.grant(loads, rigidity);
-  viscosity = capacity.grant(loads, viscosity);
-  for (int index = 0; index < count(bends); ++index) {
-    Bend& bend = bends[index];
+  shares = capacity.grant(loads, shares, gain + viscous_gain * least_damping);
+  for (int i = 0; i < count(bends); ++i) damping[i] -= shares[i] * least_damping;
+  damping = capacity.grant(loads, damping, viscous_gain);
+  for (int i = 0; i < count(bends); ++i) {
+    Bend& bend = bends[i];
     Level::Matter& matter = level.particles[bend.centre].matter;
-    bend.share = rigidity[index];
-    bend.damping = matter.bending_borne + bend.share > 0.99 ? viscosity[index] / viscous_load : 0;
+    bend.share = shares[i];
+    bend.damping = shares[i] * least_damping + damping[i];
     matter.bending_borne += bend.share;
     matter.damping_borne += bend.damping;
+    matter.bending_load += gain * bend.share + viscous_gain * bend.damping;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "realtime/level.hpp"
+#include "realtime/pace.hpp"
 
 namespace muslin {
 
@@ -23,7 +24,7 @@ struct Bend {
 /// One for each particle that is not wholly clamped.
 std::vector<Bend> fit_bends(const Level& level);
 
-/// Takes on as much rigidity and viscosity as the level can bear in a step of that length.
-void bear_bending(Level& level, double step, std::vector<Bend>& bends);
+/// Takes on as much rigidity and viscosity as the level can bear at that pace.
+void bear_bending(Level& level, Pace pace, std::vector<Bend>& bends);
 
 }  // namespace muslin

@@ -59,22 +59,24 @@ class Packer {
   void add_batch(const std::vector<const Bend*>& bends) {
     Block::Bends& batch = block_.bends.emplace_back();
     batch.terms = count(bends[0]->terms);
-    batch.damps = std::ranges::any_of(bends, [](const Bend* bend) { return bend->damping > 0; });
-    if (batch.damps) block_.dampers.emplace_back();
-    const int first_term = count(block_.terms);
-    block_.terms.resize(first_term + batch.terms);
+    batch.first_term = count(block_.terms);
+    block_.terms.resize(batch.first_term + batch.terms);
+    if (std::ranges::any_of(bends, [](const Bend* bend) { return bend->damping > 0; })) {
+      batch.dampers = count(block_.dampers);
+      block_.dampers.emplace_back();
+    }
     for (int lane = 0; lane < batch_size; ++lane) {
       const Bend& bend = *bends[lane % count(bends)];  // Spare lanes repeat, with no stiffness.
       batch.centres[lane] = offset_of(bend.centre);
       for (int i = 0; i < count(bend.terms); ++i) {
-        Block::Terms& terms = block_.terms[first_term + i];
+        Block::Terms& terms = block_.terms[batch.first_term + i];
         terms.particles[lane] = offset_of(bend.terms[i].particle);
         for (int k = 0; k < 3; ++k) terms.weights[k][lane] = component(bend.terms[i].weights, k);
       }
       if (lane >= count(bends)) continue;
       for (int k = 0; k < 3; ++k) batch.rest[k][lane] = component(bend.rest, k);
       batch.share[lane] = bend.share;
-      if (batch.damps) block_.dampers.back().damping[lane] = bend.damping;
+      if (batch.dampers >= 0) block_.dampers.back().damping[lane] = bend.damping;
     }
   }
 

@@ -32,8 +32,9 @@ struct Block {
   };
 
   struct Bends {
+    int first_term = 0;
     int terms = 0;
-    bool damps = false;
+    int dampers = -1;  ///< Which are its own, if any.
     Batched<Offset> centres;
     std::array<Batched<float>, 3> rest;
     Batched<float> share;
@@ -55,8 +56,8 @@ struct Block {
   std::vector<Stretches> stretches;
   std::vector<Slacks> slacks;  ///< With the stretches, on a coarse level.
   std::vector<Bends> bends;
-  std::vector<Terms> terms;      ///< Of one batch of bends after another.
-  std::vector<Dampers> dampers;  ///< Of those that damp.
+  std::vector<Terms> terms;
+  std::vector<Dampers> dampers;
 };
 
 /// Throws Error if a particle has too many neighbours for a block.

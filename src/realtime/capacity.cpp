@@ -6,7 +6,7 @@ namespace muslin {
 
 Capacity::Capacity(const Level& level, int directions, double share, double step) {
   for (const Level::Particle& particle : level.particles) {
-    const double room = share * stability_limit * particle.mass / square(step);
+    const double room = share * 4 * particle.mass / square(step);
     room_.insert(room_.end(), directions, particle.pinned ? INFINITY : room);
     filtering_.insert(filtering_.end(), directions, particle.filtering);
   }
@@ -19,9 +19,9 @@ void Capacity::reserve(std::span<const Load> loads, std::span<const double> stif
 }
 
 std::vector<double> Capacity::grant(std::span<const Load> loads, std::span<const double> wanted,
-                                    double share) {
+                                    double gain, double share) {
   std::vector<double> granted(wanted.size());
-  std::ranges::transform(wanted, granted.begin(), [](double own) { return std::max(own, 0.0); });
+  std::ranges::transform(wanted, granted.begin(), [&](double own) { return gain * std::max(own, 0.0); });
   std::vector<double> limits = granted;
   // A sliver is cut down first, or it would take all its neighbours' room.
   for (const auto [constraint, slot, amount] : loads) {
@@ -53,6 +53,7 @@ std::vector<double> Capacity::grant(std::span<const Load> loads, std::span<const
   for (int slot = 0; slot < count(used); ++slot) {
     room_[slot] = std::max(room_[slot] - used[slot], 0.0);
   }
+  for (double& own : granted) own /= gain;
   return granted;
 }
 

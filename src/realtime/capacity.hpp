@@ -7,11 +7,8 @@
 
 namespace muslin {
 
-/// Forces are taken this share of a step ahead, which damps what is too fast for the step.
-inline constexpr double lead = 0.5;
-
-/// The step is then stable up to this (angular frequency x step)^2.
-inline constexpr double stability_limit = 4 / (1 + 2 * lead);
+/// A stiffness whose force is taken that many steps ahead counts this many times.
+constexpr double gain_of_lead(double steps) { return 1 + 2 * steps; }
 
 /// How much more stiffness a level's particles can bear in a step, by Gershgorin's bound on their
 /// frequencies. Each particle has a slot for each direction in which constraints act on it.
@@ -24,15 +21,15 @@ class Capacity {
     double amount = 0;
   };
 
-  /// The particles may use that share of the stability limit.
+  /// The particles may use that share of the stability limit, (angular frequency x step)^2 = 4.
   Capacity(const Level& level, int directions, double share, double step);
 
-  /// Allows for stiffness that finer levels have taken on.
+  /// Allows for stiffness that finer levels have taken on, with its gain.
   void reserve(std::span<const Load> loads, std::span<const double> stiffness);
 
   /// Gives each constraint what it wants, or as much as fits in that share of the room left.
   std::vector<double> grant(std::span<const Load> loads, std::span<const double> wanted,
-                            double share = 1);
+                            double gain, double share = 1);
 
  private:
   std::vector<double> room_;  // N/m; infinite at a pin.

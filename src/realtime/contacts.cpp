@@ -31,7 +31,6 @@ Contacts::Contacts(Surfaces surfaces)
     : surfaces_(std::move(surfaces)),
       list_(surfaces_),
       ranges_(batch_size * batches_for(surfaces_.cloth_points)),
-      ends_(surfaces_.mesh.positions.size()),
       triangle_pairs_(surfaces_),
       exemptions_(surfaces_.cloth_points) {
   const Mesh& mesh = surfaces_.mesh;
@@ -97,11 +96,8 @@ HalfSpace Contacts::half_space(const Plane& plane, Vec3 near, double time) const
 }
 
 void Contacts::collide(Particles& particles, float time, Impact impact) {
-  for (int i = 0; i < count(ends_); ++i) {
-    ends_[i] = particles.positions[i] + impact.step * particles.velocities[i];
-  }
-  const std::span<PairList::Share> shares = list_.touch(ends_, particles, impact);
-  for (int i = 0; i < count(remedies_); ++i) remedies_[i] = touch_of(tangles_.remedies[i], ends_);
+  const std::span<PairList::Share> shares = list_.touch(particles, impact);
+  for (int i = 0; i < count(remedies_); ++i) remedies_[i] = touch_of(tangles_.remedies[i], particles.ends);
   prepare(remedies_, particles, {.step = impact.step});
   for (int pass = 0; pass < passes; ++pass) {
     resolve(remedies_, particles);

@@ -47,7 +47,6 @@ class Contacts {
   float listed_at_ = 0;
   std::vector<float> ranges_;  // By particle of cloth.
   std::vector<Plane> planes_;
-  std::vector<Float3> ends_;  // Of the step, without impulses.
 
   std::span<const Vec3> colliders_from_;
   std::span<const Vec3> colliders_to_;

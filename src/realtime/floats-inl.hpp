@@ -118,15 +118,19 @@ HWY_INLINE void store_rows(const Rows& rows, const auto& point_at) {
 }
 
 /// Lanes may share a Float3.
+template <int Sign>
 HWY_INLINE void add_rows(const Rows& rows, const auto& point_at) {
   HWY_UNROLL(4) for (int row = 0; row < 4; ++row) {
     unpack_row(rows[row], row, [&](int lane, Point value) {
       Float3& sum = point_at(lane);
-      store(load(sum) + value, sum);
+      store(Sign > 0 ? load(sum) + value : load(sum) - value, sum);
     });
   }
 }
 
+HWY_INLINE Rows operator+(const Rows& a, const Rows& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
+}
 HWY_INLINE Rows operator-(const Rows& a, const Rows& b) {
   return {a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]};
 }
@@ -185,6 +189,15 @@ HWY_INLINE Batched<float> unpacked(Floats values) {
   Batched<float> numbers;
   store(values, numbers, 0);
   return numbers;
+}
+
+/// Calls use(place_of) with a function that gives a particle's place.
+HWY_INLINE void with_places(const auto& whereabouts, const auto& use) {
+  const Float3* positions = whereabouts.positions.data();
+  const Float3* velocities = whereabouts.velocities.data();
+  const Point lead = hn::Set(PointTag(), whereabouts.lead);
+  if (velocities == nullptr) return use([=](int i) HWY_ATTR { return load(positions[i]); });
+  use([=](int i) HWY_ATTR { return load(positions[i]) + lead * load(velocities[i]); });
 }
 
 HWY_INLINE unsigned bits_of(Mask mask) {

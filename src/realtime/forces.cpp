@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "cloth/air.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "realtime/forces.cpp"
 #include <hwy/foreach_target.h>
@@ -10,6 +12,17 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
+
+/// One thread's copy of a block's particles.
+struct Workspace {
+  struct Particle {
+    Float3 place;  ///< From the block's first particle, which keeps the digits that matter.
+    Float3 force;
+  };
+
+  std::array<Particle, Block::most_particles> particles;
+  std::array<Float3, Block::most_particles> normals;
+};
 
 /// Gives each lane's place or force.
 template <Float3 Workspace::Particle::*Member>
@@ -32,7 +45,7 @@ struct Thread {
         length(hn::Sqrt(dot(own, own))),
         inverse(all(1) / hn::Max(length, all(0.5F))) {}
 
-  Vectors tangent;
+  const Vectors& tangent;
   Floats length;
   Floats inverse;
 };
@@ -83,101 +96,153 @@ HWY_INLINE Stress coarse_stress(const Thread& weft, const Thread& warp, const Ve
   return {along(weft, taut[0], stiffness.x), along(warp, taut[1], stiffness.y), shear * inverses};
 }
 
-HWY_INLINE void add_stretches(const Block::Stretches& batch, int lane, const auto& stress_of,
-                              Workspace& work) {
-  const auto corner = [&](int i) { return &batch.corners[i][lane]; };
-  const Rows origin = load_rows(Places{work, corner(0)});
-  const Vectors first = by_lane(load_rows(Places{work, corner(1)}) - origin);
-  const Vectors second = by_lane(load_rows(Places{work, corner(2)}) - origin);
-  const Thread weft(load(batch.weft[0], lane) * first + load(batch.weft[1], lane) * second);
-  const Thread warp(load(batch.warp[0], lane) * first + load(batch.warp[1], lane) * second);
-  const Stress stress = stress_of(weft, warp, load(batch.stiffness, lane));
-  const Vectors weft_pull = stress.weft * weft.tangent + stress.shear * warp.tangent;
-  const Vectors warp_pull = stress.warp * warp.tangent + stress.shear * weft.tangent;
-  const auto force_on = [&](int i) HWY_ATTR {
-    return by_row(hn::Neg(load(batch.weft[i], lane)) * weft_pull -
-                  load(batch.warp[i], lane) * warp_pull);
-  };
-  const Rows on_first = force_on(0);
-  const Rows on_second = force_on(1);
-  add_rows(on_first, Forces{work, corner(1)});
-  add_rows(on_second, Forces{work, corner(2)});
-  add_rows(Rows{all(0), all(0), all(0), all(0)} - on_first - on_second, Forces{work, corner(0)});
+/// Each stage runs over several batches before the next, since one batch's long chain of roots and
+/// quotients would leave the processor idle.
+constexpr int stage_length = 16;
+
+HWY_INLINE void add_stretches(std::span<const Block::Stretches> batches, int lane,
+                              const auto& stress_of, Workspace& work) {
+  std::array<std::array<Vectors, 2>, stage_length> threads;
+  for (int i = 0; i < count(batches); ++i) {
+    const Block::Stretches& batch = batches[i];
+    const Rows origin = load_rows(Places{work, &batch.corners[0][lane]});
+    const Vectors first = by_lane(load_rows(Places{work, &batch.corners[1][lane]}) - origin);
+    const Vectors second = by_lane(load_rows(Places{work, &batch.corners[2][lane]}) - origin);
+    threads[i] = {load(batch.weft[0], lane) * first + load(batch.weft[1], lane) * second,
+                  load(batch.warp[0], lane) * first + load(batch.warp[1], lane) * second};
+  }
+  std::array<Stress, stage_length> stresses;
+  for (int i = 0; i < count(batches); ++i) {
+    stresses[i] =
+        stress_of(i, Thread(threads[i][0]), Thread(threads[i][1]), load(batches[i].stiffness, lane));
+  }
+  for (int i = 0; i < count(batches); ++i) {
+    const Block::Stretches& batch = batches[i];
+    const auto& [weft, warp] = threads[i];
+    const Vectors weft_pull = stresses[i].weft * weft + stresses[i].shear * warp;
+    const Vectors warp_pull = stresses[i].warp * warp + stresses[i].shear * weft;
+    const Rows on_first =
+        by_row(load(batch.weft[0], lane) * weft_pull + load(batch.warp[0], lane) * warp_pull);
+    const Rows on_second =
+        by_row(load(batch.weft[1], lane) * weft_pull + load(batch.warp[1], lane) * warp_pull);
+    add_rows<-1>(on_first, Forces{work, &batch.corners[1][lane]});
+    add_rows<-1>(on_second, Forces{work, &batch.corners[2][lane]});
+    add_rows<1>(on_first + on_second, Forces{work, &batch.corners[0][lane]});
+  }
 }
 
-HWY_INLINE void add_bends(const Block::Bends& batch, const Block::Terms* terms,
-                          Block::Dampers* dampers, int lane, ForceSettings settings,
-                          Workspace& work) {
-  const auto places = [&](int term) HWY_ATTR {
-    return by_lane(load_rows(Places{work, &terms[term].particles[lane]}));
+HWY_INLINE void add_bends(std::span<const Block::Bends> batches, Block& block, int lane,
+                          const SlowForces& slow, Workspace& work) {
+  const auto terms_of = [&](int i) {
+    return std::span(&block.terms[batches[i].first_term], batches[i].terms);
   };
-  const std::array arms{places(0), places(1), places(2), places(3)};
-  const Vectors normal = normalized(cross(arms[0] - arms[1], arms[2] - arms[3]));
-  Vectors sums = all(Float3{}) - load(batch.rest, lane);
-  HWY_UNROLL(4) for (int term = 0; term < 4; ++term) {
-    sums = sums + dot(normal, arms[term]) * load(terms[term].weights, lane);
+  std::array<Vectors, stage_length> normals;
+  for (int i = 0; i < count(batches); ++i) {
+    const auto arm = [&](int term) HWY_ATTR {
+      return load_rows(Places{work, &terms_of(i)[term].particles[lane]});
+    };
+    normals[i] = normalized(cross(by_lane(arm(0) - arm(1)), by_lane(arm(2) - arm(3))));
   }
-  for (int term = 4; term < batch.terms; ++term) {
-    sums = sums + dot(normal, places(term)) * load(terms[term].weights, lane);
+  std::array<Vectors, stage_length> moments;
+  for (int i = 0; i < count(batches); ++i) {
+    Vectors sums = all(Float3{}) - load(batches[i].rest, lane);
+    for (const Block::Terms& term : terms_of(i)) {
+      const Vectors places = by_lane(load_rows(Places{work, &term.particles[lane]}));
+      sums = sums + dot(normals[i], places) * load(term.weights, lane);
+    }
+    moments[i] = load(batches[i].share, lane) * sums;
+    if (batches[i].dampers < 0) continue;
+    Block::Dampers& dampers = block.dampers[batches[i].dampers];
+    moments[i] = moments[i] + all(slow.rate) * load(dampers.damping, lane) *
+                                  (sums - load(dampers.last_sums, lane));
+    store(sums, dampers.last_sums, lane);
   }
-  Vectors moments = hn::Neg(load(batch.share, lane)) * sums;
-  if (batch.damps) {
-    moments = moments - all(settings.rate) * load(dampers->damping, lane) *
-                            (sums - load(dampers->last_sums, lane));
-    store(sums, dampers->last_sums, lane);
+  for (int i = 0; i < count(batches); ++i) {
+    const Rows rows = by_row(normals[i]);
+    const Vectors moment = moments[i];
+    for (const Block::Terms& term : terms_of(i)) {
+      add_rows<-1>(dot(moment, load(term.weights, lane)) * rows,
+                   Forces{work, &term.particles[lane]});
+    }
+    if (slow.air_density == 0) continue;
+    store_rows(rows, [&](int k) -> Float3& {
+      return work.normals[batches[i].centres[lane + k] / Block::offsets_per_particle];
+    });
   }
-  const Rows normals = by_row(normal);
-  for (int term = 0; term < batch.terms; ++term) {
-    add_rows(dot(moments, load(terms[term].weights, lane)) * normals,
-             Forces{work, &terms[term].particles[lane]});
-  }
-  if (!settings.normals) return;
-  store_rows(normals, [&](int i) -> Float3& {
-    return work.normals[batch.centres[lane + i] / Block::offsets_per_particle];
-  });
 }
 
-HWY_INLINE void copy_in(const Block& block, std::span<const Float3> places, Workspace& work) {
-  const Point origin = load(places[block.first]);
+/// Calls add(first, batches, lane) for one stage's worth after another.
+template <typename Batch>
+HWY_INLINE void in_stages(const std::vector<Batch>& batches, const auto& add) {
+  for (int first = 0; first < count(batches); first += stage_length) {
+    for (int lane = 0; lane < batch_size; lane += width) {
+      add(first, std::span(&batches[first], std::min(stage_length, count(batches) - first)), lane);
+    }
+  }
+}
+
+HWY_INLINE void copy_in(const Block& block, const auto& place_of, const Float3* forces,
+                        Workspace& work) {
+  const Point origin = place_of(block.first);
   Workspace::Particle* copy = work.particles.data();
-  const auto add = [&](const Float3& place) HWY_ATTR {
-    store(load(place) - origin, copy->place);
+  for (int i = block.first, end = i + block.size; i < end; ++i, ++copy) {
+    store(place_of(i) - origin, copy->place);
+    store(load(forces[i]), copy->force);
+  }
+  for (const int particle : block.halo) {
+    store(place_of(particle) - origin, copy->place);
     store(hn::Zero(PointTag()), copy++->force);
-  };
-  for (const Float3& place : places.subspan(block.first, block.size)) add(place);
-  for (const int particle : block.halo) add(places[particle]);
+  }
 }
 
-HWY_FLATTEN void add_forces(Block& block, std::span<const Float3> places, ForceSettings settings,
-                            Workspace& work) {
-  copy_in(block, places, work);
-  if (settings.normals) std::fill_n(work.normals.begin(), block.size, Float3{});
-  if (block.slacks.empty()) {
-    const auto stress_of = [](const Thread& weft, const Thread& warp, const Vectors& stiffness)
-                               HWY_ATTR { return fine_stress(weft, warp, stiffness); };
-    for (const Block::Stretches& batch : block.stretches) {
-      for (int lane = 0; lane < batch_size; lane += width) {
-        add_stretches(batch, lane, stress_of, work);
-      }
-    }
+/// As air_resistance(), but implicit, so that the cloth never overtakes the wind.
+HWY_INLINE void add_drag(const Block& block, std::span<const Float3> velocities,
+                         const SlowForces& slow, const Loading& loading, Workspace& work) {
+  for (int i = 0; i < block.size; i += width) {
+    const int first = block.first + i;
+    const Vectors flow = load_run(&slow.winds[first]) - load_run(&velocities[first]);
+    const Vectors normal = load_run(&work.normals[i]);
+    const Floats resistance = all(slow.air_density / 2) * hn::LoadU(Tag(), &slow.areas[first]) *
+                              hn::Sqrt(dot(flow, flow));
+    const Floats yield = all((plate_drag + skin_friction) * slow.interval) * resistance *
+                         hn::LoadU(Tag(), &loading.inverse_masses[first]);
+    const Vectors push = all(plate_drag) * dot(flow, normal) * normal + all(skin_friction) * flow;
+    add_rows<1>(by_row(resistance / (all(1) + yield) * push),
+                [&](int lane) -> Float3& { return work.particles[i + lane].force; });
   }
-  for (int index = 0; index < count(block.slacks); ++index) {
-    for (int lane = 0; lane < batch_size; lane += width) {
-      const auto stress_of = [&](const Thread& weft, const Thread& warp, const Vectors& stiffness)
-                                 HWY_ATTR {
-        return coarse_stress(weft, warp, stiffness, block.slacks[index], lane);
+}
+
+HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
+                           Loading& loading) {
+  thread_local const auto own_work = std::make_unique<Workspace>();
+  Workspace& work = *own_work;
+  Float3* held = loading.slow_forces.data();
+  if (slow.renew) std::fill_n(held + block.first, block.size, Float3{});
+  with_places(whereabouts,
+              [&](const auto& place_of) HWY_ATTR { copy_in(block, place_of, held, work); });
+  if (slow.renew) {
+    if (slow.air_density > 0) std::fill_n(work.normals.begin(), block.size, Float3{});
+    in_stages(block.bends, [&](int /*first*/, auto batches, int lane)
+                               HWY_ATTR { add_bends(batches, block, lane, slow, work); });
+    if (slow.air_density > 0) add_drag(block, whereabouts.velocities, slow, loading, work);
+    for (int i = 0; i < block.size; ++i) held[block.first + i] = work.particles[i].force;
+  }
+  in_stages(block.stretches, [&](int first, auto batches, int lane) HWY_ATTR {
+    if (block.slacks.empty()) {
+      const auto stress_of = [](int /*index*/, const auto&... parts)
+                                 HWY_ATTR { return fine_stress(parts...); };
+      add_stretches(batches, lane, stress_of, work);
+    } else {
+      const auto stress_of = [&](int index, const auto&... parts) HWY_ATTR {
+        return coarse_stress(parts..., block.slacks[first + index], lane);
       };
-      add_stretches(block.stretches[index], lane, stress_of, work);
+      add_stretches(batches, lane, stress_of, work);
     }
-  }
-  const Block::Terms* terms = block.terms.data();
-  Block::Dampers* dampers = block.dampers.data();
-  for (const Block::Bends& batch : block.bends) {
-    for (int lane = 0; lane < batch_size; lane += width) {
-      add_bends(batch, terms, dampers, lane, settings, work);
-    }
-    terms += batch.terms;
-    if (batch.damps) ++dampers;
+  });
+  const float* inverse_masses = &loading.inverse_masses[block.first];
+  Float3* accelerations = &loading.accelerations[block.first];
+  for (int i = 0, size = block.size; i < size; ++i) {
+    store(inverse_masses[i] * load(work.particles[i].force), accelerations[i]);
   }
 }
 
@@ -187,12 +252,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace muslin {
 
-HWY_EXPORT(add_forces);
+HWY_EXPORT(forces_on);
 
-const Workspace& forces_on(Block& block, std::span<const Float3> places, ForceSettings settings) {
-  thread_local const auto work = std::make_unique<Workspace>();
-  HWY_DYNAMIC_DISPATCH(add_forces)(block, places, settings, *work);
-  return *work;
+void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
+                 Loading& loading) {
+  HWY_DYNAMIC_DISPATCH(forces_on)(block, whereabouts, slow, loading);
 }
 
 }  // namespace muslin

@@ -6,24 +6,32 @@
 
 namespace muslin {
 
-/// One thread's copy of a block's particles.
-struct Workspace {
-  struct Particle {
-    Float3 place;  ///< From the block's first particle, which keeps the digits that matter.
-    Float3 force;
-  };
-
-  std::array<Particle, Block::most_particles> particles;
-  std::array<Float3, Block::most_particles> normals;
+/// Where a level's particles are taken to be: `lead` seconds ahead, if they have velocities.
+struct Whereabouts {
+  std::span<const Float3> positions;
+  std::span<const Float3> velocities;
+  float lead = 0;
 };
 
-struct ForceSettings {
-  /// 1/s. The change of curvature since the last call, times this, is taken as its rate.
-  float rate = 0;
-  bool normals = false;  ///< Whether they are wanted.
+/// The forces that are found anew only after some steps.
+struct SlowForces {
+  bool renew = false;
+  float rate = 0;      ///< 1/s: the change of curvature since they last were, times this, is its rate.
+  float interval = 0;  ///< For which they will be held, s.
+  float air_density = 0;
+  std::span<const Float3> winds;
+  std::span<const float> areas;
 };
 
-/// The elastic and viscous forces on a block's own particles, in this thread's workspace.
-const Workspace& forces_on(Block& block, std::span<const Float3> places, ForceSettings settings);
+/// A level's arrays, with room for a whole last batch.
+struct Loading {
+  std::vector<float> inverse_masses;  ///< 0 at a pin.
+  std::vector<Float3> slow_forces;
+  std::vector<Float3> accelerations;  ///< By this level's forces alone.
+};
+
+/// Sets the accelerations of a block's own particles.
+void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
+                 Loading& loading);
 
 }  // namespace muslin

@@ -44,43 +44,41 @@ void for_each_block(std::vector<Block>& blocks, const auto& serve) {
 
 }  // namespace
 
-Hierarchy::Hierarchy(Level finest, double step, bool coarsens) {
-  const int padded = batch_size * batches_for(count(finest.particles));
-  for (const Level::Particle& particle : finest.particles) {
-    areas_by_mass_.push_back(particle.area / particle.mass);
-  }
-  areas_by_mass_.resize(padded);
-  winds_.resize(padded);
+Hierarchy::Hierarchy(Level finest, Pace pace, bool coarsens) {
+  for (const Level::Particle& particle : finest.particles) areas_.push_back(particle.area);
+  areas_.resize(areas_.size() + batch_size);
+  winds_.resize(areas_.size());
 
   Level level = std::move(finest);
-  add_layer(level, step);
+  add_layer(level, pace);
   while (coarsens && (shares_.stretch < enough || wants_bending(level))) {
     std::optional<Level> coarse = coarser_level(level);
     if (!coarse) break;
-    add_layer(*coarse, step);
+    add_layer(*coarse, pace);
     tie_last_layers(level, *coarse);
     level = std::move(*coarse);
   }
 }
 
-void Hierarchy::add_layer(Level& level, double step) {
-  const bool coarse = !layers_.empty();
+void Hierarchy::add_layer(Level& level, Pace pace) {
+  const bool coarse = level.is_coarse();
   std::vector<Bend> bends;
   if (!coarse || wants_bending(level)) bends = fit_bends(level);
-  bear_bending(level, step, bends);
+  bear_bending(level, pace, bends);
   if (coarse) {  // The finest level's bends also give the normals.
     std::erase_if(bends, [](const Bend& bend) { return bend.share == 0 && bend.damping == 0; });
   }
   const int size = count(level.particles);
   Layer& layer = layers_.emplace_back(
       Layer{.triangles = level.mesh.triangles,
-            .places = std::vector<Float3>(size),
-            .blocks = pack(size, bear_stretch(level, step), bends, coarse),
-            .accelerations = std::vector<Float3>(coarse ? size : 0)});
+            .places = std::vector<Float3>(coarse ? size : 0),
+            .blocks = pack(size, bear_stretch(level, pace.step), bends, coarse),
+            .loading = {.slow_forces = std::vector<Float3>(size),
+                        .accelerations = std::vector<Float3>(size + batch_size)}});
   for (const Level::Particle& particle : level.particles) {
-    layer.responses.push_back(
-        {.inverse_mass = particle.pinned ? 0 : static_cast<float>(1 / particle.mass)});
+    layer.loading.inverse_masses.push_back(particle.pinned ? 0 : 1 / particle.mass);
   }
+  layer.loading.inverse_masses.resize(size + batch_size);
   shares_ = shares_of(level);
 }
 
@@ -88,10 +86,10 @@ void Hierarchy::tie_last_layers(const Level& fine, const Level& coarse) {
   std::vector<std::vector<Averages::Term>> terms(coarse.particles.size());
   for (int particle = 0; particle < count(fine.particles); ++particle) {
     const Tie& tie = coarse.ties[particle];
-    Response& response = layers_[layers_.size() - 2].responses[particle];
-    response.corners = tie.corners;
+    Footing& footing = layers_[layers_.size() - 2].footings.emplace_back();
+    footing.corners = tie.corners;
     for (int i = 0; i < 3; ++i) {
-      response.weights[i] = fine.particles[particle].pinned ? 0 : tie.weights[i];
+      footing.weights[i] = fine.particles[particle].pinned ? 0 : tie.weights[i];
       const float weight = averaging_weight(fine, coarse, particle, i);
       constexpr float negligible = 1e-7;
       if (weight > negligible) terms[tie.corners[i]].push_back({particle, weight});
@@ -105,52 +103,48 @@ void Hierarchy::tie_last_layers(const Level& fine, const Level& coarse) {
   }
 }
 
-void Hierarchy::average_all() {
-  for (int level = 1; level < count(layers_); ++level) {
-    Layer& layer = layers_[level];
-    for_each_block(layer.blocks, [&](const Block& block) {
-      average(block, layer.averages, layers_[level - 1].places, layer.places);
-    });
-  }
-}
-
-std::span<const Float3> Hierarchy::accelerations_above(int level) const {
-  static constexpr std::array<Float3, 1> none{};
-  if (level + 1 == count(layers_)) return none;
-  return layers_[level + 1].accelerations;
-}
-
-void Hierarchy::rehearse(std::span<const Float3> places) {
-  std::ranges::copy(places, layers_[0].places.begin());
-  average_all();
-  for (Layer& layer : layers_) {
-    for_each_block(layer.blocks, [&](Block& block) { forces_on(block, layer.places, {}); });
-  }
-}
-
 void Hierarchy::set_wind(const Air& air, double time, std::span<const Float3> positions) {
   for_each_block(layers_[0].blocks,
                  [&](const Block& block) { sample_wind(block, air, time, positions, winds_); });
 }
 
-void Hierarchy::accelerate(const Step& step, std::span<Float3> velocities) {
-  average_all();
-  const float rate = 1 / std::max(step.length, step.last_length);
+void Hierarchy::take_coarse_forces(Whereabouts finer, const SlowForces& slow) {
+  for (Layer& layer : std::span(layers_).subspan(1)) {
+    for_each_block(layer.blocks,
+                   [&](const Block& block) { average(block, layer.averages, finer, layer.places); });
+    finer = {layer.places};
+  }
   for (int level = count(layers_) - 1; level > 0; --level) {
     Layer& layer = layers_[level];
     for_each_block(layer.blocks, [&](Block& block) {
-      add_accelerations(block, forces_on(block, layer.places, {.rate = rate}), layer.responses,
-                        accelerations_above(level), {}, layer.accelerations);
+      muslin::take_forces(block, {layer.places}, slow, layer.loading);
+      add_coarser_accelerations(level, block);
     });
   }
+}
+
+void Hierarchy::add_coarser_accelerations(int level, const Block& block) {
+  if (level + 1 == count(layers_)) return;
+  add_from_coarser(block, layers_[level].footings, layers_[level + 1].loading.accelerations,
+                   layers_[level].loading.accelerations);
+}
+
+void Hierarchy::take_forces(std::span<const Float3> positions, std::span<const Float3> velocities,
+                            float step, SlowForces slow) {
+  slow.winds = winds_;
+  slow.areas = areas_;
   Layer& finest = layers_[0];
-  const bool has_air = step.air_density > 0;
-  for_each_block(finest.blocks, [&](Block& block) {
-    const Workspace& work = forces_on(block, finest.places, {.rate = rate, .normals = has_air});
-    add_accelerations(block, work, finest.responses, accelerations_above(0),
-                      {.kept = 1, .scale = step.length, .extra = step.gravity}, velocities);
-    if (!has_air) return;
-    add_drag(block, work, areas_by_mass_, winds_, step.air_density * step.length, velocities);
+  share_out(1 + count(finest.blocks), [&](int job) {
+    const Whereabouts whereabouts{positions, velocities, static_cast<float>(lead(step, job == 0))};
+    if (job == 0) return take_coarse_forces(whereabouts, {.renew = slow.renew, .rate = slow.rate});
+    muslin::take_forces(finest.blocks[job - 1], whereabouts, slow, finest.loading);
+  });
+}
+
+void Hierarchy::integrate(const Kick& kick, Particles& particles) {
+  for_each_block(layers_[0].blocks, [&](const Block& block) {
+    add_coarser_accelerations(0, block);
+    muslin::integrate(block, layers_[0].loading.accelerations, kick, particles);
   });
 }
 

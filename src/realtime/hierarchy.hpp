@@ -16,11 +16,11 @@ class Hierarchy {
   /// Of one level.
   struct Layer {
     std::vector<Triangle> triangles;
-    std::vector<Float3> places;  ///< At which the forces are taken.
+    std::vector<Float3> places;  ///< Of a coarse level, at which its forces are taken.
     std::vector<Block> blocks;
-    std::vector<Response> responses;
-    Averages averages;
-    std::vector<Float3> accelerations;
+    Loading loading;
+    Averages averages;              ///< Of the finer level.
+    std::vector<Footing> footings;  ///< On the coarser one.
   };
 
   /// The shares of the fabric's stiffness that all the levels bear, as means over the cloth.
@@ -29,40 +29,30 @@ class Hierarchy {
     double bending = 0;
   };
 
-  /// For steps of that length or shorter.
-  Hierarchy(Level finest, double step, bool coarsens);
-
-  struct Step {
-    float length = 0;  ///< s
-    float last_length = 0;
-    Float3 gravity;
-    float air_density = 0;
-  };
-
-  /// Where the next step will take its forces.
-  [[nodiscard]] std::span<Float3> places() { return layers_[0].places; }
-  void swap_places(std::vector<Float3>& other) { layers_[0].places.swap(other); }
-
-  /// Makes the dampers remember some places, as a step from them would.
-  void rehearse(std::span<const Float3> places);
+  /// For steps at that pace, or shorter ones.
+  Hierarchy(Level finest, Pace pace, bool coarsens);
 
   void set_wind(const Air& air, double time, std::span<const Float3> positions);
 
-  /// Adds one step's worth of the cloth's own forces, gravity and drag to its velocities.
-  void accelerate(const Step& step, std::span<Float3> velocities);
+  /// Finds the cloth's own forces and drag, for a step of that length.
+  void take_forces(std::span<const Float3> positions, std::span<const Float3> velocities, float step,
+                   SlowForces slow);
+
+  /// Changes the cloth's velocities by those forces, and finds where they would lead.
+  void integrate(const Kick& kick, Particles& particles);
 
   [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
   [[nodiscard]] Shares shares() const { return shares_; }
 
  private:
-  void add_layer(Level& level, double step);
+  void add_layer(Level& level, Pace pace);
   void tie_last_layers(const Level& fine, const Level& coarse);
-  void average_all();
-  [[nodiscard]] std::span<const Float3> accelerations_above(int level) const;
+  void take_coarse_forces(Whereabouts finer, const SlowForces& slow);
+  void add_coarser_accelerations(int level, const Block& block);
 
   std::vector<Layer> layers_;
   Shares shares_;
-  std::vector<float> areas_by_mass_;  // m2/kg
+  std::vector<float> areas_;
   std::vector<Float3> winds_;
 };
 

@@ -16,6 +16,8 @@ constexpr double least_reduction = 0.85;
 void add(Level::Matter& sum, double weight, const Level::Matter& part) {
   sum.stretch += weight * part.stretch;
   sum.stretch_borne += weight * part.stretch_borne;
+  sum.stretch_load += weight * part.stretch_load;
+  sum.bending_load += weight * part.bending_load;
   sum.rigidity += weight * part.rigidity;
   sum.bending_borne += weight * part.bending_borne;
   sum.damping += weight * part.damping;
@@ -38,6 +40,25 @@ void absorb(Level::Particle& particle, double area, Vec3 warp, const Level::Matt
   add(mixed, area / particle.area, matter);
   particle.matter = mixed;
   add_direction(particle.warp, area * warp);
+}
+
+/// The part of a triangle that is nearest to each corner, kept positive as by Meyer et al. (2003).
+/// Equal thirds would leave some particles light, and the lightest limit the step.
+std::array<double, 3> corner_areas(const std::array<Vec3, 3>& corners) {
+  const double area = norm(area_vector(corners));
+  std::array<double, 3> areas{};
+  for (int i = 0; i < 3; ++i) {
+    const double cosine = dot(corners[next(i)] - corners[i], corners[previous(i)] - corners[i]);
+    if (cosine < 0) {
+      areas.fill(area / 4);
+      areas[i] = area / 2;
+      return areas;
+    }
+    const double part = square(norm(corners[next(i)] - corners[previous(i)])) * cosine / area / 16;
+    areas[next(i)] += part;
+    areas[previous(i)] += part;
+  }
+  return areas;
 }
 
 /// Twice the last, or more if the piece's usual spacing calls for it.
@@ -69,7 +90,7 @@ std::vector<Level::Matter> matter_of(const Level& fine) {
     const double area = norm(area_vector(gather(fine.mesh.positions, triangle)));
     for (const int vertex : triangle) {
       absorb(averages[vertex], area, face.warp,
-             {.stretch = face.stretch, .stretch_borne = face.borne});
+             {.stretch = face.stretch, .stretch_borne = face.borne, .stretch_load = face.load});
     }
   }
   std::vector<Level::Matter> matter;
@@ -78,6 +99,7 @@ std::vector<Level::Matter> matter_of(const Level& fine) {
     if (averages[vertex].area == 0) continue;
     own.stretch = averages[vertex].matter.stretch;
     own.stretch_borne = averages[vertex].matter.stretch_borne;
+    own.stretch_load = averages[vertex].matter.stretch_load;
   }
   return matter;
 }
@@ -111,6 +133,7 @@ Level::Face face_of(const Level& level, const Triangle& triangle) {
     add_direction(face.warp, corner.warp);
     face.stretch += corner.matter.stretch / 3;
     face.borne += corner.matter.stretch_borne / 3;
+    face.load += corner.matter.stretch_load / 3;
   }
   return face;
 }
@@ -158,11 +181,12 @@ Level finest_level(Mesh mesh, const Cut& cut, const std::vector<bool>& pinned) {
                                .flatness = patch.flat ? 1.0 : 0.0,
                                .normals = outer(normal, normal)};
     const bool clamped = is_clamped(level, triangle);
-    for (const int vertex : triangle) {
-      Level::Particle& particle = level.particles[vertex];
-      particle.mass += fabric.weight * area / 3;
+    const std::array<double, 3> areas = corner_areas(corners);
+    for (int i = 0; i < 3; ++i) {
+      Level::Particle& particle = level.particles[triangle[i]];
+      particle.mass += fabric.weight * areas[i];
       particle.clamped = particle.clamped || clamped;
-      absorb(particle, clamped ? 0 : area / 3, face.warp, matter);
+      absorb(particle, clamped ? 0 : areas[i], face.warp, matter);
     }
   }
   return level;

@@ -16,14 +16,17 @@ struct Level {
     Vec3 warp;     ///< Of any length.
     Vec3 stretch;  ///< N/m
     Vec3 borne;    ///< N/m
+    Vec3 load;     ///< The same, with its gain.
   };
 
   /// What is averaged from one level to the next.
   struct Matter {
     Vec3 stretch;
     Vec3 stretch_borne;
+    Vec3 stretch_load;
     Vec3 rigidity;             ///< N*m
     double bending_borne = 0;  ///< A share of the rigidity.
+    double bending_load = 0;   ///< The same, with its gain and that of the damping.
     double damping = 0;        ///< s
     double damping_borne = 0;  ///< s
     double flatness = 0;       ///< 1 where the cloth would lie flat, however it is curved.
@@ -39,6 +42,8 @@ struct Level {
     Vec3 warp;
     Matter matter;
   };
+
+  [[nodiscard]] bool is_coarse() const { return !ties.empty(); }
 
   Mesh mesh;               ///< On the surface at rest.
   std::vector<Vec3> rest;  ///< Where the particles are then: the mean of the finer ones.

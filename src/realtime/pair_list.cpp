@@ -150,13 +150,13 @@ void PairList::forget_touches() {
   for (Share& share : shares_) share.touches.clear();
 }
 
-std::span<PairList::Share> PairList::touch(std::span<const Float3> places,
+std::span<PairList::Share> PairList::touch(
                                            const Particles& particles, Impact impact) {
   share_out(count(shares_), [&](int index) {
     Share& share = shares_[index];
     share.touches.clear();
     for (const PairKind kind : kinds) {
-      find_touches(kind, share.candidates[static_cast<int>(kind)], places, share.touches);
+      find_touches(kind, share.candidates[static_cast<int>(kind)], particles.ends, share.touches);
     }
     prepare(share.touches, particles, impact);
   });

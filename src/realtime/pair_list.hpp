@@ -35,8 +35,8 @@ class PairList {
 
   void forget_touches();
 
-  /// Fills each share's touches, for a step that would end at these places.
-  std::span<Share> touch(std::span<const Float3> places, const Particles& particles, Impact impact);
+  /// Fills each share's touches, for the particles' ends.
+  std::span<Share> touch(const Particles& particles, Impact impact);
 
   /// Whether any edge passes through a triangle. The list must be made anew after this.
   bool anything_crosses(const Particles& particles);

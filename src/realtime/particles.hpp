@@ -10,6 +10,7 @@ namespace muslin {
 struct Particles {
   std::vector<Float3> positions;
   std::vector<Float3> velocities;
+  std::vector<Float3> ends;           ///< Of the step that is being taken.
   std::vector<float> inverse_masses;  ///< 0 for a pin or a collider.
   int cloth = 0;                      ///< How many are cloth.
 };

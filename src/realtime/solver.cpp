@@ -3,18 +3,14 @@
 #include <utility>
 #include <stdexcept>
 
-#include "core/parallel.hpp"
 #include "geometry/spatial_order.hpp"
 #include "geometry/triangle.hpp"
-#include "realtime/capacity.hpp"
 #include "realtime/contacts.hpp"
-#include "realtime/step_length.hpp"
 
 namespace muslin {
 namespace {
 
 constexpr int most_shortening = 32;  // Of the step, for things that move fast.
-constexpr int run_length = 4 * Block::usual_size;
 
 Vec3 origin_near(std::span<const Vec3> points) {
   constexpr double unit = 8;  // m
@@ -40,16 +36,18 @@ RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
                                const RealtimeSettings& settings)
     : model_(model),
       settings_(settings),
-      longest_step_(settings.step ? *settings.step : default_step(model, surfaces)),
+      pace_(pace_for(model, settings.step ? *settings.step : default_step(model))),
       origin_(origin_near(std::span(surfaces.mesh.positions).first(surfaces.cloth_points))),
       vertices_(particle_order(model.mesh, surfaces.body_of)),
       particles_of_(inverse_of(vertices_)),
-      last_places_(vertices_.size()),
+      last_positions_(vertices_.size()),
+      last_velocities_(vertices_.size()),
       published_(vertices_.size()) {
   const int size = count(surfaces.mesh.positions) + batch_size;  // Room for a whole last batch.
   particles_ = {.positions = std::vector<Float3>(size),
                 .velocities = std::vector<Float3>(size),
-                .inverse_masses = std::vector<float>(size),
+.ends = std::vector<Float3>(size),
+.inverse_masses = std::vector<float>(size),
                 .cloth = surfaces.cloth_points};
   if (surfaces.can_touch()) contacts_ = std::make_unique<Contacts>(reordered(surfaces));
   const auto colliders = surfaces.mesh.positions.begin() + surfaces.cloth_points;
@@ -74,28 +72,31 @@ Surfaces RealtimeSolver::reordered(Surfaces surfaces) const {
 
 void RealtimeSolver::load(const State& state, std::span<const Vec3> colliders) {
   last_step_ = state.last_step;
-  const std::vector<Vec3>& earlier = last_step_ > 0 ? state.earlier_positions : state.pose.positions;
   for (int i = 0; i < particles_.cloth; ++i) {
     particles_.positions[i] = narrowed(state.pose.positions[vertices_[i]] - origin_);
     particles_.velocities[i] = narrowed(state.velocities[vertices_[i]]);
-    last_places_[i] = narrowed(earlier[vertices_[i]] - origin_);
+    const bool has_past = last_step_ > 0;
+    last_positions_[i] = has_past ? narrowed(state.earlier_positions[vertices_[i]] - origin_)
+                                  : particles_.positions[i];
+    last_velocities_[i] = has_past ? narrowed(state.earlier_velocities[vertices_[i]]) : Float3{};
   }
   colliders_to_.clear();
   for (const Vec3 point : colliders) colliders_to_.push_back(point - origin_);
   colliders_from_ = colliders_to_;
-  if (hierarchy_) hierarchy_->rehearse(last_places_);
+  if (hierarchy_) rehearse();
   finish();
 }
 
 void RealtimeSolver::save(State& state) const {
   state.last_step = last_step_;
-  for (auto* field : {&state.pose.positions, &state.velocities, &state.earlier_positions}) {
+  for (auto* field : {&state.pose.positions, &state.velocities, &state.earlier_positions, &state.earlier_velocities}) {
     field->resize(vertices_.size());
   }
   for (int i = 0; i < particles_.cloth; ++i) {
     state.pose.positions[vertices_[i]] = origin_ + widened(particles_.positions[i]);
     state.velocities[vertices_[i]] = widened(particles_.velocities[i]);
-    state.earlier_positions[vertices_[i]] = origin_ + widened(last_places_[i]);
+    state.earlier_positions[vertices_[i]] = origin_ + widened(last_positions_[i]);
+    state.earlier_velocities[vertices_[i]] = widened(last_velocities_[i]);
   }
 }
 
@@ -119,39 +120,58 @@ void RealtimeSolver::prepare(std::span<const Hold> holds) {
   Mesh mesh;
   for (int i = 0; i < particles_.cloth; ++i) {
     mesh.positions.push_back(model_.mesh.positions[vertices_[i]]);
-    particles_.inverse_masses[i] = is_pinned[i] ? 0 : 1 / model_.mass(vertices_[i]);
   }
   for (const Triangle& triangle : model_.mesh.triangles) {
     mesh.triangles.push_back(gather(particles_of_, triangle));
   }
-  hierarchy_.emplace(finest_level(std::move(mesh), model_.cut, is_pinned), longest_step_,
+  hierarchy_.emplace(finest_level(std::move(mesh), model_.cut, is_pinned), pace_,
                      settings_.hierarchy);
-  hierarchy_->rehearse(last_places_);
+  rehearse();
+  std::ranges::copy(hierarchy_->layers()[0].loading.inverse_masses, particles_.inverse_masses.begin());
   grips_.reserve(holds.size());
+}
+
+/// Makes the dampers remember what they did when the slow forces were last found.
+void RealtimeSolver::rehearse() {
+  hierarchy_->take_forces(last_positions_, last_velocities_, last_step_, {.renew = true});
 }
 
 FrameReport RealtimeSolver::advance(const Drive& drive) {
   begin(drive);
-  const double safe = contacts_ ? contacts_->safe_step(particles_) : longest_step_;
-  const int steps = static_cast<int>(std::ceil(
-      drive.duration / std::clamp(safe, longest_step_ / most_shortening, longest_step_) * (1 - 1e-9)));
-  const float step = drive.duration / steps;
-  const Impact impact{step, static_cast<float>(settings_.restitution)};
-  look_ahead(step);
-  for (int done = 0; done < steps; ++done) {
-    if (contacts_) contacts_->look_ahead(particles_, done * step, step);
-    hierarchy_->accelerate({.length = step,
-                            .last_length = std::exchange(last_step_, step),
-                            .gravity = narrowed(model_.gravity),
-                            .air_density = static_cast<float>(drive.air.density)},
-                           particles_.velocities);
-    pull_to_targets((steps - done) * step, step);
-    if (contacts_) contacts_->collide(particles_, done * step, impact);
-    move(step, std::exp(-drive.slowing * step));
-  }
+  const double safe = contacts_ ? contacts_->safe_step(particles_) : pace_.step;
+  const double stride = pace_.stride * std::clamp(safe, pace_.step / most_shortening, pace_.step);
+  const int steps = pace_.stride * static_cast<int>(std::ceil(drive.duration / stride * (1 - 1e-9)));
+  for (int done = 0; done < steps; ++done) take_step(drive, done, steps);
   FrameReport report = finish();
   report.steps = steps;
   return report;
+}
+
+void RealtimeSolver::take_step(const Drive& drive, int done, int steps) {
+  const float step = drive.duration / steps;
+  const float time = done * step;
+  if (done == steps - pace_.stride) {
+    std::copy_n(particles_.positions.begin(), particles_.cloth, last_positions_.begin());
+    std::copy_n(particles_.velocities.begin(), particles_.cloth, last_velocities_.begin());
+  }
+  if (contacts_) contacts_->look_ahead(particles_, time, step);
+  hierarchy_->take_forces(
+      particles_.positions, particles_.velocities, step,
+      {.renew = done % pace_.stride == 0,
+       .rate = 1 / (pace_.stride * std::max(step, std::exchange(last_step_, step))),
+       .interval = pace_.stride * step,
+       .air_density = static_cast<float>(drive.air.density)});
+  hierarchy_->integrate({.step = step,
+                         .kept_speed = static_cast<float>(std::exp(-drive.slowing * step)),
+                         .gravity = narrowed(model_.gravity)},
+                        particles_);
+  pull_to_targets((steps - done) * step, step);
+  if (contacts_) {
+    drift(particles_.cloth, particles_.cloth + count(colliders_to_), step, particles_);
+    contacts_->collide(particles_, time, {step, static_cast<float>(settings_.restitution)});
+    drift(0, particles_.cloth, step, particles_);
+  }
+  std::swap(particles_.positions, particles_.ends);
 }
 
 void RealtimeSolver::begin(const Drive& drive) {
@@ -171,15 +191,6 @@ void RealtimeSolver::begin(const Drive& drive) {
   if (contacts_) contacts_->begin_frame(particles_, colliders_from_, colliders_to_, drive.duration);
 }
 
-void RealtimeSolver::look_ahead(float step) {
-  const std::span<Float3> places = hierarchy_->places();
-  share_out_runs(particles_.cloth, run_length, [&](int first, int end) {
-    for (int i = first; i < end; ++i) {
-      places[i] = particles_.positions[i] + static_cast<float>(lead) * step * particles_.velocities[i];
-    }
-  });
-}
-
 /// A spring is implicit, so it may be as stiff as it likes.
 void RealtimeSolver::pull_to_targets(float time_left, float step) {
   for (const auto& [particle, target, stiffness] : grips_) {
@@ -191,25 +202,7 @@ void RealtimeSolver::pull_to_targets(float time_left, float step) {
       const float pull = stiffness * step * particles_.inverse_masses[particle];
       velocity = 1 / (1 + pull * step) * (velocity + pull * way);
     }
-  }
-}
-
-void RealtimeSolver::move(float step, float kept_speed) {
-  hierarchy_->swap_places(last_places_);
-  Float3* positions = particles_.positions.data();
-  Float3* velocities = particles_.velocities.data();
-  Float3* places = hierarchy_->places().data();
-  share_out_runs(particles_.cloth, run_length, [=](int first, int end) {
-    for (int i = first; i < end; ++i) {
-      const Float3 position = positions[i] + step * velocities[i];
-      const Float3 velocity = kept_speed * velocities[i];
-      places[i] = position + static_cast<float>(lead) * step * velocity;
-      positions[i] = position;
-      if (kept_speed < 1) velocities[i] = velocity;
-    }
-  });
-  for (int i = particles_.cloth; i < particles_.cloth + count(colliders_to_); ++i) {
-    positions[i] = positions[i] + step * velocities[i];
+    particles_.ends[particle] = particles_.positions[particle] + step * velocity;
   }
 }
 

@@ -67,20 +67,21 @@ class RealtimeSolver {
 
   [[nodiscard]] Surfaces reordered(Surfaces surfaces) const;
   void begin(const Drive& drive);
-  void look_ahead(float step);
+  void rehearse();
+  void take_step(const Drive& drive, int done, int steps);
   void pull_to_targets(float time_left, float step);
-  void move(float step, float kept_speed);
   FrameReport finish();
 
   const Model& model_;
   RealtimeSettings settings_;
-  double longest_step_;
+  Pace pace_;
   Vec3 origin_;                // Near the cloth, so that floats keep their digits.
   std::vector<int> vertices_;  // By particle.
   std::vector<int> particles_of_;
 
   Particles particles_;
-  std::vector<Float3> last_places_;  // At which the last step took its forces.
+  std::vector<Float3> last_positions_;  // When the slow forces were last found.
+  std::vector<Float3> last_velocities_;
   float last_step_ = 0;
   std::vector<Vec3> colliders_from_;
   std::vector<Vec3> colliders_to_;

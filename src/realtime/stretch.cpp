@@ -5,6 +5,7 @@
 #include "geometry/triangle.hpp"
 #include "muslin/fabric.hpp"
 #include "realtime/capacity.hpp"
+#include "realtime/pace.hpp"
 
 namespace muslin {
 namespace {
@@ -101,19 +102,21 @@ std::vector<Stretch> bear_stretch(Level& level, double step) {
     loads[kind] = loads_of(stretches, kind);
     std::vector<double> borne;
     for (const Level::Face* face : faces) {
-      borne.push_back(component(face->borne, kind));
+      borne.push_back(component(face->load, kind));
       wanted[kind].push_back(component(face->stretch - face->borne, kind));
     }
     capacity.reserve(loads[kind], borne);
   }
-  const std::vector<double> shear = capacity.grant(loads[2], wanted[2], share_for_shear);
-  const std::vector<double> weft = capacity.grant(loads[0], wanted[0]);
-  const std::vector<double> warp = capacity.grant(loads[1], wanted[1]);
+  const double gain = gain_of_lead(lead(step, level.is_coarse()) / step);
+  const std::vector<double> shear = capacity.grant(loads[2], wanted[2], gain, share_for_shear);
+  const std::vector<double> weft = capacity.grant(loads[0], wanted[0], gain);
+  const std::vector<double> warp = capacity.grant(loads[1], wanted[1], gain);
 
   for (int index = 0; index < count(stretches); ++index) {
     Stretch& stretch = stretches[index];
     const Vec3 granted{weft[index], warp[index], shear[index]};
     faces[index]->borne += granted;
+    faces[index]->load += gain * granted;
     stretch.stiffness = stretch.stiffness.x * granted;
     stretch.firmness = firmness_of(level, stretch.corners, std::max(granted.x, granted.y));
   }

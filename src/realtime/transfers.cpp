@@ -12,52 +12,61 @@
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
 
-void average_block(const Block& block, const Averages& averages, std::span<const Float3> finer,
-                   std::span<Float3> places) {
+HWY_FLATTEN void average_block(const Block& block, const Averages& averages,
+                               const Whereabouts& finer, std::span<Float3> places) {
   const Averages::Term* terms = averages.terms.data();
-  for (int particle = block.first; particle < block.first + block.size; ++particle) {
-    const Averages::Term* term = terms + averages.starts[particle];
-    const Averages::Term* end = terms + averages.starts[particle + 1];
-    // Offsets from the first, since rounded weights do not sum to 1.
-    const Point origin = load(finer[term->particle]);
-    Point sum = hn::Zero(PointTag());
-    while (++term < end) sum = sum + term->weight * (load(finer[term->particle]) - origin);
-    store(origin + sum, places[particle]);
+  const int* starts = averages.starts.data();
+  with_places(finer, [&](const auto& place_of) HWY_ATTR {
+    for (int i = block.first, last = i + block.size; i < last; ++i) {
+      const Averages::Term* term = terms + starts[i];
+      const Averages::Term* end = terms + starts[i + 1];
+      // Offsets from the first, since rounded weights do not sum to 1.
+      const Point origin = place_of(term->particle);
+      Point sum = hn::Zero(PointTag());
+      while (++term < end) sum = sum + term->weight * (place_of(term->particle) - origin);
+      store(origin + sum, places[i]);
+    }
+  });
+}
+
+void add_to_block(const Block& block, std::span<const Footing> footings,
+                  std::span<const Float3> coarser, std::span<Float3> values) {
+  for (int i = block.first, end = i + block.size; i < end; ++i) {
+    const auto& [corners, weights] = footings[i];
+    store(load(values[i]) + weights[0] * load(coarser[corners[0]]) +
+              weights[1] * load(coarser[corners[1]]) + weights[2] * load(coarser[corners[2]]),
+          values[i]);
   }
 }
 
-void accelerate_block(const Block& block, const Workspace& work,
-                      std::span<const Response> responses, std::span<const Float3> coarser,
-                      const Summing& summing, std::span<Float3> sums) {
-  const Point kept = hn::Set(PointTag(), summing.kept);
-  const Point scale = hn::Set(PointTag(), summing.scale);
-  const Point extra = load(summing.extra);
-  const int first = block.first;
-  for (int i = 0, size = block.size; i < size; ++i) {
-    const auto& [corners, weights, inverse_mass] = responses[first + i];
-    const Point acceleration =
-        extra + inverse_mass * load(work.particles[i].force) +
-        weights[0] * load(coarser[corners[0]]) + weights[1] * load(coarser[corners[1]]) +
-        weights[2] * load(coarser[corners[2]]);
-    store(kept * load(sums[first + i]) + scale * acceleration, sums[first + i]);
+/// A register holds this many Float3s as they lie in memory.
+constexpr int points_at_once = width / 4;
+
+void integrate_block(const Block& block, std::span<const Float3> accelerations, const Kick& kick,
+                     Particles& particles) {
+  const Floats step = all(kick.step);
+  const Floats kept = all(kick.kept_speed);
+  const Floats gravity = hn::LoadDup128(Tag(), &kick.gravity.x);
+  const Float3* positions = particles.positions.data();
+  Float3* velocities = particles.velocities.data();
+  Float3* ends = particles.ends.data();
+  const int end = block.first + block.size;
+  const bool overruns = block.size % points_at_once != 0;  // Into a collider, perhaps.
+  const Float3 beyond = overruns ? velocities[end] : Float3{};
+  for (int i = block.first; i < end; i += points_at_once) {
+    const Floats velocity = kept * hn::LoadU(Tag(), &velocities[i].x) +
+                            step * (hn::LoadU(Tag(), &accelerations[i].x) + gravity);
+    hn::StoreU(velocity, Tag(), &velocities[i].x);
+    hn::StoreU(hn::LoadU(Tag(), &positions[i].x) + step * velocity, Tag(), &ends[i].x);
   }
+  if (overruns) velocities[end] = beyond;
 }
 
-HWY_FLATTEN void drag_block(const Block& block, const Workspace& work,
-                            std::span<const float> areas_by_mass, std::span<const Float3> winds,
-                            float exposure, std::span<Float3> velocities) {
-  for (int i = 0; i < block.size; i += width) {
-    const int first = block.first + i;
-    const Vectors velocity = load_run(&velocities[first]);
-    const Vectors flow = load_run(&winds[first]) - velocity;
-    const Vectors normal = load_run(&work.normals[i]);
-    const Floats rate =
-        all(exposure / 2) * hn::LoadU(Tag(), &areas_by_mass[first]) * hn::Sqrt(dot(flow, flow));
-    // Implicit, so that the cloth never overtakes the wind.
-    const Floats inverse = all(1) / (all(1) + all(plate_drag + skin_friction) * rate);
-    const Vectors push = all(plate_drag) * dot(flow, normal) * normal + all(skin_friction) * flow;
-    store_run(velocity + rate * inverse * push, &velocities[first]);
-  }
+void drift_run(int first, int end, float step, Particles& particles) {
+  const Float3* positions = particles.positions.data();
+  const Float3* velocities = particles.velocities.data();
+  Float3* ends = particles.ends.data();
+  for (int i = first; i < end; ++i) store(load(positions[i]) + step * load(velocities[i]), ends[i]);
 }
 
 HWY_FLATTEN void wind_block(const Block& block, const Air& air, double time,
@@ -84,24 +93,28 @@ HWY_AFTER_NAMESPACE();
 namespace muslin {
 
 HWY_EXPORT(average_block);
-HWY_EXPORT(accelerate_block);
-HWY_EXPORT(drag_block);
+HWY_EXPORT(add_to_block);
+HWY_EXPORT(integrate_block);
+HWY_EXPORT(drift_run);
 HWY_EXPORT(wind_block);
 
-void average(const Block& block, const Averages& averages, std::span<const Float3> finer,
+void average(const Block& block, const Averages& averages, const Whereabouts& finer,
              std::span<Float3> places) {
   HWY_DYNAMIC_DISPATCH(average_block)(block, averages, finer, places);
 }
 
-void add_accelerations(const Block& block, const Workspace& work,
-                       std::span<const Response> responses, std::span<const Float3> coarser,
-                       const Summing& summing, std::span<Float3> sums) {
-  HWY_DYNAMIC_DISPATCH(accelerate_block)(block, work, responses, coarser, summing, sums);
+void add_from_coarser(const Block& block, std::span<const Footing> footings,
+                      std::span<const Float3> coarser, std::span<Float3> values) {
+  HWY_DYNAMIC_DISPATCH(add_to_block)(block, footings, coarser, values);
 }
 
-void add_drag(const Block& block, const Workspace& work, std::span<const float> areas_by_mass,
-              std::span<const Float3> winds, float exposure, std::span<Float3> velocities) {
-  HWY_DYNAMIC_DISPATCH(drag_block)(block, work, areas_by_mass, winds, exposure, velocities);
+void integrate(const Block& block, std::span<const Float3> accelerations, const Kick& kick,
+               Particles& particles) {
+  HWY_DYNAMIC_DISPATCH(integrate_block)(block, accelerations, kick, particles);
+}
+
+void drift(int first, int end, float step, Particles& particles) {
+  HWY_DYNAMIC_DISPATCH(drift_run)(first, end, step, particles);
 }
 
 void sample_wind(const Block& block, const Air& air, double time, std::span<const Float3> places,

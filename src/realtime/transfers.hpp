@@ -5,14 +5,14 @@
 
 #include "cloth/air.hpp"
 #include "realtime/forces.hpp"
+#include "realtime/particles.hpp"
 
 namespace muslin {
 
-/// How a particle answers forces: its own, and those on the coarser level's corners around it.
-struct Response {
+/// Where a particle lies on the coarser level.
+struct Footing {
   std::array<int, 3> corners{};
   std::array<float, 3> weights{};
-  float inverse_mass = 0;
 };
 
 /// Each coarse particle's place as a weighted sum of finer ones.
@@ -26,25 +26,27 @@ struct Averages {
   std::vector<Term> terms;
 };
 
-/// Each function serves one block's particles, out of arrays for the whole level.
-void average(const Block& block, const Averages& averages, std::span<const Float3> finer,
+// Each function serves one block's particles, out of arrays for the whole level.
+
+void average(const Block& block, const Averages& averages, const Whereabouts& finer,
              std::span<Float3> places);
 
-/// sums = kept * sums + scale * (acceleration + extra). The acceleration is by the block's forces
-/// and by the coarser level's accelerations.
-struct Summing {
-  float kept = 0;
-  float scale = 1;
-  Float3 extra;
-};
-void add_accelerations(const Block& block, const Workspace& work,
-                       std::span<const Response> responses, std::span<const Float3> coarser,
-                       const Summing& summing, std::span<Float3> sums);
+/// Adds the coarser level's values at each particle's footing.
+void add_from_coarser(const Block& block, std::span<const Footing> footings,
+                      std::span<const Float3> coarser, std::span<Float3> values);
 
-/// Slows the particles toward the wind, as air_resistance() says. `exposure` is the air's density
-/// times the step. Arrays have room for whole batches.
-void add_drag(const Block& block, const Workspace& work, std::span<const float> areas_by_mass,
-              std::span<const Float3> winds, float exposure, std::span<Float3> velocities);
+struct Kick {
+  float step = 0;        ///< s
+  float kept_speed = 1;  ///< A share.
+  Float3 gravity;
+};
+
+/// A Verlet step: changes the velocities, and finds where they would lead.
+void integrate(const Block& block, std::span<const Float3> accelerations, const Kick& kick,
+               Particles& particles);
+
+/// Finds where the velocities lead, for the particles from `first` up to `end`.
+void drift(int first, int end, float step, Particles& particles);
 
 /// As wind_at().
 void sample_wind(const Block& block, const Air& air, double time, std::span<const Float3> places,

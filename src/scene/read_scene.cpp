@@ -1,5 +1,5 @@
 #include "io/file.hpp"
-#include "realtime/step_length.hpp"
+#include "realtime/pace.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {
