@@ -72,7 +72,8 @@ class Simplifier {
     return norm(lerp(from, to, along) - place) > allowed_shortcut * radii_[vertex];
   }
 
-  /// Drops the open vertices within its radius, and returns those just beyond.
+  /// Drops the open vertices within its radius. Returns those just beyond, the nearest first, and
+  /// those within that are kept.
   std::vector<int> keep(int vertex, const std::vector<std::vector<int>>& links) {
     fates_[vertex] = Fate::kept;
     const int visit = visits_++;
@@ -83,6 +84,7 @@ class Simplifier {
         if (std::exchange(visitors_[other], visit) == visit) continue;
         const bool is_near = norm(mesh_.position(other) - mesh_.position(vertex)) < radii_[vertex];
         (is_near ? near : beyond).push_back(other);
+        if (is_near && fates_[other] == Fate::kept) beyond.push_back(other);
         if (is_near && fates_[other] == Fate::open) fates_[other] = Fate::dropped;
       }
     }
@@ -92,18 +94,24 @@ class Simplifier {
     return beyond;
   }
 
-  /// Settles the fate of every linked vertex, spreading from those that are kept.
+  /// Settles the fate of every linked vertex. The front starts from one that is kept, since fronts
+  /// from several would meet out of step.
   void advance(const std::vector<std::vector<int>>& links) {
-    std::vector<int> front;
-    const auto spread = [&](int vertex) {
-      std::ranges::copy(keep(vertex, links), std::back_inserter(front));
-    };
-    for (int vertex = 0; vertex < count(fates_); ++vertex) {
-      if (fates_[vertex] == Fate::kept) spread(vertex);
+    std::vector<int> seeds(fates_.size());
+    std::iota(seeds.begin(), seeds.end(), 0);
+    std::ranges::stable_partition(seeds, [&](int vertex) { return fates_[vertex] == Fate::kept; });
+    for (const int vertex : seeds) {
+      if (fates_[vertex] == Fate::kept) keep(vertex, links);
     }
-    for (int done = 0, seed = 0; seed < count(fates_);) {
-      const int vertex = done < count(front) ? front[done++] : seed++;
-      if (fates_[vertex] == Fate::open && !links[vertex].empty()) spread(vertex);
+    std::vector<bool> passed(fates_.size());
+    for (const int seed : seeds) {
+      std::vector<int> front{seed};
+      for (int done = 0; done < count(front); ++done) {
+        const int vertex = front[done];
+        if (passed[vertex] || fates_[vertex] == Fate::dropped || links[vertex].empty()) continue;
+        passed[vertex] = true;
+        std::ranges::copy(keep(vertex, links), std::back_inserter(front));
+      }
     }
   }
 

@@ -23,7 +23,7 @@ bool sink_to_rest(const Model& model, Surfaces surfaces, double overhang,
     if (model.held[vertex_size * vertex]) holds.push_back({vertex, positions[vertex]});
   }
   surfaces.mesh.positions = positions;
-  RealtimeSolver solver(model, surfaces, {});
+  RealtimeSolver solver(model, surfaces, {.full_detail = true}, holds);
   int still = 0;
   for (int done = 0; done < most_frames && still < still_frames; ++done) {
     solver.advance({.duration = frame * unit, .holds = holds, .slowing = slowing / unit});

@@ -206,7 +206,7 @@ std::vector<Bend> fit_bends(const Level& level) {
 
 void bear_bending(Level& level, Pace pace, std::vector<Bend>& bends) {
   const double interval = pace.stride * pace.step;
-  const double ahead = lead(pace.step, level.is_coarse());
+  const double ahead = pace.lead * pace.step;
   // A force that is held for some steps lags, which would feed a swing. So much damping makes up.
   const double least_damping = std::max(interval - 2 * ahead, 0.0);
   const double gain = gain_of_lead(ahead / interval);

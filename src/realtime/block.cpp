@@ -17,6 +17,7 @@ class Packer {
   void add(const std::vector<const Stretch*>& stretches, bool coarse) {
     const int batches = batches_for(count(stretches));
     block_.stretches.resize(batches);
+    block_.strained.reserve(coarse ? 0 : 2 * batches);
     block_.slacks.resize(coarse ? batches : 0);
     for (int index = 0; index < count(stretches); ++index) {
       const Stretch& stretch = *stretches[index];

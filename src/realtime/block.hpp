@@ -9,6 +9,12 @@
 
 namespace muslin {
 
+/// Of a thread, over its length at rest.
+struct LengthBounds {
+  float shortest = 0;
+  float longest = INFINITY;
+};
+
 /// A run of particles that fits the fastest cache, with a copy of every constraint that acts on
 /// them. Blocks share nothing that they write, so any thread may take any of them.
 struct Block {
@@ -50,11 +56,23 @@ struct Block {
     std::array<Batched<float>, 3> last_sums;  ///< One step ago.
   };
 
+  /// Triangles that were found out of bounds.
+  struct Strained {
+    int batch = 0;
+    unsigned lanes = 0;
+  };
+
+  [[nodiscard]] int particle_at(Offset offset) const {
+    const int place = offset / offsets_per_particle;
+    return place < size ? first + place : halo[place - size];
+  }
+
   int first = 0;
   int size = 0;
   std::vector<int> halo;
   std::vector<Stretches> stretches;
   std::vector<Slacks> slacks;  ///< With the stretches, on a coarse level.
+  std::vector<Strained> strained;
   std::vector<Bends> bends;
   std::vector<Terms> terms;
   std::vector<Dampers> dampers;

@@ -34,6 +34,10 @@ constexpr Float3 operator*(float scale, Float3 a) {
 }
 constexpr float dot(Float3 a, Float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+constexpr Float3 cross(Float3 a, Float3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 /// Constraints are stored, and worked on, this many at a time.
 inline constexpr int batch_size = 8;
 

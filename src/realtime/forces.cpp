@@ -212,8 +212,7 @@ HWY_INLINE void add_drag(const Block& block, std::span<const Float3> velocities,
   }
 }
 
-HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
-                           Loading& loading) {
+HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const SlowForces& slow, LengthBounds bounds, Loading& loading) {
   thread_local const auto own_work = std::make_unique<Workspace>();
   Workspace& work = *own_work;
   Float3* held = loading.slow_forces.data();
@@ -227,10 +226,18 @@ HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const S
     if (slow.air_density > 0) add_drag(block, whereabouts.velocities, slow, loading, work);
     for (int i = 0; i < block.size; ++i) held[block.first + i] = work.particles[i].force;
   }
+  block.strained.clear();
   in_stages(block.stretches, [&](int first, auto batches, int lane) HWY_ATTR {
     if (block.slacks.empty()) {
-      const auto stress_of = [](int /*index*/, const auto&... parts)
-                                 HWY_ATTR { return fine_stress(parts...); };
+      const auto stress_of = [&](int index, const Thread& weft, const Thread& warp,
+                                 const Vectors& stiffness) HWY_ATTR {
+        const Floats shorter = hn::Min(weft.length, warp.length);
+        const unsigned strained =
+            bits_of(hn::Or(hn::And(shorter < all(bounds.shortest), shorter > all(0)),
+                           hn::Max(weft.length, warp.length) > all(bounds.longest)));
+        if (strained != 0) block.strained.push_back({first + index, strained << lane});
+        return fine_stress(weft, warp, stiffness);
+      };
       add_stretches(batches, lane, stress_of, work);
     } else {
       const auto stress_of = [&](int index, const auto&... parts) HWY_ATTR {
@@ -254,9 +261,8 @@ namespace muslin {
 
 HWY_EXPORT(forces_on);
 
-void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
-                 Loading& loading) {
-  HWY_DYNAMIC_DISPATCH(forces_on)(block, whereabouts, slow, loading);
+void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow, LengthBounds bounds, Loading& loading) {
+  HWY_DYNAMIC_DISPATCH(forces_on)(block, whereabouts, slow, bounds, loading);
 }
 
 }  // namespace muslin

@@ -30,8 +30,8 @@ struct Loading {
   std::vector<Float3> accelerations;  ///< By this level's forces alone.
 };
 
-/// Sets the accelerations of a block's own particles.
-void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
-                 Loading& loading);
+/// Sets the accelerations of a block's own particles, and lists the strained triangles of a block
+/// of the finest level.
+void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow, LengthBounds bounds, Loading& loading);
 
 }  // namespace muslin

@@ -2,11 +2,14 @@
 
 #include "core/parallel.hpp"
 #include "geometry/triangle.hpp"
+#include "realtime/strain_limit.hpp"
 
 namespace muslin {
 namespace {
 
 constexpr double enough = 0.99;  // Of a stiffness; a further level is not worth the rest.
+constexpr double mostly = 0.7;
+constexpr float allowed_strain = 0.02F;  // Of the finest level, beyond the true strain.
 
 Hierarchy::Shares shares_of(const Level& level) {
   Hierarchy::Shares shares;
@@ -44,7 +47,7 @@ void for_each_block(std::vector<Block>& blocks, const auto& serve) {
 
 }  // namespace
 
-Hierarchy::Hierarchy(Level finest, Pace pace, bool coarsens) {
+Hierarchy::Hierarchy(Level finest, Pace pace, bool coarsens) : lead_(pace.lead) {
   for (const Level::Particle& particle : finest.particles) areas_.push_back(particle.area);
   areas_.resize(areas_.size() + batch_size);
   winds_.resize(areas_.size());
@@ -54,6 +57,7 @@ Hierarchy::Hierarchy(Level finest, Pace pace, bool coarsens) {
   while (coarsens && (shares_.stretch < enough || wants_bending(level))) {
     std::optional<Level> coarse = coarser_level(level);
     if (!coarse) break;
+    if (shares_.stretch < mostly) witness_ = count(layers_);
     add_layer(*coarse, pace);
     tie_last_layers(level, *coarse);
     level = std::move(*coarse);
@@ -72,7 +76,7 @@ void Hierarchy::add_layer(Level& level, Pace pace) {
   Layer& layer = layers_.emplace_back(
       Layer{.triangles = level.mesh.triangles,
             .places = std::vector<Float3>(coarse ? size : 0),
-            .blocks = pack(size, bear_stretch(level, pace.step), bends, coarse),
+            .blocks = pack(size, bear_stretch(level, pace), bends, coarse),
             .loading = {.slow_forces = std::vector<Float3>(size),
                         .accelerations = std::vector<Float3>(size + batch_size)}});
   for (const Level::Particle& particle : level.particles) {
@@ -103,21 +107,35 @@ void Hierarchy::tie_last_layers(const Level& fine, const Level& coarse) {
   }
 }
 
+void Hierarchy::find_bounds(std::span<const Float3> positions) {
+  if (witness_ == 0) return;
+  average_all({positions});
+  float largest = 0;
+  for (const Block& block : layers_[witness_].blocks) {
+    largest = std::max(largest, largest_strain(block, layers_[witness_].places));
+  }
+  bounds_ = {1 - allowed_strain, 1 + allowed_strain + largest};
+}
+
 void Hierarchy::set_wind(const Air& air, double time, std::span<const Float3> positions) {
   for_each_block(layers_[0].blocks,
                  [&](const Block& block) { sample_wind(block, air, time, positions, winds_); });
 }
 
-void Hierarchy::take_coarse_forces(Whereabouts finer, const SlowForces& slow) {
+void Hierarchy::average_all(Whereabouts finer) {
   for (Layer& layer : std::span(layers_).subspan(1)) {
     for_each_block(layer.blocks,
                    [&](const Block& block) { average(block, layer.averages, finer, layer.places); });
     finer = {layer.places};
   }
+}
+
+void Hierarchy::take_coarse_forces(const Whereabouts& finest, const SlowForces& slow) {
+  average_all(finest);
   for (int level = count(layers_) - 1; level > 0; --level) {
     Layer& layer = layers_[level];
     for_each_block(layer.blocks, [&](Block& block) {
-      muslin::take_forces(block, {layer.places}, slow, layer.loading);
+      muslin::take_forces(block, {layer.places}, slow, {}, layer.loading);
       add_coarser_accelerations(level, block);
     });
   }
@@ -134,10 +152,10 @@ void Hierarchy::take_forces(std::span<const Float3> positions, std::span<const F
   slow.winds = winds_;
   slow.areas = areas_;
   Layer& finest = layers_[0];
+  const Whereabouts whereabouts{positions, velocities, lead_ * step};
   share_out(1 + count(finest.blocks), [&](int job) {
-    const Whereabouts whereabouts{positions, velocities, static_cast<float>(lead(step, job == 0))};
     if (job == 0) return take_coarse_forces(whereabouts, {.renew = slow.renew, .rate = slow.rate});
-    muslin::take_forces(finest.blocks[job - 1], whereabouts, slow, finest.loading);
+    muslin::take_forces(finest.blocks[job - 1], whereabouts, slow, bounds_, finest.loading);
   });
 }
 
@@ -146,6 +164,7 @@ void Hierarchy::integrate(const Kick& kick, Particles& particles) {
     add_coarser_accelerations(0, block);
     muslin::integrate(block, layers_[0].loading.accelerations, kick, particles);
   });
+  for (const Block& block : layers_[0].blocks) limit_strain(block, bounds_, kick.step, particles);
 }
 
 }  // namespace muslin

@@ -32,6 +32,10 @@ class Hierarchy {
   /// For steps at that pace, or shorter ones.
   Hierarchy(Level finest, Pace pace, bool coarsens);
 
+  /// Where a load is too local or the cloth too folded for the coarse levels, the finest is too
+  /// soft. This bounds its strain there, by what the coarse levels see of the true strain.
+  void find_bounds(std::span<const Float3> positions);
+
   void set_wind(const Air& air, double time, std::span<const Float3> positions);
 
   /// Finds the cloth's own forces and drag, for a step of that length.
@@ -47,11 +51,15 @@ class Hierarchy {
  private:
   void add_layer(Level& level, Pace pace);
   void tie_last_layers(const Level& fine, const Level& coarse);
-  void take_coarse_forces(Whereabouts finer, const SlowForces& slow);
+  void average_all(Whereabouts finer);
+  void take_coarse_forces(const Whereabouts& finest, const SlowForces& slow);
   void add_coarser_accelerations(int level, const Block& block);
 
+  float lead_;
   std::vector<Layer> layers_;
   Shares shares_;
+  int witness_ = 0;  // The first level with which most of the stretch stiffness is borne.
+  LengthBounds bounds_;
   std::vector<float> areas_;
   std::vector<Float3> winds_;
 };

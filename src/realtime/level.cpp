@@ -4,6 +4,7 @@
 
 #include "core/statistics.hpp"
 #include "fabric/fabric.hpp"
+#include "geometry/spatial_order.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"
 
@@ -160,9 +161,16 @@ double averaging_weight(const Level& fine, const Level& coarse, int particle, in
   return tie.weights[corner] * fine.particles[particle].mass / coarse.particles[vertex].mass;
 }
 
-Level finest_level(Mesh mesh, const Cut& cut, const std::vector<bool>& pinned) {
-  Level level{.rest = mesh.positions, .radii = std::vector<double>(pinned.size())};
-  level.mesh = std::move(mesh);
+Level finest_level(const Model& model, std::span<const int> vertices,
+                   const std::vector<bool>& pinned) {
+  const Cut& cut = model.cut;
+  Level level{.radii = std::vector<double>(pinned.size())};
+  for (const int vertex : vertices) level.rest.push_back(model.mesh.positions[vertex]);
+  level.mesh.positions = level.rest;
+  const std::vector<int> particles = inverse_of(vertices);
+  for (const Triangle& triangle : model.mesh.triangles) {
+    level.mesh.triangles.push_back(gather(particles, triangle));
+  }
   for (const bool is_pinned : pinned) level.particles.push_back({.pinned = is_pinned});
   for (int index = 0; index < count(cut.patches); ++index) {
     const Triangle& triangle = level.mesh.triangles[index];

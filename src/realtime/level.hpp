@@ -3,9 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/math.hpp"
+#include "cloth/model.hpp"
 #include "geometry/simplify.hpp"
-#include "shell/cut.hpp"
 
 namespace muslin {
 
@@ -56,7 +55,8 @@ struct Level {
   std::vector<int> sources;
 };
 
-Level finest_level(Mesh mesh, const Cut& cut, const std::vector<bool>& pinned);
+/// The model's vertices become particles in that order. `pinned` is by particle.
+Level finest_level(const Model& model, std::span<const int> vertices, const std::vector<bool>& pinned);
 
 /// With about a quarter of the particles. Nothing, if hardly any can go.
 std::optional<Level> coarser_level(const Level& fine);

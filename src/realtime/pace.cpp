@@ -1,36 +1,56 @@
 #include "realtime/pace.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "core/statistics.hpp"
+#include "geometry/box.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"
 
 namespace muslin {
 namespace {
 
-// In a step, the fastest wave that a piece's own weight can carry crosses this much of a cell. The
-// finest level alone then holds that weight at a strain of about 1.5%.
-constexpr double cells_per_step = 0.06;
+// A piece of size L swings in a time sqrt(L / g). Forces lead by this share of it, which damps the
+// crack of a whip and leaves the swing alone.
+const double lead_over_swing = TUNE("L",0.003);
+constexpr double longest_lead = 5;  // Steps.
+
+// The finest level alone would hold a piece's own weight at about this strain.
+const double finest_strain = TUNE("C",0.03);
+constexpr double borne_stretch = 0.52;  // By a level, over weight * spacing^2 / (gain * step^2).
 
 constexpr double borne_rigidity = 0.02;  // By a level, over weight * spacing^4 / step^2.
 constexpr double cells_across = 12;      // Of the level that bears the bending, at the least.
 
 constexpr double longest_step = 1.0 / 1440;  // s
-constexpr double most_work = 1.6e7;          // Vertices times steps, in a second.
+const double most_work = TUNE("MW",2.4e7);          // Vertices times steps, in a second.
 constexpr int step_overhead = 200;           // What a step costs besides, in vertices.
 constexpr double longest_stride = 2e-3;      // s
 
 struct Piece {
-  [[nodiscard]] double cell_area() const { return 2 * area / triangles; }
+  [[nodiscard]] double cell_area() const { return 2 * area / count(heights); }
+
+  /// That of a grid whose triangles are as thin as the thinner of its own.
+  [[nodiscard]] double spacing() const { return std::sqrt(2.0) * quantile(heights, TUNE("Q",0.03)); }
 
   /// The step in which a level with such cells can bear all its bending.
   [[nodiscard]] double bending_step(double cell) const {
     return cell * std::sqrt(borne_rigidity / rigidity_by_weight);
   }
 
+  [[nodiscard]] double size() const { return diagonal(box) / std::sqrt(2.0); }
+  [[nodiscard]] double lead() const { return lead_over_swing * std::sqrt(size() / standard_gravity); }
+
+  [[nodiscard]] double stretch_step() const {
+    const double product =
+        borne_stretch * square(spacing()) * finest_strain / (standard_gravity * size());
+    return std::sqrt(square(lead()) + product) - lead();  // step * (step + 2 * lead) = product
+  }
+
   Box3 box;
   double area = 0;
-  int triangles = 0;
+  std::vector<double> heights;  // The least of each triangle.
   double rigidity_by_weight = 0;
 };
 
@@ -44,7 +64,9 @@ std::map<int, Piece> measured_pieces(const Model& model) {
     const auto corners = gather(mesh.positions, mesh.triangles[index]);
     piece.box = merged(piece.box, bounds(corners));
     piece.area += norm(area_vector(corners));
-    ++piece.triangles;
+    double longest = 0;
+    for (int i = 0; i < 3; ++i) longest = std::max(longest, norm(corners[next(i)] - corners[i]));
+    piece.heights.push_back(2 * norm(area_vector(corners)) / longest);
     piece.rigidity_by_weight =
         std::max(piece.rigidity_by_weight,
                  std::max(fabric.bending.warp, fabric.bending.weft) / fabric.weight);
@@ -57,9 +79,8 @@ std::map<int, Piece> measured_pieces(const Model& model) {
 double default_step(const Model& model) {
   double step = INFINITY;
   for (const auto& [first, piece] : measured_pieces(model)) {
-    const double wave_speed = std::sqrt(standard_gravity * diagonal(piece.box) / std::sqrt(2.0));
     step = std::min(
-        {step, cells_per_step * std::sqrt(piece.cell_area()) / wave_speed,
+        {step, piece.stretch_step(),
          piece.bending_step(std::max(piece.cell_area(), piece.area / square(cells_across)))});
   }
   const double affordable = (count(model.mesh.positions) + step_overhead) / most_work;
@@ -68,11 +89,15 @@ double default_step(const Model& model) {
 
 Pace pace_for(const Model& model, double step) {
   double stride = longest_stride;
+  double lead = longest_lead * step;
   for (const auto& [first, piece] : measured_pieces(model)) {
     stride = std::min(stride, piece.bending_step(piece.cell_area()) / 2);
+    lead = std::min(lead, piece.lead());
   }
   constexpr double most_steps = 6;
-  return {step, static_cast<int>(std::clamp(stride / step, 1.0, most_steps))};
+  return {.step = step,
+          .stride = static_cast<int>(std::clamp(stride / step, 1.0, most_steps)),
+          .lead = std::max(lead / step, 0.5)};
 }
 
 }  // namespace muslin

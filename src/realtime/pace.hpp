@@ -1,9 +1,6 @@
 #pragma once
 
-#include <algorithm>
-
 #include "cloth/model.hpp"
-#include "contact/surfaces.hpp"
 #include "core/units.hpp"
 
 namespace muslin {
@@ -17,16 +14,12 @@ inline constexpr Quantity restitution{"a restitution", "", "", 0, 1};
 struct Pace {
   double step = 0;  ///< The longest, s.
   int stride = 1;   ///< Bending and drag change slowly, and are found anew after this many steps.
+
+  /// Forces are taken this many steps ahead. Like an implicit step, that damps what is fast.
+  double lead = 0;
 };
 
-/// Forces are taken this far ahead in time, which damps what is fast. The finest level's damps
-/// what is too fast for the step; a coarse level's calms a sheet that has snapped taut.
-constexpr double lead(double step, bool coarse) {
-  constexpr double coarse_lead = 1.2e-3;  // s
-  constexpr double most_steps = 4;
-  return coarse ? std::clamp(coarse_lead, step / 2, most_steps * step) : step / 2;
-}
-
+inline double TUNE(const char* n,double d){auto*s=getenv(n);return s?atof(s):d;}
 /// The step where none is given, s.
 double default_step(const Model& model);
 

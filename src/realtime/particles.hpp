@@ -8,6 +8,14 @@ namespace muslin {
 
 /// The cloth's points, in the solver's order, and then the colliders'.
 struct Particles {
+  /// Leaves room for a whole last batch.
+  Particles(int cloth_points, int collider_points)
+      : positions(cloth_points + collider_points + batch_size),
+        velocities(positions.size()),
+        ends(positions.size()),
+        inverse_masses(positions.size()),
+        cloth(cloth_points) {}
+
   std::vector<Float3> positions;
   std::vector<Float3> velocities;
   std::vector<Float3> ends;           ///< Of the step that is being taken.

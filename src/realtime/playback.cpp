@@ -12,17 +12,19 @@ void add_holds(const World& world, double end_time, double duration,
   }
 }
 
+std::vector<Hold> first_holds(const World& world, double duration) {
+  std::vector<Hold> holds;
+  add_holds(world, duration, duration, world.collider_points(0), holds);
+  return holds;
+}
+
 Playback::Playback(const World& world, double frame_time, const RealtimeSettings& settings,
                    const State& state)
     : world_(world),
       frame_time_(frame_time),
       parts_(drives_in(frame_time)),
-      solver_(world.model, world.surfaces, settings) {
-  const double time = state.frame * frame_time;
-  const std::vector<Vec3> colliders = world.collider_points(time);
-  solver_.load(state, colliders);
-  add_holds(world, time + frame_time / parts_, frame_time / parts_, colliders, holds_);
-  solver_.prepare(holds_);
+      solver_(world.model, world.surfaces, settings, first_holds(world, frame_time / parts_)) {
+  solver_.load(state, world.collider_points(state.frame * frame_time));
 }
 
 FrameReport Playback::advance_frame(State& state) {

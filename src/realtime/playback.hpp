@@ -11,6 +11,8 @@ namespace muslin {
 void add_holds(const World& world, double end_time, double duration,
                const std::vector<Vec3>& colliders, std::vector<Hold>& holds);
 
+std::vector<Hold> first_holds(const World& world, double duration);
+
 /// Plays a world's pins and colliders to the realtime solver.
 class Playback {
  public:

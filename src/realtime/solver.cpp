@@ -1,229 +1,102 @@
 #include "realtime/solver.hpp"
 
-#include <utility>
-#include <stdexcept>
-
-#include "geometry/spatial_order.hpp"
-#include "geometry/triangle.hpp"
-#include "realtime/contacts.hpp"
-
 namespace muslin {
 namespace {
 
-constexpr int most_shortening = 32;  // Of the step, for things that move fast.
-
-Vec3 origin_near(std::span<const Vec3> points) {
-  constexpr double unit = 8;  // m
-  const Vec3 middle = centre(bounds(points)) / unit;
-  return unit * Vec3{std::round(middle.x), std::round(middle.y), std::round(middle.z)};
-}
-
-/// Each cloth stays together.
-std::vector<int> particle_order(const Mesh& mesh, const std::vector<int>& body_of) {
-  std::vector<int> order;
-  for (int first = 0; first < count(mesh.positions); first = count(order)) {
-    const int size = std::ranges::count(body_of, body_of[first]);
-    for (const int index : spatial_order(std::span(mesh.positions).subspan(first, size))) {
-      order.push_back(first + index);
-    }
-  }
-  return order;
-}
+constexpr std::array motion_fields{&State::velocities, &State::earlier_positions,
+                                   &State::earlier_velocities};
 
 }  // namespace
 
 RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
-                               const RealtimeSettings& settings)
-    : model_(model),
-      settings_(settings),
-      pace_(pace_for(model, settings.step ? *settings.step : default_step(model))),
-      origin_(origin_near(std::span(surfaces.mesh.positions).first(surfaces.cloth_points))),
-      vertices_(particle_order(model.mesh, surfaces.body_of)),
-      particles_of_(inverse_of(vertices_)),
-      last_positions_(vertices_.size()),
-      last_velocities_(vertices_.size()),
-      published_(vertices_.size()) {
-  const int size = count(surfaces.mesh.positions) + batch_size;  // Room for a whole last batch.
-  particles_ = {.positions = std::vector<Float3>(size),
-                .velocities = std::vector<Float3>(size),
-.ends = std::vector<Float3>(size),
-.inverse_masses = std::vector<float>(size),
-                .cloth = surfaces.cloth_points};
-  if (surfaces.can_touch()) contacts_ = std::make_unique<Contacts>(reordered(surfaces));
-  const auto colliders = surfaces.mesh.positions.begin() + surfaces.cloth_points;
-  load({.pose = {.positions = {surfaces.mesh.positions.begin(), colliders}},
-        .velocities = std::vector<Vec3>(vertices_.size())},
-       {colliders, surfaces.mesh.positions.end()});
+                               const RealtimeSettings& settings, std::span<const Hold> holds) {
+  // Contact must hold on the mesh that is seen, so only free cloth is carried.
+  if (settings.hierarchy && !settings.full_detail && !surfaces.can_touch()) {
+    std::vector<bool> pinned(model.mesh.positions.size());
+    for (const Hold& hold : holds) pinned[hold.vertex] = true;
+    carrier_ = carrier_for(model, pinned);
+  }
+  if (!carrier_) {
+    stepper_.emplace(model, surfaces, settings);
+    stepper_->prepare(holds);
+    return;
+  }
+  Mesh start = carrier_->model.mesh;
+  for (int i = 0; i < count(start.positions); ++i) {
+    start.positions[i] = surfaces.mesh.positions[carrier_->sources[i]];
+  }
+  Surfaces own;
+  own.add(start, surfaces.bodies[0]);
+  stepper_.emplace(carrier_->model, own, settings);
+  surface_.emplace(model.mesh, *carrier_);
+  carried_.resize(model.mesh.positions.size());
+  surface_->place(stepper_->positions(), carried_);
+  is_held_.resize(start.positions.size());
+  stepper_->prepare(carrier_holds(holds));
 }
 
-RealtimeSolver::~RealtimeSolver() = default;
-
-Surfaces RealtimeSolver::reordered(Surfaces surfaces) const {
-  const std::vector<Vec3> positions = surfaces.mesh.positions;
-  for (int point = 0; point < count(positions); ++point) {
-    surfaces.mesh.positions[point] =
-        positions[surfaces.is_cloth(point) ? vertices_[point] : point] - origin_;
+/// A hold on a vertex that the carrier lacks goes to the nearest that it has.
+std::span<const Hold> RealtimeSolver::carrier_holds(std::span<const Hold> holds) {
+  carrier_holds_.clear();
+  std::ranges::fill(is_held_, 0);
+  for (const bool wanted_exact : {true, false}) {
+    for (const Hold& hold : holds) {
+      const auto& [corners, weights] = carrier_->ties[hold.vertex];
+      const int nearest = corners[std::ranges::max_element(weights) - weights.begin()];
+      const int source = carrier_->sources[nearest];
+      if ((source == hold.vertex) != wanted_exact || is_held_[nearest] != 0) continue;
+      is_held_[nearest] = hold.is_rigid() ? 1 : 0;
+      const Vec3 offset = widened(positions()[source] - positions()[hold.vertex]);
+      carrier_holds_.push_back({nearest, hold.target + offset, hold.stiffness});
+    }
   }
-  for (Triangle& triangle : std::span(surfaces.mesh.triangles).first(surfaces.cloth_triangles)) {
-    triangle = gather(particles_of_, triangle);
-  }
-  return surfaces;
+  return carrier_holds_;
 }
 
 void RealtimeSolver::load(const State& state, std::span<const Vec3> colliders) {
-  last_step_ = state.last_step;
-  for (int i = 0; i < particles_.cloth; ++i) {
-    particles_.positions[i] = narrowed(state.pose.positions[vertices_[i]] - origin_);
-    particles_.velocities[i] = narrowed(state.velocities[vertices_[i]]);
-    const bool has_past = last_step_ > 0;
-    last_positions_[i] = has_past ? narrowed(state.earlier_positions[vertices_[i]] - origin_)
-                                  : particles_.positions[i];
-    last_velocities_[i] = has_past ? narrowed(state.earlier_velocities[vertices_[i]]) : Float3{};
-  }
-  colliders_to_.clear();
-  for (const Vec3 point : colliders) colliders_to_.push_back(point - origin_);
-  colliders_from_ = colliders_to_;
-  if (hierarchy_) rehearse();
-  finish();
+  if (!carrier_) return stepper_->load(state, colliders);
+  const int fine = count(carrier_->ties);
+  const bool has_carrier = count(state.velocities) == fine + count(carrier_->sources);
+  const auto own_part = [&](const std::vector<Vec3>& values) {
+    std::vector<Vec3> part;
+    for (const int source : carrier_->sources) {
+      part.push_back(values[has_carrier ? fine + count(part) : source]);
+    }
+    return part;
+  };
+  State own{.pose = {.positions = own_part(state.pose.positions)},
+            .last_step = has_carrier ? state.last_step : 0};
+  for (const auto field : motion_fields) own.*field = own_part(state.*field);
+  stepper_->load(own, colliders);
+  std::ranges::transform(std::span(state.pose.positions).first(fine), carried_.begin(), narrowed);
 }
 
 void RealtimeSolver::save(State& state) const {
-  state.last_step = last_step_;
-  for (auto* field : {&state.pose.positions, &state.velocities, &state.earlier_positions, &state.earlier_velocities}) {
-    field->resize(vertices_.size());
-  }
-  for (int i = 0; i < particles_.cloth; ++i) {
-    state.pose.positions[vertices_[i]] = origin_ + widened(particles_.positions[i]);
-    state.velocities[vertices_[i]] = widened(particles_.velocities[i]);
-    state.earlier_positions[vertices_[i]] = origin_ + widened(last_positions_[i]);
-    state.earlier_velocities[vertices_[i]] = widened(last_velocities_[i]);
-  }
-}
-
-void RealtimeSolver::prepare(std::span<const Hold> holds) {
-  bool same = hierarchy_.has_value();
-  int rigid = 0;
-  for (const Hold& hold : holds) {
-    if (std::isfinite(hold.stiffness)) continue;
-    same = same && rigid < count(pinned_) && pinned_[rigid] == hold.vertex;
-    ++rigid;
-  }
-  if (same && rigid == count(pinned_)) return;
-
-  pinned_.clear();
-  std::vector<bool> is_pinned(vertices_.size());
-  for (const Hold& hold : holds) {
-    if (std::isfinite(hold.stiffness)) continue;
-    pinned_.push_back(hold.vertex);
-    is_pinned[particles_of_[hold.vertex]] = true;
-  }
-  Mesh mesh;
-  for (int i = 0; i < particles_.cloth; ++i) {
-    mesh.positions.push_back(model_.mesh.positions[vertices_[i]]);
-  }
-  for (const Triangle& triangle : model_.mesh.triangles) {
-    mesh.triangles.push_back(gather(particles_of_, triangle));
-  }
-  hierarchy_.emplace(finest_level(std::move(mesh), model_.cut, is_pinned), pace_,
-                     settings_.hierarchy);
-  rehearse();
-  std::ranges::copy(hierarchy_->layers()[0].loading.inverse_masses, particles_.inverse_masses.begin());
-  grips_.reserve(holds.size());
-}
-
-/// Makes the dampers remember what they did when the slow forces were last found.
-void RealtimeSolver::rehearse() {
-  hierarchy_->take_forces(last_positions_, last_velocities_, last_step_, {.renew = true});
-}
-
-FrameReport RealtimeSolver::advance(const Drive& drive) {
-  begin(drive);
-  const double safe = contacts_ ? contacts_->safe_step(particles_) : pace_.step;
-  const double stride = pace_.stride * std::clamp(safe, pace_.step / most_shortening, pace_.step);
-  const int steps = pace_.stride * static_cast<int>(std::ceil(drive.duration / stride * (1 - 1e-9)));
-  for (int done = 0; done < steps; ++done) take_step(drive, done, steps);
-  FrameReport report = finish();
-  report.steps = steps;
-  return report;
-}
-
-void RealtimeSolver::take_step(const Drive& drive, int done, int steps) {
-  const float step = drive.duration / steps;
-  const float time = done * step;
-  if (done == steps - pace_.stride) {
-    std::copy_n(particles_.positions.begin(), particles_.cloth, last_positions_.begin());
-    std::copy_n(particles_.velocities.begin(), particles_.cloth, last_velocities_.begin());
-  }
-  if (contacts_) contacts_->look_ahead(particles_, time, step);
-  hierarchy_->take_forces(
-      particles_.positions, particles_.velocities, step,
-      {.renew = done % pace_.stride == 0,
-       .rate = 1 / (pace_.stride * std::max(step, std::exchange(last_step_, step))),
-       .interval = pace_.stride * step,
-       .air_density = static_cast<float>(drive.air.density)});
-  hierarchy_->integrate({.step = step,
-                         .kept_speed = static_cast<float>(std::exp(-drive.slowing * step)),
-                         .gravity = narrowed(model_.gravity)},
-                        particles_);
-  pull_to_targets((steps - done) * step, step);
-  if (contacts_) {
-    drift(particles_.cloth, particles_.cloth + count(colliders_to_), step, particles_);
-    contacts_->collide(particles_, time, {step, static_cast<float>(settings_.restitution)});
-    drift(0, particles_.cloth, step, particles_);
-  }
-  std::swap(particles_.positions, particles_.ends);
-}
-
-void RealtimeSolver::begin(const Drive& drive) {
-  prepare(drive.holds);
-  grips_.clear();
-  for (const auto& [vertex, target, stiffness] : drive.holds) {
-    grips_.push_back(
-        {particles_of_[vertex], narrowed(target - origin_), static_cast<float>(stiffness)});
-  }
-  std::swap(colliders_from_, colliders_to_);
-  for (int i = 0; i < count(colliders_to_); ++i) {
-    colliders_to_[i] = drive.colliders[i] - origin_;
-    particles_.velocities[particles_.cloth + i] =
-        narrowed((colliders_to_[i] - colliders_from_[i]) / drive.duration);
-  }
-  if (drive.air.density > 0) hierarchy_->set_wind(drive.air, drive.time, particles_.positions);
-  if (contacts_) contacts_->begin_frame(particles_, colliders_from_, colliders_to_, drive.duration);
-}
-
-/// A spring is implicit, so it may be as stiff as it likes.
-void RealtimeSolver::pull_to_targets(float time_left, float step) {
-  for (const auto& [particle, target, stiffness] : grips_) {
-    Float3& velocity = particles_.velocities[particle];
-    const Float3 way = target - particles_.positions[particle];
-    if (std::isinf(stiffness)) {
-      velocity = 1 / time_left * way;
-    } else {
-      const float pull = stiffness * step * particles_.inverse_masses[particle];
-      velocity = 1 / (1 + pull * step) * (velocity + pull * way);
+  stepper_->save(state);
+  if (!carrier_) return;
+  const int fine = count(carrier_->ties);
+  state.pose.positions.insert(state.pose.positions.begin(), fine, Vec3{});
+  std::ranges::transform(positions(), state.pose.positions.begin(), widened);
+  for (const auto field : motion_fields) {
+    std::vector<Vec3>& values = state.*field;
+    values.insert(values.begin(), fine, Vec3{});
+    for (int vertex = 0; vertex < fine; ++vertex) {
+      const auto& [corners, weights] = carrier_->ties[vertex];
+      for (int i = 0; i < 3; ++i) values[vertex] += weights[i] * values[fine + corners[i]];
     }
-    particles_.ends[particle] = particles_.positions[particle] + step * velocity;
   }
 }
 
-FrameReport RealtimeSolver::finish() {
-  for (int i = 0; i < count(colliders_to_); ++i) {
-    particles_.positions[particles_.cloth + i] = narrowed(colliders_to_[i]);
+FrameReport RealtimeSolver::advance(Drive drive) {
+  if (!carrier_) return stepper_->advance(drive);
+  const std::span<const Hold> holds = drive.holds;
+  drive.holds = carrier_holds(holds);
+  const FrameReport report = stepper_->advance(drive);
+  surface_->place(stepper_->positions(), carried_);
+  for (const Hold& hold : holds) {
+    if (hold.is_rigid()) carried_[hold.vertex] = narrowed(hold.target);
   }
-  const Float3 origin = narrowed(origin_);
-  Float3 sum;
-  for (int vertex = 0; vertex < particles_.cloth; ++vertex) {
-    const Float3 position = particles_.positions[particles_of_[vertex]];
-    published_[vertex] = origin + position;
-    sum = sum + position;
-  }
-  if (!std::isfinite(dot(sum, sum))) {
-    throw std::runtime_error("the realtime solver lost hold of the cloth; try a shorter step");
-  }
-  if (!contacts_) return {};
-  const std::vector<Crossing>& crossings = contacts_->inspect(particles_, colliders_to_);
-  if (crossings.empty()) return {};
-  return {.crossings = count(crossings), .crossing_place = origin_ + crossings[0].place};
+  return report;
 }
 
 }  // namespace muslin

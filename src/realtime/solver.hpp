@@ -1,95 +1,49 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "cloth/world.hpp"
-#include "muslin/solver.hpp"
-#include "realtime/hierarchy.hpp"
+#include "realtime/curved_surface.hpp"
+#include "realtime/stepper.hpp"
 
 namespace muslin {
 
-class Contacts;
-
-/// A vertex that is to be at a target when a frame ends.
-struct Hold {
-  int vertex = 0;
-  Vec3 target;
-  double stiffness = INFINITY;  ///< N/m
-};
-
-/// A longer frame is taken as this many drives, since colliders go straight in each.
-inline int drives_in(double duration) { return static_cast<int>(std::ceil(duration * 60 - 1e-6)); }
-
-/// What acts on the cloth for one frame, of at most a 60th of a second.
-struct Drive {
-  double time = 0;  ///< At its start, s.
-  double duration = 0;
-  std::span<const Hold> holds;      ///< A change in which are rigid makes the hierarchy anew.
-  std::span<const Vec3> colliders;  ///< Their points at its end.
-  Air air{.density = 0};
-  double slowing = 0;  ///< Of every velocity, 1/s: a quick way to come to rest.
-};
-
-/// Moves cloth by short explicit steps. Vertices are numbered as in the model.
+/// Moves cloth in real time. Vertices are numbered as in the model.
 class RealtimeSolver {
  public:
-  /// The cloth starts still, where the surfaces have it. Keeps a reference to the model.
-  RealtimeSolver(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings);
-  ~RealtimeSolver();
+  /// The cloth starts still, where the surfaces have it, and is likely to be held so. Keeps a
+  /// reference to the model.
+  RealtimeSolver(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings,
+                 std::span<const Hold> holds);
 
   /// Takes the cloth's motion from a state, and the colliders' points at its time.
   void load(const State& state, std::span<const Vec3> colliders);
 
-  /// Sets the positions, velocities and last step. A run that goes on from them has the same bits.
+  /// Sets the positions, velocities and last step, with a carrier's after the model's. A run that
+  /// goes on from them has the same bits.
   void save(State& state) const;
 
-  /// Makes the hierarchy now, rather than in the first frame with these holds.
-  void prepare(std::span<const Hold> holds);
-
   /// Throws if the motion has left the range of numbers.
-  FrameReport advance(const Drive& drive);
+  FrameReport advance(Drive drive);
 
-  [[nodiscard]] std::span<const Float3> positions() const { return published_; }
+  [[nodiscard]] std::span<const Float3> positions() const {
+    return carrier_ ? carried_ : stepper_->positions();
+  }
 
-  /// Once there is one. Its places are counted from the origin.
-  [[nodiscard]] const Hierarchy& hierarchy() const { return *hierarchy_; }
-  [[nodiscard]] Vec3 origin() const { return origin_; }
+  /// Of the carrier, if there is one.
+  [[nodiscard]] const Stepper& stepper() const { return *stepper_; }
+  [[nodiscard]] bool is_carried() const { return carrier_.has_value(); }
 
  private:
-  struct Grip {
-    int particle = 0;
-    Float3 target;
-    float stiffness = 0;
-  };
+  std::span<const Hold> carrier_holds(std::span<const Hold> holds);
 
-  [[nodiscard]] Surfaces reordered(Surfaces surfaces) const;
-  void begin(const Drive& drive);
-  void rehearse();
-  void take_step(const Drive& drive, int done, int steps);
-  void pull_to_targets(float time_left, float step);
-  FrameReport finish();
-
-  const Model& model_;
-  RealtimeSettings settings_;
-  Pace pace_;
-  Vec3 origin_;                // Near the cloth, so that floats keep their digits.
-  std::vector<int> vertices_;  // By particle.
-  std::vector<int> particles_of_;
-
-  Particles particles_;
-  std::vector<Float3> last_positions_;  // When the slow forces were last found.
-  std::vector<Float3> last_velocities_;
-  float last_step_ = 0;
-  std::vector<Vec3> colliders_from_;
-  std::vector<Vec3> colliders_to_;
-  std::vector<Grip> grips_;
-  std::vector<int> pinned_;  // Vertices, for which the hierarchy was made.
-  std::optional<Hierarchy> hierarchy_;
-  std::unique_ptr<Contacts> contacts_;
-  std::vector<Float3> published_;
+  std::optional<Carrier> carrier_;
+  std::optional<Stepper> stepper_;
+  std::optional<CurvedSurface> surface_;
+  std::vector<Float3> carried_;  // The model's positions, if it has a carrier.
+  std::vector<Hold> carrier_holds_;
+  std::vector<char> is_held_;  // By carrier vertex.
 };
 
 }  // namespace muslin

@@ -5,7 +5,6 @@
 #include "geometry/triangle.hpp"
 #include "muslin/fabric.hpp"
 #include "realtime/capacity.hpp"
-#include "realtime/pace.hpp"
 
 namespace muslin {
 namespace {
@@ -85,7 +84,7 @@ std::vector<Capacity::Load> loads_of(const std::vector<Stretch>& stretches, int 
 
 }  // namespace
 
-std::vector<Stretch> bear_stretch(Level& level, double step) {
+std::vector<Stretch> bear_stretch(Level& level, Pace pace) {
   std::vector<Stretch> stretches;
   std::vector<Level::Face*> faces;
   for (int index = 0; index < count(level.faces); ++index) {
@@ -95,7 +94,7 @@ std::vector<Stretch> bear_stretch(Level& level, double step) {
     }
   }
 
-  Capacity capacity(level, 2, share_of_limit, step);
+  Capacity capacity(level, 2, share_of_limit, pace.step);
   std::array<std::vector<Capacity::Load>, 3> loads;
   std::array<std::vector<double>, 3> wanted;
   for (int kind = 0; kind < 3; ++kind) {
@@ -107,7 +106,7 @@ std::vector<Stretch> bear_stretch(Level& level, double step) {
     }
     capacity.reserve(loads[kind], borne);
   }
-  const double gain = gain_of_lead(lead(step, level.is_coarse()) / step);
+  const double gain = gain_of_lead(pace.lead);
   const std::vector<double> shear = capacity.grant(loads[2], wanted[2], gain, share_for_shear);
   const std::vector<double> weft = capacity.grant(loads[0], wanted[0], gain);
   const std::vector<double> warp = capacity.grant(loads[1], wanted[1], gain);

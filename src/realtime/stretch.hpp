@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "realtime/level.hpp"
+#include "realtime/pace.hpp"
 
 namespace muslin {
 
@@ -17,7 +18,7 @@ struct Stretch {
   double firmness = 1;  ///< Its stiffness in compression, over that in tension.
 };
 
-/// Takes on as much of the stretch stiffness as the level can bear in a step of that length.
-std::vector<Stretch> bear_stretch(Level& level, double step);
+/// Takes on as much of the stretch stiffness as the level can bear at that pace.
+std::vector<Stretch> bear_stretch(Level& level, Pace pace);
 
 }  // namespace muslin

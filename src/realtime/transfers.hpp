@@ -26,7 +26,7 @@ struct Averages {
   std::vector<Term> terms;
 };
 
-// Each function serves one block's particles, out of arrays for the whole level.
+// A function that is given a block serves that block's particles, out of arrays for the whole level.
 
 void average(const Block& block, const Averages& averages, const Whereabouts& finer,
              std::span<Float3> places);

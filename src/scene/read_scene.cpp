@@ -20,9 +20,10 @@ Air read_air(const TomlTable& table) {
 }
 
 RealtimeSettings read_realtime(const TomlTable& table) {
-  table.allow({"step", "hierarchy", "restitution"});
+  table.allow({"step", "hierarchy", "full_detail", "restitution"});
   return {.step = table.optional_quantity("step", quantities::step),
           .hierarchy = table.flag("hierarchy", true),
+.full_detail = table.flag("full_detail", false),
           .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0)};
 }
 
