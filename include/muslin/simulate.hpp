@@ -16,7 +16,7 @@ struct SimulationSettings {
   bool colliders = false;  ///< Writes the colliders' frames too.
   std::uint64_t seed = 0;
   std::optional<Solver> solver;  ///< In place of the scene's.
-  Progress progress;  ///< Told after each frame, once that is safe on disk.
+  Progress progress;  ///< Told after each frame. If it throws, the frames so far are kept.
 };
 
 struct Simulation {

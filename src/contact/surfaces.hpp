@@ -8,12 +8,18 @@
 
 namespace muslin {
 
+enum class Shape {
+  mesh,
+  plane,    ///< A square far wider than cloth will travel.
+  capsule,  ///< Or a sphere. Its first and last points are its poles.
+};
+
 struct Body {
   double gap = 0;        ///< That cloth keeps from other things, m; 0 for a collider.
   double stiffness = 0;  ///< Of one of its contacts, N/m; 0 for a collider.
   double friction = 0;
   bool self_contact = true;
-  bool is_plane = false;  ///< A square far wider than cloth will travel.
+  Shape shape = Shape::mesh;
 };
 
 inline double range_between(const Body& a, const Body& b) {

@@ -1,41 +1,57 @@
 #include "lab/rest.hpp"
 
-#include "realtime/solver.hpp"
-#include "realtime/pace.hpp"
+#include "realtime/stepper.hpp"
 
 namespace muslin {
 namespace {
 
 // Times are in units of sqrt(overhang / g), in which the specimen swings by about a radian.
 constexpr double frame = 0.2;
-constexpr double slowing = 1;
-constexpr double resting_speed = 2e-3;  // Overhangs in that time.
-constexpr int still_frames = 5;
-constexpr int most_frames = 2000;
+constexpr double slowing = 1.5;
+constexpr int most_frames = 1000;
+constexpr int still_frames = 3;
 
-}  // namespace
+/// Folds form quickly in long steps. A drape feels stretch of a few parts in a thousand, so the
+/// steps are then shortened, which stiffens the finest level.
+struct Stage {
+  double step = 0;           // Over the fitting one.
+  double resting_speed = 0;  // Overhangs in the unit of time.
+};
+constexpr std::array stages{Stage{1.5, 0.02}, Stage{0.6, 0.02}, Stage{0.25, 0.01}};
 
-bool sink_to_rest(const Model& model, Surfaces surfaces, double overhang,
-                  std::vector<Vec3>& positions) {
+bool sink(const Model& model, const Surfaces& surfaces, double overhang, Stage stage,
+          std::vector<Vec3>& positions) {
   const double unit = std::sqrt(overhang / norm(model.gravity));
   std::vector<Hold> holds;
   for (int vertex = 0; vertex < count(positions); ++vertex) {
-    if (model.held[vertex_size * vertex]) holds.push_back({vertex, positions[vertex]});
+    if (model.held[vertex_size * vertex]) holds.push_back({vertex, model.mesh.positions[vertex]});
   }
-  surfaces.mesh.positions = positions;
-  RealtimeSolver solver(model, surfaces, {.full_detail = true}, holds);
+  Pace pace = pace_for(model, Freedom::touching, stage.step * fitting_step(model, Freedom::touching));
+  pace.lead = 0.5;  // The syrup damps enough.
+  Stepper stepper(model, surfaces, {}, pace);
+  stepper.load({.pose = {.positions = positions}, .velocities = std::vector<Vec3>(positions.size())},
+               {});
   int still = 0;
   for (int done = 0; done < most_frames && still < still_frames; ++done) {
-    solver.advance({.duration = frame * unit, .holds = holds, .slowing = slowing / unit});
+    stepper.advance({.duration = frame * unit, .holds = holds, .slowing = slowing / unit});
     double farthest = 0;
     for (int vertex = 0; vertex < count(positions); ++vertex) {
-      const Vec3 position = widened(solver.positions()[vertex]);
+      const Vec3 position = widened(stepper.positions()[vertex]);
       farthest = std::max(farthest, norm(position - positions[vertex]));
       positions[vertex] = position;
     }
-    still = farthest < resting_speed * overhang * frame ? still + 1 : 0;
+    still = farthest < stage.resting_speed * overhang * frame ? still + 1 : 0;
   }
   return still == still_frames;
+}
+
+}  // namespace
+
+bool sink_to_rest(const Model& model, const Surfaces& surfaces, double overhang,
+                  std::vector<Vec3>& positions) {
+  bool rests = false;
+  for (const Stage stage : stages) rests = sink(model, surfaces, overhang, stage, positions);
+  return rests;
 }
 
 Surfaces without_contact(const Model& model) {

@@ -11,9 +11,11 @@ namespace muslin {
 namespace {
 
 constexpr double share_of_limit = 0.55;
+constexpr double most_stiffening = 4;
 constexpr int enough_neighbours = 6;  // One more than a quadric needs.
 constexpr int most_neighbours = 10;
-constexpr double ridge = 2e-3;  // Keeps at zero a curvature that the neighbours cannot show.
+constexpr double least_trust = 0.04;
+constexpr double ridge = 2e-4;  // Keeps at zero a curvature that the neighbours cannot show.
 
 constexpr int unknowns = 5;  // Three curvatures, then two slopes.
 using Row = std::array<double, unknowns>;
@@ -58,6 +60,7 @@ class BendFitter {
                            cross(area, first) / dot(area, area)};
     const std::array leftovers{sums_along(bend, duals[0]), sums_along(bend, duals[1])};
     for (int i = 0; i < 4; ++i) bend.terms[i].weights += (i % 2 == 0 ? -1 : 1) * leftovers[i / 2];
+    bend.arms_area = norm(area);
     bend.rest = (1 - level_.particles[centre].matter.flatness) * sums_along(bend, normalized(area));
     return bend;
   }
@@ -128,21 +131,36 @@ class BendFitter {
     return {others[0], others[size / 2], others[size / 4], others[size / 4 + size / 2]};
   }
 
+  /// Little, if another neighbour lies between, as beside a grid's diagonal. Trusting that as much
+  /// as the near ones would average a zigzag away and leave it limp.
+  [[nodiscard]] double trust_in(int centre, int neighbour, const std::vector<int>& others) const {
+    double cosine = 1;
+    for (const int other : others) {
+      const double lengths = norm(offset(other, centre)) * norm(offset(other, neighbour));
+      if (lengths == 0) continue;
+      cosine = std::min(cosine, dot(offset(other, centre), offset(other, neighbour)) / lengths);
+    }
+    return std::max(cosine, least_trust);
+  }
+
   /// A clamp sets the slope, so only the curvatures are fitted there.
   void add_curvatures(const std::vector<int>& others, Vec3 normal, bool clamped, Bend& bend) const {
     const Level::Particle& particle = level_.particles[bend.centre];
     const auto [weft, warp] = grain_in_plane(normal, particle.warp);
-    std::vector<Row> rows;
+    std::vector<Row> rows;  // Times their trust.
     std::array<Row, unknowns> products{};
     for (const int other : others) {
       const Vec3 away = offset(bend.centre, other);
       const Vec2 seen = Vec2{dot(away, weft), dot(away, warp)} / norm(away);
       const Vec2 unfolded = seen / std::max(norm(seen), 0.1);
       const Vec2 slope = (clamped ? 0 : 1 / norm(away)) * seen;
-      const Row& row = rows.emplace_back(Row{square(unfolded.x) / 2, square(unfolded.y) / 2,
-                                             unfolded.x * unfolded.y, slope.x, slope.y});
-      for (int i = 0; i < unknowns * unknowns; ++i) {
-        products[i / unknowns][i % unknowns] += row[i / unknowns] * row[i % unknowns];
+      const Row row{square(unfolded.x) / 2, square(unfolded.y) / 2, unfolded.x * unfolded.y,
+                    slope.x, slope.y};
+      const double trust = trust_in(bend.centre, other, others);
+      Row& trusted = rows.emplace_back();
+      for (int i = 0; i < unknowns; ++i) {
+        trusted[i] = trust * row[i];
+        for (int k = 0; k < unknowns; ++k) products[i][k] += trusted[i] * row[k];
       }
     }
     for (int i = 0; i < unknowns; ++i) products[i][i] += i < 3 ? ridge : 1e-6;
@@ -225,11 +243,15 @@ void bear_bending(Level& level, Pace pace, std::vector<Bend>& bends) {
   capacity.reserve(loads, borne);
   shares = capacity.grant(loads, shares, gain + viscous_gain * least_damping);
   for (int i = 0; i < count(bends); ++i) damping[i] -= shares[i] * least_damping;
+  std::vector<double> spare(bends.size());
+  for (int i = 0; i < count(bends); ++i) spare[i] = (most_stiffening - 1) * shares[i];
+  spare = capacity.grant(loads, spare, gain / 2);  // A crease is narrow, so half the room will do.
   damping = capacity.grant(loads, damping, viscous_gain);
   for (int i = 0; i < count(bends); ++i) {
     Bend& bend = bends[i];
     Level::Matter& matter = level.particles[bend.centre].matter;
     bend.share = shares[i];
+    bend.creased_share = shares[i] + spare[i];
     bend.damping = shares[i] * least_damping + damping[i];
     matter.bending_borne += bend.share;
     matter.damping_borne += bend.damping;

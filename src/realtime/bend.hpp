@@ -18,6 +18,8 @@ struct Bend {
   std::vector<Term> terms;  ///< The normal is (first - second) x (third - fourth).
   Vec3 rest;                ///< The sums at rest.
   double share = 0;         ///< Of the rigidity, which this level bears.
+  double creased_share = 0;  ///< To which that may grow as the arms fold together.
+  double arms_area = 0;      ///< The length of their cross product at rest, m2.
   double damping = 0;       ///< Its viscosity over the whole rigidity, s.
 };
 

@@ -77,6 +77,8 @@ class Packer {
       if (lane >= count(bends)) continue;
       for (int k = 0; k < 3; ++k) batch.rest[k][lane] = component(bend.rest, k);
       batch.share[lane] = bend.share;
+      batch.creased_share[lane] = bend.creased_share;
+      batch.arms_area[lane] = bend.arms_area;
       if (batch.dampers >= 0) block_.dampers.back().damping[lane] = bend.damping;
     }
   }

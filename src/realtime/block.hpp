@@ -44,6 +44,8 @@ struct Block {
     Batched<Offset> centres;
     std::array<Batched<float>, 3> rest;
     Batched<float> share;
+    Batched<float> creased_share;
+    Batched<float> arms_area;
   };
 
   struct Terms {

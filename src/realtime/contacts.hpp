@@ -5,6 +5,7 @@
 
 #include "contact/tangles.hpp"
 #include "realtime/pair_list.hpp"
+#include "realtime/solids.hpp"
 
 namespace muslin {
 
@@ -19,7 +20,7 @@ class Contacts {
   /// The longest step in which nothing travels far enough to be missed, s.
   [[nodiscard]] double safe_step(const Particles& particles) const;
 
-  /// The colliders go straight from one set of points to the other, which must outlive the frame.
+  /// The colliders go straight from one set of points to the other.
   void begin_frame(const Particles& particles, std::span<const Vec3> from, std::span<const Vec3> to,
                    double duration);
 
@@ -34,22 +35,10 @@ class Contacts {
   const std::vector<Crossing>& inspect(const Particles& particles, std::span<const Vec3> colliders);
 
  private:
-  struct Plane {
-    Triangle corners{};  // Among the colliders' points.
-    double side = 1;     // On which the cloth starts.
-    double friction = 0;
-  };
-
-  [[nodiscard]] HalfSpace half_space(const Plane& plane, Vec3 near, double time) const;
-
   Surfaces surfaces_;
+  Solids solids_;
   PairList list_;
   float listed_at_ = 0;
-  std::vector<float> ranges_;  // By particle of cloth.
-  std::vector<Plane> planes_;
-
-  std::span<const Vec3> colliders_from_;
-  std::span<const Vec3> colliders_to_;
   double duration_ = 0;
 
   TrianglePairs triangle_pairs_;

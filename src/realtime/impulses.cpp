@@ -16,12 +16,12 @@ constexpr float fastest_recovery = 0.5F;  // m/s
 constexpr float slowest_bounce = 0.1F;    // m/s; or resting cloth would tremble.
 
 /// The slowest that the sides may part, given their gap at the step's end and their speed.
-HWY_INLINE float least_speed(float gap, float range, float speed, Impact impact) {
-  const float overlap = range - (gap - impact.step * speed);  // At the step's start.
-  const float exact = overlap / impact.step;
-  const float least = std::min(std::min(exact, recovery * exact), fastest_recovery);
-  const bool bounces = impact.restitution > 0 && gap < range && speed < -slowest_bounce;
-  return bounces ? std::max(least, -impact.restitution * speed) : least;
+HWY_INLINE Floats least_speed(Floats gap, Floats range, Floats speed, Impact impact) {
+  const Floats exact = speed + (range - gap) * all(1 / impact.step);
+  const Floats least = hn::Min(hn::Min(exact, all(recovery) * exact), all(fastest_recovery));
+  if (impact.restitution == 0) return least;
+  return hn::IfThenElse(hn::And(gap < range, speed < all(-slowest_bounce)),
+                        hn::Max(least, all(-impact.restitution) * speed), least);
 }
 
 HWY_INLINE float dot(Point a, Point b) { return hn::GetLane(hn::SumOfLanes(PointTag(), a * b)); }
@@ -52,7 +52,7 @@ void prepare_all(std::span<Touch> touches, const Particles& particles, Impact im
     }
     touch.mass = lightest > 0 ? 1 / std::max(inverse_mass, 0.05F * lightest) : 0;
     const float speed = dot(load(touch.normal), velocity_of(touch, particles.velocities.data()));
-    touch.least_speed = least_speed(touch.gap, touch.range, speed, impact);
+    touch.least_speed = hn::GetLane(least_speed(all(touch.gap), all(touch.range), all(speed), impact));
   }
 }
 
@@ -76,28 +76,53 @@ void resolve_all(std::span<Touch> touches, Particles& particles) {
   }
 }
 
-HWY_FLATTEN void resolve_solid(const HalfSpace& solid, std::span<const float> ranges, Impact impact, Particles& particles) {
-  const Point normal = load(solid.normal);
+struct Distance {
+  Floats gap;
+  Vectors normal;
+};
+
+/// The offsets are from the solid's point.
+HWY_INLINE Distance distance_to(const Solid& solid, const Vectors& offsets) {
+  const Vectors axis = all(solid.axis);
+  if (solid.radius == 0) return {dot(axis, offsets), axis};
+  const Floats along = dot(offsets, axis) * all(1 / (dot(solid.axis, solid.axis) + 1e-20F));
+  const Vectors away = offsets - clamped(along, 0, 1) * axis;
+  const Floats length = hn::Sqrt(dot(away, away) + all(1e-20F));
+  return {length - all(solid.radius), all(1) / length * away};
+}
+
+HWY_FLATTEN void resolve_solid(const Solid& solid, const Clearances& clearances, Impact impact,
+                               Particles& particles) {
+  const Floats curvature = all(solid.radius > 0 ? 1 / solid.radius : 0);
   for (int run = 0; run < particles.cloth; run += width) {
-    const Vectors offsets = load_run(&particles.positions[run]) - all(solid.point) +
-                            all(impact.step) * load_run(&particles.velocities[run]);
-    const Floats gaps = dot(all(solid.normal), offsets);
-    const Bits touching{bits_of(gaps < hn::LoadU(Tag(), &ranges[run]))};
-    if (touching.bits == 0) continue;
-    const Batched<Float3> own = unpacked(all(solid.velocity) + cross(all(solid.spin), offsets));
-    const Batched<float> gap = unpacked(gaps);
-    for (const int lane : touching) {
-      const int particle = run + lane;
-      if (particles.inverse_masses[particle] == 0) continue;
-      const Point velocity = load(particles.velocities[particle]) - load(own[lane]);
-      const float speed = dot(normal, velocity);
-      const float push =
-          std::max(least_speed(gap[lane], ranges[particle], speed, impact) - speed, 0.0F);
-      store(load(particles.velocities[particle]) + push * normal -
-                limited(velocity - speed * normal, solid.friction * push),
-            particles.velocities[particle]);
+    const Vectors velocity = load_run(&particles.velocities[run]);
+    const Vectors offsets =
+        load_run(&particles.positions[run]) - all(solid.point) + all(impact.step) * velocity;
+    const auto [gap, normal] = distance_to(solid, offsets);
+    const Floats range = hn::LoadU(Tag(), &clearances.gaps[run]) +
+                         curvature * hn::LoadU(Tag(), &clearances.spans[run]);
+    const Mask touches = hn::And(gap < range, hn::LoadU(Tag(), &particles.inverse_masses[run]) > all(0));
+    if (hn::AllFalse(Tag(), touches)) continue;
+    const Vectors relative = velocity - all(solid.velocity) - cross(all(solid.spin), offsets);
+    const Floats speed = dot(normal, relative);
+    const Floats push = hn::IfThenElseZero(
+        touches, hn::Max(least_speed(gap, range, speed, impact) - speed, all(0)));
+    const Vectors slip = relative - speed * normal;
+    const Floats grip =
+        hn::Min(all(solid.friction) * push / hn::Sqrt(dot(slip, slip) + all(1e-30F)), all(1));
+    store_run(velocity + push * normal - grip * slip, &particles.velocities[run]);
+  }
+}
+
+HWY_FLATTEN bool solid_holds(const Solid& solid, const Particles& particles) {
+  constexpr float rounding = 1e-5F;  // m
+  for (int run = 0; run < particles.cloth; run += width) {
+    const Floats gap = distance_to(solid, load_run(&particles.positions[run]) - all(solid.point)).gap;
+    if (!hn::AllFalse(Tag(), hn::And(gap < all(-rounding), hn::FirstN(Tag(), particles.cloth - run)))) {
+      return true;
     }
   }
+  return false;
 }
 
 }  // namespace muslin::HWY_NAMESPACE
@@ -109,6 +134,7 @@ namespace muslin {
 HWY_EXPORT(prepare_all);
 HWY_EXPORT(resolve_all);
 HWY_EXPORT(resolve_solid);
+HWY_EXPORT(solid_holds);
 
 void prepare(std::span<Touch> touches, const Particles& particles, Impact impact) {
   HWY_DYNAMIC_DISPATCH(prepare_all)(touches, particles, impact);
@@ -118,8 +144,32 @@ void resolve(std::span<Touch> touches, Particles& particles) {
   HWY_DYNAMIC_DISPATCH(resolve_all)(touches, particles);
 }
 
-void resolve(const HalfSpace& solid, std::span<const float> ranges, Impact impact, Particles& particles) {
-  HWY_DYNAMIC_DISPATCH(resolve_solid)(solid, ranges, impact, particles);
+void coax(std::span<const Touch> touches, Particles& particles, float step) {
+  constexpr float time_to_open = 0.02F;  // s
+  constexpr float fastest = 1;           // m/s
+  constexpr float hardest = 200;         // m/s2
+  for (const Touch& touch : touches) {
+    float speed = 0;
+    for (int i = 0; i < 4; ++i) {
+      speed += touch.weights[i] * dot(touch.normal, particles.velocities[touch.points[i]]);
+    }
+    if (touch.gap >= touch.range) continue;
+    const float wanted = std::min((2 * touch.range - touch.gap) / time_to_open, fastest);
+    const float push = std::clamp(wanted - speed, 0.0F, hardest * step);
+    for (int i = 0; i < 4; ++i) {
+      if (particles.inverse_masses[touch.points[i]] == 0) continue;
+      Float3& velocity = particles.velocities[touch.points[i]];
+      velocity = velocity + touch.weights[i] * push * touch.normal;
+    }
+  }
+}
+
+void resolve(const Solid& solid, const Clearances& clearances, Impact impact, Particles& particles) {
+  HWY_DYNAMIC_DISPATCH(resolve_solid)(solid, clearances, impact, particles);
+}
+
+bool holds(const Solid& solid, const Particles& particles) {
+  return HWY_DYNAMIC_DISPATCH(solid_holds)(solid, particles);
 }
 
 }  // namespace muslin

@@ -35,16 +35,30 @@ void prepare(std::span<Touch> touches, const Particles& particles, Impact impact
 /// One pass of impulses over the touches.
 void resolve(std::span<Touch> touches, Particles& particles);
 
-/// All that lies behind a plane is solid.
-struct HalfSpace {
+/// Draws crossed sides toward their ranges, too gently to crumple the cloth. The others' needs may
+/// contradict each one's.
+void coax(std::span<const Touch> touches, Particles& particles, float step);
+
+/// A capsule, or with no radius all that lies behind a plane.
+struct Solid {
   Float3 point;
-  Float3 normal;
+  Float3 axis;  ///< From there to a capsule's other end; or a plane's unit normal.
+  float radius = 0;
   Float3 velocity;  ///< At the point.
   Float3 spin;      ///< rad/s
   float friction = 0;
 };
 
-/// Keeps each particle of cloth its range in front of it. It is placed as at the step's end.
-void resolve(const HalfSpace& solid, std::span<const float> ranges, Impact impact, Particles& particles);
+/// A particle keeps gap + span / radius from a solid, so that its triangles keep the gap.
+struct Clearances {
+  std::vector<float> gaps;
+  std::vector<float> spans;
+};
+
+/// The solid is placed as at the step's end.
+void resolve(const Solid& solid, const Clearances& clearances, Impact impact, Particles& particles);
+
+/// Whether any particle of cloth is inside.
+bool holds(const Solid& solid, const Particles& particles);
 
 }  // namespace muslin

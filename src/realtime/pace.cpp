@@ -13,18 +13,19 @@ namespace {
 
 // A piece of size L swings in a time sqrt(L / g). Forces lead by this share of it, which damps the
 // crack of a whip and leaves the swing alone.
-const double lead_over_swing = TUNE("L",0.003);
-constexpr double longest_lead = 5;  // Steps.
+constexpr double lead_over_swing = 0.003;
+constexpr double shortest_lead = 1.5;  // Steps.
+constexpr double longest_lead = 5;
 
 // The finest level alone would hold a piece's own weight at about this strain.
-const double finest_strain = TUNE("C",0.03);
+constexpr double finest_strain = 0.03;
 constexpr double borne_stretch = 0.52;  // By a level, over weight * spacing^2 / (gain * step^2).
 
 constexpr double borne_rigidity = 0.02;  // By a level, over weight * spacing^4 / step^2.
 constexpr double cells_across = 12;      // Of the level that bears the bending, at the least.
 
 constexpr double longest_step = 1.0 / 1440;  // s
-const double most_work = TUNE("MW",2.4e7);          // Vertices times steps, in a second.
+constexpr double most_work = 2.4e7;          // Vertices times steps, in a second.
 constexpr int step_overhead = 200;           // What a step costs besides, in vertices.
 constexpr double longest_stride = 2e-3;      // s
 
@@ -32,7 +33,7 @@ struct Piece {
   [[nodiscard]] double cell_area() const { return 2 * area / count(heights); }
 
   /// That of a grid whose triangles are as thin as the thinner of its own.
-  [[nodiscard]] double spacing() const { return std::sqrt(2.0) * quantile(heights, TUNE("Q",0.03)); }
+  [[nodiscard]] double spacing() const { return std::sqrt(2.0) * quantile(heights, 0.03); }
 
   /// The step in which a level with such cells can bear all its bending.
   [[nodiscard]] double bending_step(double cell) const {
@@ -42,10 +43,11 @@ struct Piece {
   [[nodiscard]] double size() const { return diagonal(box) / std::sqrt(2.0); }
   [[nodiscard]] double lead() const { return lead_over_swing * std::sqrt(size() / standard_gravity); }
 
-  [[nodiscard]] double stretch_step() const {
-    const double product =
+  [[nodiscard]] double stretch_step(Freedom freedom) const {
+    const double product =  // step * (step + 2 * lead)
         borne_stretch * square(spacing()) * finest_strain / (standard_gravity * size());
-    return std::sqrt(square(lead()) + product) - lead();  // step * (step + 2 * lead) = product
+    return freedom == Freedom::free ? std::sqrt(square(lead()) + product) - lead()
+                                    : std::sqrt(product / (1 + 2 * shortest_lead));
   }
 
   Box3 box;
@@ -76,18 +78,20 @@ std::map<int, Piece> measured_pieces(const Model& model) {
 
 }  // namespace
 
-double default_step(const Model& model) {
+double fitting_step(const Model& model, Freedom freedom) {
   double step = INFINITY;
   for (const auto& [first, piece] : measured_pieces(model)) {
     step = std::min(
-        {step, piece.stretch_step(),
+        {step, piece.stretch_step(freedom),
          piece.bending_step(std::max(piece.cell_area(), piece.area / square(cells_across)))});
   }
-  const double affordable = (count(model.mesh.positions) + step_overhead) / most_work;
-  return std::min(longest_step, std::max(step, affordable));
+  return std::min(step, longest_step);
 }
 
-Pace pace_for(const Model& model, double step) {
+Pace pace_for(const Model& model, Freedom freedom, std::optional<double> given_step) {
+  const double affordable = (count(model.mesh.positions) + step_overhead) / most_work;
+  const double step = given_step ? *given_step
+                                 : std::max(fitting_step(model, freedom), std::min(affordable, longest_step));
   double stride = longest_stride;
   double lead = longest_lead * step;
   for (const auto& [first, piece] : measured_pieces(model)) {
@@ -97,7 +101,7 @@ Pace pace_for(const Model& model, double step) {
   constexpr double most_steps = 6;
   return {.step = step,
           .stride = static_cast<int>(std::clamp(stride / step, 1.0, most_steps)),
-          .lead = std::max(lead / step, 0.5)};
+          .lead = freedom == Freedom::free ? std::max(lead / step, shortest_lead) : shortest_lead};
 }
 
 }  // namespace muslin

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "cloth/model.hpp"
 #include "core/units.hpp"
 
@@ -19,10 +21,15 @@ struct Pace {
   double lead = 0;
 };
 
-inline double TUNE(const char* n,double d){auto*s=getenv(n);return s?atof(s):d;}
-/// The step where none is given, s.
-double default_step(const Model& model);
 
-Pace pace_for(const Model& model, double step);
+/// Free cloth gets a long lead, since nothing else would damp it when it cracks like a whip. Cloth
+/// that can touch has friction for that, and needs its finest level stiff instead.
+enum class Freedom { free, touching };
+
+/// The step that the cloth's size, spacing and stiffness call for, s.
+double fitting_step(const Model& model, Freedom freedom);
+
+/// Without a step, it takes the fitting one, as far as a frame can afford that.
+Pace pace_for(const Model& model, Freedom freedom, std::optional<double> given_step);
 
 }  // namespace muslin

@@ -10,7 +10,12 @@
 namespace muslin {
 namespace {
 
-constexpr float skin_over_spacing = 0.15F;  // How far a point may stray from its path.
+// A point may stray from its path by as far as the fastest goes in this time, within these bounds.
+constexpr float skin_time = 2e-3F;     // s
+constexpr float thinnest_skin = 0.04F;  // Of the spacing.
+constexpr float thickest_skin = 0.15F;
+constexpr float allowed_stray = 1.5F;  // Skins: a pair has two, and seldom do both sides stray.
+
 constexpr int clusters_in_share = 64;
 constexpr int pairs_in_cluster = 128;  // Room is made for these at the start.
 constexpr float seam = 1e-3F;  // Of the range: sides so near at rest are joined, if not by edges.
@@ -18,19 +23,19 @@ constexpr std::array kinds{PairKind::vertex_face, PairKind::edge_pair};
 
 }  // namespace
 
-PairList::PairList(const Surfaces& surfaces) : surfaces_(surfaces) {
+PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out) : surfaces_(surfaces) {
   const Mesh& mesh = surfaces.mesh;
   for (int point = 0; point < count(mesh.positions); ++point) {
     rest_.push_back(narrowed(mesh.positions[point]));
-    if (!surfaces.is_cloth(point) && !surfaces.body_at(point).is_plane) {
-      solid_points_.push_back(point);
-    }
+    if (surfaces.is_cloth(point)) continue;
+    if (!left_out[surfaces.body_of[point]]) meshed_points_.push_back(point);
+    if (surfaces.body_at(point).shape != Shape::plane) bounded_points_.push_back(point);
   }
   std::array<std::vector<int>, 2> triangles;
   std::vector<double> areas;
   for (int index = 0; index < count(mesh.triangles); ++index) {
     const bool is_cloth = index < surfaces.cloth_triangles;
-    if (surfaces.body_at(mesh.triangles[index][0]).is_plane) continue;
+    if (left_out[surfaces.body_of[mesh.triangles[index][0]]]) continue;
     triangles[is_cloth ? 0 : 1].push_back(index);
     if (is_cloth) areas.push_back(norm(area_vector(gather(mesh.positions, mesh.triangles[index]))));
   }
@@ -41,7 +46,7 @@ PairList::PairList(const Surfaces& surfaces) : surfaces_(surfaces) {
             .bodies = surfaces.bodies,
             .cloth_meets_cloth = surfaces.cloth_meets_cloth()};
   paths_ = {rest_, rest_};
-  fitted_solids_.fill(std::vector<Float3>(solid_points_.size(), {.x = INFINITY}));
+  fitted_paths_.fill(std::vector<Float3>(meshed_points_.size(), {.x = INFINITY}));
   shares_.resize((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share);
   constexpr int room = clusters_in_share * pairs_in_cluster;
   for (Share& share : shares_) {
@@ -59,7 +64,7 @@ float PairList::top_speed(const Particles& particles) const {
   float most = 0;
   const auto consider = [&](Float3 own) { most = std::max(most, dot(own - mean, own - mean)); };
   std::ranges::for_each(cloth, consider);
-  for (const int point : solid_points_) consider(particles.velocities[point]);
+  for (const int point : bounded_points_) consider(particles.velocities[point]);
   return std::sqrt(most);
 }
 
@@ -72,16 +77,16 @@ bool PairList::covers(const Particles& particles, float age, float step) const {
                          share * (paths_[1][i] - paths_[0][i]);
     most = std::max(most, dot(stray, stray));
   }
-  return most < square(skin_over_spacing * spacing_);
+  return most < square(allowed_stray * skin_);
 }
 
 void PairList::refit_trees(const Paths& paths, float skin) {
   refit(trees_.cloth, paths, widest_range_ / 2 + skin);
   bool moved = false;
   for (int time = 0; time < 2; ++time) {
-    for (int i = 0; i < count(solid_points_); ++i) {
-      const Float3 place = paths[time][solid_points_[i]];
-      moved = std::exchange(fitted_solids_[time][i], place) != place || moved;
+    for (int i = 0; i < count(meshed_points_); ++i) {
+      const Float3 place = paths[time][meshed_points_[i]];
+      moved = std::exchange(fitted_paths_[time][i], place) != place || moved;
     }
   }
   if (moved) refit(trees_.colliders, paths, widest_range_ / 2);
@@ -103,13 +108,12 @@ void PairList::describe(Candidate& candidate, PairKind kind,
 
 void PairList::list(Share& share, std::span<const Exemption> exemptions) {
   const Paths paths{paths_[0], paths_[1]};
-  const float skin = skin_over_spacing * spacing_;
   for (const PairKind kind : kinds) {
     std::vector<Quartet>& pairs =
         kind == PairKind::vertex_face ? share.overlaps.vertex_faces : share.overlaps.edge_pairs;
     std::vector<Candidate>& candidates = share.candidates[static_cast<int>(kind)];
     const int first = count(candidates);
-    keep_near(kind, pairs, paths, widest_range_ + 2 * skin, candidates);
+    keep_near(kind, pairs, paths, widest_range_ + 2 * skin_, candidates);
     pairs.clear();
     const std::span<Candidate> added = std::span(candidates).subspan(first);
     for (Candidate& candidate : added) describe(candidate, kind, exemptions);
@@ -127,13 +131,14 @@ void PairList::make(const Particles& particles, float horizon,
     paths_[0][i] = particles.positions[i];
     paths_[1][i] = particles.positions[i] + horizon * particles.velocities[i];
   }
+  skin_ = std::clamp(top_speed(particles) * skin_time, thinnest_skin * spacing_, thickest_skin * spacing_);
   crossed_.clear();
   for (const Share& share : shares_) {
     std::ranges::copy_if(share.touches, std::back_inserter(crossed_),
                          [](const Touch& touch) { return touch.gap <= 0; });
   }
   std::ranges::sort(crossed_, {}, &Touch::points);
-  refit_trees({paths_[0], paths_[1]}, skin_over_spacing * spacing_);
+  refit_trees({paths_[0], paths_[1]}, skin_);
   share_out_runs(count(trees_.cloth.clusters), clusters_in_share, [&](int first, int end) {
     Share& share = shares_[first / clusters_in_share];
     for (std::vector<Candidate>& own : share.candidates) own.clear();

@@ -18,8 +18,8 @@ class PairList {
     bool has_crossing = false;
   };
 
-  /// Keeps a reference to the surfaces, whose points are the particles. Planes are left out.
-  explicit PairList(const Surfaces& surfaces);
+  /// Keeps a reference to the surfaces, whose points are the particles. Some bodies are left out.
+  PairList(const Surfaces& surfaces, const std::vector<bool>& left_out);
 
   /// The cloth's usual edge, m.
   [[nodiscard]] float spacing() const { return spacing_; }
@@ -48,11 +48,13 @@ class PairList {
 
   const Surfaces& surfaces_;
   std::vector<Float3> rest_;
-  std::vector<int> solid_points_;  // Of the colliders in the tree.
+  std::vector<int> meshed_points_;  // Of the colliders in the tree.
+  std::vector<int> bounded_points_;  // Of all colliders but planes.
   float spacing_ = 0;
+  float skin_ = 0;  // How far a point may stray from its path.
   float widest_range_ = 0;
   Trees trees_;
-  std::array<std::vector<Float3>, 2> fitted_solids_;  // The paths that their tree holds.
+  std::array<std::vector<Float3>, 2> fitted_paths_;  // The paths that their tree holds.
 
   std::array<std::vector<Float3>, 2> paths_;
   float horizon_ = 0;

@@ -17,7 +17,7 @@ RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
     carrier_ = carrier_for(model, pinned);
   }
   if (!carrier_) {
-    stepper_.emplace(model, surfaces, settings);
+    stepper_.emplace(model, surfaces, settings, pace_for(model, surfaces.can_touch() ? Freedom::touching : Freedom::free, settings.step));
     stepper_->prepare(holds);
     return;
   }
@@ -27,7 +27,7 @@ RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
   }
   Surfaces own;
   own.add(start, surfaces.bodies[0]);
-  stepper_.emplace(carrier_->model, own, settings);
+  stepper_.emplace(carrier_->model, own, settings, pace_for(carrier_->model, Freedom::free, settings.step));
   surface_.emplace(model.mesh, *carrier_);
   carried_.resize(model.mesh.positions.size());
   surface_->place(stepper_->positions(), carried_);

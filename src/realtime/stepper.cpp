@@ -33,10 +33,10 @@ std::vector<int> particle_order(const Mesh& mesh, const std::vector<int>& body_o
 }  // namespace
 
 Stepper::Stepper(const Model& model, const Surfaces& surfaces,
-                               const RealtimeSettings& settings)
+                               const RealtimeSettings& settings, Pace pace)
     : model_(model),
       settings_(settings),
-      pace_(pace_for(model, settings.step ? *settings.step : default_step(model))),
+      pace_(pace),
       origin_(origin_near(std::span(surfaces.mesh.positions).first(surfaces.cloth_points))),
       vertices_(particle_order(model.mesh, surfaces.body_of)),
       particles_of_(inverse_of(vertices_)),

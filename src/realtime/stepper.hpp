@@ -17,8 +17,9 @@ class Contacts;
 /// Moves cloth by short explicit steps. Vertices are numbered as in the model.
 class Stepper {
  public:
-  /// The cloth starts still, where the surfaces have it. Keeps a reference to the model.
-  Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings);
+  /// The cloth starts still, where the surfaces have it. Keeps a reference to the model. The pace
+  /// stands in for the settings' step.
+  Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings, Pace pace);
   ~Stepper();
 
   /// Takes the cloth's motion from a state, and the colliders' points at its time.

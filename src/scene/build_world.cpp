@@ -54,7 +54,7 @@ void add_surfaces(const Scene& scene, World& world) {
   for (const Scene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    world.surfaces.add(mesh, {.friction = collider.friction, .is_plane = collider.is_plane});
+    world.surfaces.add(mesh, {.friction = collider.friction, .shape = collider.deforms ? Shape::mesh : collider.shape});
   }
 }
 
@@ -130,7 +130,7 @@ void check_placement(Scene& scene) {
     double nearest = INFINITY;
     for (const Scene::Collider& collider : scene.colliders) {
       const Mesh& mesh = collider.welded.mesh;
-      if (!collider.is_plane) {
+      if (collider.shape != Shape::plane) {
         for (const double time :
              {0.0, scene.last_frame / scene.fps / 2, scene.last_frame / scene.fps}) {
           nearest = std::min(nearest, distance(bounds(collider.positions_at(time)), centre(own)));
@@ -167,6 +167,14 @@ World build_world(Scene& scene) {
   untangle_start(scene, world.surfaces);
   attach_pins(scene, world);
   return world;
+}
+
+State first_state(const Scene& scene, const World& world) {
+  std::vector<Vec3> velocities;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
+  }
+  return initial_state(world, velocities);
 }
 
 }  // namespace muslin

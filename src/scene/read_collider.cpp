@@ -95,15 +95,17 @@ Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
   const std::string_view kind =
       table.one_of({"mesh", "plane", "sphere", "box", "cylinder", "capsule"});
   Scene::Collider collider;
-  collider.is_plane = kind == "plane";
+  const bool is_plane = kind == "plane";
+  if (is_plane) collider.shape = Shape::plane;
+  if (kind == "sphere" || kind == "capsule") collider.shape = Shape::capsule;
   collider.deforms = table.flag("animation", false) || table.has("cache");
   collider.source = read_source(table, fmt::format("collider{}", scene.colliders.size()),
                                 read_solid(table, kind, scene), scene);
   collider.friction =
       table.optional_quantity("friction", quantities::friction).value_or(default_friction);
-  if (collider.is_plane && table.has("rotate")) table.fail("rotate", "turn a plane by its normal");
+  if (is_plane && table.has("rotate")) table.fail("rotate", "turn a plane by its normal");
   const auto place = read_placement(table, collider.source);
-  const Vec3 middle = collider.is_plane
+  const Vec3 middle = is_plane
                           ? read_vector(table.table(kind), "point", quantities::coordinate, Vec3{})
                           : centre(bounds(place(collider.source.mesh.positions)));
   collider.positions_at = [place, motion = read_motion(table, middle),

@@ -36,7 +36,7 @@ struct Scene {
   struct Collider : Object {
     std::function<std::vector<Vec3>(double time)> positions_at;  ///< Of the source's vertices.
     double friction = 0;
-    bool is_plane = false;
+    Shape shape = Shape::mesh;
     bool deforms = false;
   };
 
@@ -57,5 +57,7 @@ Scene read_scene(const std::filesystem::path& path);
 /// Joins the cloths into one model and untangles the start. Adds to the scene's warnings, and keeps
 /// a reference to it.
 World build_world(Scene& scene);
+
+State first_state(const Scene& scene, const World& world);
 
 }  // namespace muslin

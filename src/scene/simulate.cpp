@@ -14,6 +14,11 @@
 namespace muslin {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+// A checkpoint can cost more than a realtime frame.
+constexpr auto checkpoint_interval = std::chrono::milliseconds(500);
+
 std::vector<AnimatedMesh> recorded_meshes(const Scene& scene, bool with_colliders) {
   std::vector<AnimatedMesh> meshes;
   for (const Scene::Cloth& cloth : scene.cloths) meshes.push_back(cloth.source);
@@ -44,14 +49,6 @@ std::vector<std::vector<Vec3>> recorded_positions(const Scene& scene, const Stat
   return positions;
 }
 
-State first_state(const Scene& scene, const World& world) {
-  std::vector<Vec3> velocities;
-  for (const Scene::Cloth& cloth : scene.cloths) {
-    velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
-  }
-  return initial_state(world, velocities);
-}
-
 void note(const FrameReport& report, int frame, Troubles& troubles) {
   troubles.rough_steps += report.rough_steps;
   if (report.crossings == 0) return;
@@ -72,6 +69,36 @@ void add_warnings(const Troubles& troubles, std::vector<std::string>& warnings) 
     warnings.push_back(fmt::format("the solver missed its tolerance in {}, even at the shortest",
                                    counted(troubles.rough_steps, "step")));
   }
+}
+
+/// Calls `record` after each further frame. Returns the seconds spent in stepping.
+double play(const Scene& scene, const World& world, Solver solver, Checkpoint& run,
+            const std::function<void()>& record, std::vector<std::string>& warnings) {
+  std::optional<DynamicSolver> accurate;
+  std::optional<Playback> realtime;
+  if (solver == Solver::accurate) {
+    accurate.emplace(world, 1 / scene.fps);
+  } else {
+    realtime.emplace(world, 1 / scene.fps, scene.realtime, run.state);
+    const double borne = realtime->solver().stepper().hierarchy().shares().bending;
+    if (constexpr double enough = 0.9; borne < enough) {
+      warnings.push_back(fmt::format(
+          "the realtime solver bears only {:.0f}% of this cloth's bending rigidity; give a shorter "
+          "step in [realtime], or use the accurate solver",
+          100 * borne));
+    }
+  }
+  std::chrono::duration<double> spent{};
+  while (run.state.frame < scene.last_frame) {
+    const auto began = Clock::now();
+    const FrameReport report =
+        accurate ? accurate->advance_frame(run.state) : realtime->advance_frame(run.state);
+    spent += Clock::now() - began;
+    if (realtime) realtime->solver().save(run.state);
+    note(report, run.state.frame, run.troubles);
+    record();
+  }
+  return spent.count();
 }
 
 }  // namespace
@@ -95,38 +122,26 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
   Checkpoint run = resumes ? read_checkpoint(recorder.checkpoint_path(), inputs)
                            : Checkpoint{inputs, first_state(scene, world)};
   recorder.start(resumes ? run.state.frame + 1 : 0);
+  auto last_saved = Clock::time_point::min();
   const auto record = [&] {
     recorder.add(recorded_positions(scene, run.state, settings.colliders));
-    write_checkpoint(recorder.checkpoint_path(), run);
+    if (Clock::now() >= last_saved + checkpoint_interval) {
+      write_checkpoint(recorder.checkpoint_path(), run);
+      last_saved = Clock::now();
+    }
     try {
       if (settings.progress) {
         settings.progress(1.0 * run.state.frame / std::max(scene.last_frame, 1));
       }
     } catch (...) {
+      write_checkpoint(recorder.checkpoint_path(), run);
       recorder.publish();
       throw;
     }
   };
   if (!resumes) record();
 
-  const auto play = [&](auto& stepper, const auto& finish_frame) {
-    while (run.state.frame < scene.last_frame) {
-      const auto began = std::chrono::steady_clock::now();
-      const FrameReport report = stepper.advance_frame(run.state);
-      result.step_seconds +=
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-      note(report, run.state.frame, run.troubles);
-      finish_frame();
-      record();
-    }
-  };
-  if (solver == Solver::accurate) {
-    DynamicSolver accurate(world, 1 / scene.fps);
-    play(accurate, [] {});
-  } else {
-    Playback playback(world, 1 / scene.fps, scene.realtime, run.state);
-    play(playback, [&] { playback.solver().save(run.state); });
-  }
+  result.step_seconds = play(scene, world, solver, run, record, result.warnings);
 
   if (const int stale = recorder.finish(); stale > 0) {
     result.warnings.push_back(fmt::format("{} still holds {} of a longer run", output.string(),
