@@ -17,7 +17,7 @@ struct Stage {
   double step = 0;           // Over the fitting one.
   double resting_speed = 0;  // Overhangs in the unit of time.
 };
-constexpr std::array stages{Stage{1.5, 0.02}, Stage{0.6, 0.02}, Stage{0.25, 0.01}};
+constexpr std::array stages{Stage{0.7, 0.03}, Stage{0.3, 0.03}, Stage{0.12, 0.015}};
 
 bool sink(const Model& model, const Surfaces& surfaces, double overhang, Stage stage,
           std::vector<Vec3>& positions) {
