@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(muslin VERSION 0.1.0 LANGUAGES CXX)
 
 option(MUSLIN_DEVELOPER "Build the tests, the validation and the benchmarks" OFF)
+option(MUSLIN_VIEWER "Build the viewer, which needs GLFW, Dear ImGui and OpenGL" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -54,10 +55,27 @@ target_link_libraries(muslin_all INTERFACE muslin_calibrate muslin_report muslin
 add_library(muslin::muslin ALIAS muslin_all)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
-add_executable(muslin ${cli_sources})
-target_link_libraries(muslin PRIVATE muslin::muslin CLI11::CLI11 nlohmann_json::nlohmann_json)
+list(FILTER cli_sources EXCLUDE REGEX launch_viewer)
+add_library(muslin_cli OBJECT ${cli_sources})
+target_include_directories(muslin_cli PUBLIC apps/cli)
+target_link_libraries(muslin_cli PUBLIC muslin::muslin CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(muslin apps/cli/launch_viewer.cpp)
+target_link_libraries(muslin PRIVATE muslin_cli)
 set_source_files_properties(apps/cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS MUSLIN_VERSION="${PROJECT_VERSION}")
+
+if(MUSLIN_VIEWER)
+  find_package(glfw3 REQUIRED)
+  find_package(OpenGL REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+  file(GLOB viewer_sources CONFIGURE_DEPENDS apps/viewer/*.cpp)
+  add_executable(muslin-view ${viewer_sources})
+  target_link_libraries(muslin-view PRIVATE muslin_cli glfw OpenGL::GL PkgConfig::imgui)
+endif()
+
+add_executable(embed examples/embed.cpp)
+target_link_libraries(embed PRIVATE muslin::muslin)
 
 if(MUSLIN_DEVELOPER)
   enable_testing()

@@ -42,11 +42,16 @@ validate: developer build/venv/installed
 	build/tests/muslin_tests --gtest_filter='*Elastica*' --gtest_brief=1
 	$(PYTHON) -m validate $(ONLY)
 
-bench: developer build/venv/installed
+build/jolt:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge jolt-physics=5.5 || \
+	  echo "Jolt comes from conda-forge; without micromamba it is left out." >&2
+
+bench: build/jolt developer build/venv/installed
 	scripts/install-packages blender
 	build/bench/drape_bench
 	OPENBLAS_NUM_THREADS=1 OMP_THREAD_LIMIT=1 build/bench/cholesky_bench
 	$(PYTHON) -m bench.scenes
+	$(PYTHON) -m bench.realtime build/bench
 
 sanitize:
 	scripts/install-packages build developer

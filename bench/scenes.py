@@ -2,23 +2,20 @@
 
 import contextlib
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
 from validate import scenes
 from validate.harness import PROGRAM, muslin
 
-BLENDER_SCRIPT = Path(__file__).resolve().with_name("blender_sphere.py")
+from . import engines
 
 
 def against_blender() -> None:
     threads = len(os.sched_getaffinity(0))
     Path("scene.toml").write_text(scenes.sphere())
     own = muslin("simulate", "scene.toml", "-o", "out.pc2", "--threads", threads)["step_seconds"]
-    command = ["blender", "-b", "-t", str(threads), "-P", str(BLENDER_SCRIPT)]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    peer = float(printed.split("step_seconds")[1].split()[0])
+    peer = engines.blender("sphere", 64, threads).milliseconds * 0.12
     print(f"Sphere scene on {threads} threads, ms a frame: Muslin {own / 0.12:.0f}, ", end="")
     print(f"Blender {peer / 0.12:.0f}; {peer / own:.1f}x faster", flush=True)
 

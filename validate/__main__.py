@@ -4,7 +4,7 @@ import contextlib
 import sys
 import tempfile
 
-from . import calibration, contact, drape, formats, photos
+from . import calibration, contact, drape, formats, photos, realtime
 from .harness import NoDataError
 
 STUDIES = {
@@ -16,6 +16,8 @@ STUDIES = {
     "calibrate": calibration.held_out,
     "genetic": calibration.genetic,
     "contact": contact.no_crossings,
+    "realtime": realtime.against_accurate,
+    "realtime-genetic": realtime.genetic,
     "formats": formats.in_blender,
 }
 

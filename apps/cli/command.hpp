@@ -46,6 +46,7 @@ class Arguments {
                                                   std::string_view extension) const;
 
   std::map<std::string, std::vector<std::string>> values;
+  char** words = nullptr;  ///< As main() was given them.
 };
 
 /// What a command has to say, for people and for programs.
@@ -72,5 +73,8 @@ Command drape_command();
 Command cantilever_command();
 Command show_command();
 Command simulate_command();
+
+/// The viewer has its own; elsewhere it starts the viewer.
+void run_view(const Arguments& arguments, Output& output);
 
 }  // namespace muslin::cli

@@ -9,10 +9,14 @@
 namespace muslin::cli {
 namespace {
 
+Command view_command() {
+  return {"view", "Run a scene in real time in a window", {{"SCENE", "", "A scene file", true}}, run_view};
+}
+
 std::vector<Command> all_commands() {
   std::vector commands{measure_command(), compare_command(),    calibrate_command(),
                        drape_command(),   cantilever_command(), show_command(),
-                       simulate_command()};
+                       simulate_command(), view_command()};
   for (Command& command : commands) {
     command.options.push_back({"--threads", "N", "Use at most N threads [one for each core]"});
     command.options.push_back({"--seed", "N", "Start random numbers from N [0]"});
@@ -94,7 +98,7 @@ int parse_and_run(std::span<char*> words) {
 
   const CLI::App* parser = innermost(&app);
   const Command& command = *command_of.at(parser);
-  Arguments arguments;
+  Arguments arguments{.words = words.data()};
   for (const Option& option : command.options) {
     arguments.values[option.name] = parser->get_option(option.name)->results();
   }

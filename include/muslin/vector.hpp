@@ -18,4 +18,14 @@ struct Vec3 {
   bool operator==(const Vec3&) const = default;
 };
 
+/// A vector in single precision that fills a 128-bit register.
+struct alignas(16) Float3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  float unused = 0;
+
+  bool operator==(const Float3&) const = default;
+};
+
 }  // namespace muslin

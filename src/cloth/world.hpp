@@ -13,6 +13,14 @@
 
 namespace muslin {
 
+inline constexpr double default_friction = 0.3;
+inline constexpr double default_damping = 0.02;  ///< s
+
+/// That cloth keeps from other things, m.
+inline double default_gap(const Fabric& fabric) {
+  return std::max(fabric.thickness.value_or(0), 0.001);
+}
+
 struct Pin {
   /// A place that is fixed to a collider's triangle.
   struct Attachment {

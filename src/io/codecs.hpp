@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,9 @@ DecodedImage decode_png(std::string_view bytes);
 DecodedImage decode_jpeg(std::string_view bytes);
 
 std::string encode_png(const Image& image, std::optional<double> scale = std::nullopt);
+
+/// Red, green and blue, row after row from the bottom, as OpenGL gives them.
+std::string encode_colour_png(std::span<const std::uint8_t> colours, int width, int height);
 
 /// A blank image of the size that a file states, or Error if that is beyond any camera.
 Image allocate_image(std::size_t width, std::size_t height);

@@ -116,4 +116,16 @@ std::string encode_png(const Image& image, std::optional<double> scale) {
   return bytes;
 }
 
+std::string encode_colour_png(std::span<const std::uint8_t> colours, int width, int height) {
+  const Writer writer;
+  std::string bytes;
+  png_set_write_fn(writer.png, &bytes, give_bytes, [](png_structp /*png*/) {});
+  png_set_IHDR(writer.png, writer.info, width, height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_write_info(writer.png, writer.info);
+  for (int y = height - 1; y >= 0; --y) png_write_row(writer.png, &colours[3UL * width * y]);
+  png_write_end(writer.png, nullptr);
+  return bytes;
+}
+
 }  // namespace muslin

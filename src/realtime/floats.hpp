@@ -7,16 +7,6 @@
 
 namespace muslin {
 
-/// A vector in single precision that fills a 128-bit register.
-struct alignas(16) Float3 {
-  float x = 0;
-  float y = 0;
-  float z = 0;
-  float unused = 0;
-
-  bool operator==(const Float3&) const = default;
-};
-
 constexpr Float3 narrowed(Vec3 a) {
   return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
 }

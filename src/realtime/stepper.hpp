@@ -35,6 +35,8 @@ class Stepper {
 
   [[nodiscard]] std::span<const Float3> positions() const { return published_; }
 
+  [[nodiscard]] const Model& model() const { return model_; }
+
   /// Once there is one. Its places are counted from the origin.
   [[nodiscard]] const Hierarchy& hierarchy() const { return *hierarchy_; }
   [[nodiscard]] Vec3 origin() const { return origin_; }

@@ -11,8 +11,6 @@
 namespace muslin {
 namespace {
 
-constexpr double default_friction = 0.3;
-
 Model joined_model(const Scene& scene) {
   Mesh mesh;
   Cut cut;

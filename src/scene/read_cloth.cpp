@@ -12,8 +12,6 @@
 namespace muslin {
 namespace {
 
-constexpr double default_damping = 0.02;     // s
-constexpr double least_default_gap = 0.001;  // m
 // A body that bulges between two hard pins would pass through the edge that joins them.
 constexpr double stiffness_on_skin = 2000;  // N/m
 constexpr double most_vertices = 2e6;
@@ -146,7 +144,7 @@ Scene::Cloth read_cloth(const TomlTable& table, Scene& scene) {
   cloth.self_contact = table.flag("self_contact", true);
   cloth.gap =
       table.optional_quantity("gap", gap)
-          .value_or(std::max(cloth.cut.fabrics[0].thickness.value_or(0), least_default_gap));
+          .value_or(default_gap(cloth.cut.fabrics[0]));
   return cloth;
 }
 

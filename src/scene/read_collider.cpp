@@ -11,8 +11,6 @@
 namespace muslin {
 namespace {
 
-constexpr double default_friction = 0.3;
-
 /// A square around the cloth, far wider than cloth will travel.
 PolyMesh plane_sheet(Vec3 point, Vec3 normal, const Scene& scene) {
   Box3 box;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "camera.hpp"
+#include "scene/live_scene.hpp"
+
+namespace muslin::viewer {
+
+struct Look {
+  bool strain = false;
+  bool levels = false;
+  float full_strain = 3;  ///< That has the deepest colour, %.
+};
+
+/// Draws a scene with OpenGL, in a window that is open.
+class Painter {
+ public:
+  explicit Painter(const LiveScene& scene);
+
+  /// `aspect` is the window's width over its height.
+  void draw(const Camera& camera, const Look& look, double aspect) const;
+
+ private:
+  void draw_cloth(const Look& look) const;
+  void draw_colliders() const;
+  void draw_holds() const;
+
+  const LiveScene& scene_;
+  double size_;
+  std::vector<std::array<Vec2, 3>> pattern_;  // Each triangle's corners in the texture.
+};
+
+}  // namespace muslin::viewer

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "painter.hpp"
+
+namespace muslin::viewer {
+
+/// The controls, with their keys.
+class Panel {
+ public:
+  explicit Panel(const Fabric& fabric) : fabric_(fabric) {}
+
+  struct Wishes {
+    bool step = false;
+    bool picture = false;
+  };
+
+  /// Acts on the scene at once, but for what must wait for its place in the frame.
+  Wishes show(LiveScene& scene);
+
+  bool paused = false;
+  Look look;
+  double step_seconds = 0;  ///< A running mean.
+  std::string message;
+
+ private:
+  void show_fabric(LiveScene& scene);
+
+  Fabric fabric_;  // As the sliders have it.
+};
+
+}  // namespace muslin::viewer

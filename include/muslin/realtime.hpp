@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "muslin/fabric.hpp"
+#include "muslin/mesh.hpp"
+#include "muslin/solver.hpp"
+
+namespace muslin {
+
+struct Sphere {
+  Vec3 centre;
+  double radius = 0;
+};
+
+struct Collider {
+  std::variant<Sphere, Mesh> shape;
+  double friction = 0.3;
+};
+
+struct ClothSetup {
+  Mesh mesh;  ///< At rest. Every vertex must belong to a triangle.
+  Fabric fabric;
+  std::vector<int> pins;  ///< Vertices.
+  std::vector<Collider> colliders;
+  bool self_contact = true;
+  Vec3 gravity{0, -9.81, 0};
+  RealtimeSettings settings;
+};
+
+/// A cloth that a program steps from its own loop. Bad arguments are thrown as an Error.
+class RealtimeCloth {
+ public:
+  explicit RealtimeCloth(const ClothSetup& setup);
+  RealtimeCloth(RealtimeCloth&& other) noexcept;
+  RealtimeCloth& operator=(RealtimeCloth&& other) noexcept;
+  ~RealtimeCloth();
+
+  // Pins and colliders, counted as in the setup, travel to their new places during the next step.
+  void move_pin(int pin, Vec3 position);
+  void move_collider(int collider, Vec3 offset_from_start);
+  void deform_collider(int collider, std::span<const Vec3> positions);  ///< Of a mesh's vertices.
+
+  void set_wind(Vec3 wind);
+
+  /// Advances by up to a second.
+  void step(double seconds);
+
+  /// By vertex. The span stays valid as long as the cloth, and each step updates it.
+  [[nodiscard]] std::span<const Float3> positions() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace muslin

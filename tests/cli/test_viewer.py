@@ -1,0 +1,180 @@
+"""The viewer under Xvfb, with the X server's own mouse and key events."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from conftest import ROOT
+from PIL import Image
+
+PROGRAM = ROOT / "build/muslin"
+SCENE = """duration = 1
+[[cloth]]
+fabric = "poplin.toml"
+rectangle = { size = [0.6, 0.6], resolution = 0.03, normal = [0, 0, 1] }
+pins = [{ box = [[-1, 0.299, -1], [1, 1, 1]] }]
+"""
+MIDDLE = (600, 375)
+
+
+class Viewer:
+    def __init__(self, folder, display):
+        self.folder = folder
+        self.environment = os.environ | {"DISPLAY": display}
+        self.process = subprocess.Popen(
+            [PROGRAM, "view", "scene.toml", "--json"],
+            cwd=folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.window = self.send("search", "--sync", "--name", "frame").split()[0]
+        self.move(1150, 700)
+
+    def send(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=60)
+
+    def move(self, x, y):
+        self.send("mousemove", "--window", self.window, x, y)
+
+    def title(self):
+        return self.send("getwindowname", self.window)
+
+    def frame(self):
+        return int(re.search(r"frame (\d+)", self.title())[1])
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    def run_for(self, frames):
+        end = self.frame() + frames
+        self.wait_until(lambda: self.frame() >= end)
+
+    def drag(self, start, end):
+        """Leaves the button down."""
+        self.move(*start)
+        self.send("mousedown", 1)
+        self.run_for(5)
+        self.move(*end)
+        self.run_for(40)
+
+    def click(self, place, button=1):
+        self.move(*place)
+        self.send("click", button)
+        self.run_for(8)
+
+    def picture(self):
+        path = self.folder / f"scene-{len(list(self.folder.glob('*.png'))) + 1}.png"
+        self.send("key", "p")
+        self.wait_until(path.exists)
+        with Image.open(path) as image:
+            return np.asarray(image).astype(int)
+
+    def close(self):
+        self.send("key", "Escape")
+        printed, _ = self.process.communicate(timeout=60)
+        assert self.process.returncode == 0
+        return json.loads(printed)
+
+
+@pytest.fixture
+def viewer(tmp_path, examples):
+    shutil.copy(examples / "poplin.toml", tmp_path)
+    (tmp_path / "scene.toml").write_text(SCENE)
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1200x750x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            opened = Viewer(tmp_path, f":{server.stdout.readline().strip()}")
+            with opened.process:
+                yield opened
+                opened.process.kill()
+        finally:
+            server.terminate()
+
+
+def red(picture):
+    return picture[..., 0] > picture[..., 2] + 40
+
+
+def blue(picture):
+    return picture[..., 2] > picture[..., 0] + 30
+
+
+def middle_of(mask):
+    return np.argwhere(mask).mean(axis=0)[::-1]
+
+
+def test_the_mouse_pulls_pins_and_orbits(viewer):
+    at_rest = middle_of(red(viewer.picture()))
+    viewer.drag((600, 480), (800, 380))
+    viewer.send("click", 3)
+    viewer.run_for(8)
+    viewer.send("mouseup", 1)
+    viewer.run_for(40)
+    pinned = red(viewer.picture())
+    assert middle_of(pinned)[0] > at_rest[0] + 20
+    viewer.drag((1100, 650), (900, 650))
+    assert (red(viewer.picture()) != pinned).sum() > pinned.sum() / 2
+    assert viewer.close()["pins"] == 1
+
+
+def test_a_dragged_sphere_pushes_the_cloth(viewer):
+    at_rest = red(viewer.picture())
+    viewer.send("key", "s")
+    viewer.run_for(3)
+    start = middle_of(blue(viewer.picture())).astype(int)
+    viewer.drag(start, start + (330, 0))
+    moved = viewer.picture()
+    assert (red(moved) != at_rest).sum() > at_rest.sum() / 5
+    assert viewer.close()["spheres"] == 1
+
+
+def test_pause_step_and_reset(viewer):
+    viewer.run_for(5)
+    viewer.send("key", "space")
+    viewer.wait_until(lambda: "paused" in viewer.title())
+    viewer.send("key", "r")
+    viewer.wait_until(lambda: viewer.frame() == 0)
+    viewer.send("key", "n", "n")
+    assert viewer.close()["frames"] == 3
+
+
+def test_sliders_change_the_wind_and_the_fabric_while_it_runs(viewer):
+    at_rest = middle_of(red(viewer.picture()))
+    viewer.click((130, 257))
+    viewer.click((60, 325))
+    viewer.run_for(20)
+    assert middle_of(red(viewer.picture()))[1] < at_rest[1] - 10
+    result = viewer.close()
+    assert result["wind"][2] > 3
+    assert result["weight"] < 0.1
+
+
+def test_strain_and_levels_are_shown(viewer):
+    assert red(viewer.picture()).sum() > 10_000
+    viewer.send("key", "c")
+    unstrained = viewer.picture()
+    assert red(unstrained).sum() < 1000
+    viewer.send("key", "l")
+    assert (viewer.picture()[:, 950:] != unstrained[:, 950:]).any(axis=2).sum() > 5000
+
+
+def test_without_a_display_it_says_so(muslin, examples, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    assert "needs a display" in muslin.error("view", examples / "flag.toml")
+
+
+def test_the_program_itself_needs_no_opengl():
+    libraries = subprocess.check_output(["ldd", PROGRAM], text=True)
+    assert "libtbb" in libraries
+    assert not re.search("libGL|glfw|libX11", libraries)
