@@ -55,7 +55,13 @@ def blender(scene: str, side: int, threads: int) -> Run:
 
 
 def muslin_hang(side: int, threads: int, settings: str = "") -> Run:
-    return Run(*hang.run(hang.grid(side), "--threads", threads, extra=f"[realtime]\n{settings}"))
+    """At the defaults, the middle one of three runs, since they are short."""
+    extra = f"[realtime]\n{settings}"
+    runs = [
+        Run(*hang.run(hang.grid(side), "--threads", threads, extra=extra))
+        for _ in range(1 if settings else 3)
+    ]
+    return sorted(runs, key=lambda run: run.milliseconds)[len(runs) // 2]
 
 
 def muslin_sphere(threads: int) -> tuple[float, int]:

@@ -77,7 +77,7 @@ void run_calibrate(const Arguments& arguments, Output& output) {
       .method = static_cast<CalibrationMethod>(arguments.choice("--method", {"auto", "genetic"})),
       .max_simulations = arguments.integer("--max-simulations", 1, 1'000'000),
       .seed = arguments.seed(),
-.solver = solver_of(arguments).value_or(Solver::accurate)};
+      .solver = solver_of(arguments).value_or(Solver::accurate)};
   const auto photos = measure_paths(arguments.all("IMAGE"), arguments, report.has_value(), output);
   const std::vector<Drape> drapes = drapes_of(photos);
   settings.progress = output.progress("Calibrating");

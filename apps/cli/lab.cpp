@@ -23,7 +23,7 @@ void run_drape(const Arguments& arguments, Output& output) {
       .rig = rig_of(arguments),
       .resolution = arguments.quantity("--resolution", quantities::resolution),
       .seed = arguments.seed(),
-.solver = solver_of(arguments).value_or(Solver::accurate),
+      .solver = solver_of(arguments).value_or(Solver::accurate),
       .progress = output.progress("Draping")};
   settings.drops = arguments.integer("--drops", 1, 10'000).value_or(settings.drops);
   const auto scale = arguments.quantity("--scale", quantities::scale);
@@ -55,7 +55,7 @@ void run_cantilever(const Arguments& arguments, Output& output) {
        .direction =
            static_cast<Direction>(arguments.choice("--direction", {"warp", "weft", "bias"})),
        .resolution = arguments.quantity("--resolution", quantities::resolution),
-.solver = solver_of(arguments).value_or(Solver::accurate)});
+       .solver = solver_of(arguments).value_or(Solver::accurate)});
   output.json = {{"drop", test.drop}, {"reach", test.reach}, {"resolution", test.resolution}};
   output.text = fmt::format("Drop   {}\nReach  {}\n", format_quantity(test.drop, "mm"),
                             format_quantity(test.reach, "mm"));

@@ -10,12 +10,15 @@ namespace muslin::cli {
 namespace {
 
 Command view_command() {
-  return {"view", "Run a scene in real time in a window", {{"SCENE", "", "A scene file", true}}, run_view};
+  return {"view",
+          "Run a scene in real time in a window",
+          {{"SCENE", "", "A scene file", true}},
+          run_view};
 }
 
 std::vector<Command> all_commands() {
-  std::vector commands{measure_command(), compare_command(),    calibrate_command(),
-                       drape_command(),   cantilever_command(), show_command(),
+  std::vector commands{measure_command(),  compare_command(),    calibrate_command(),
+                       drape_command(),    cantilever_command(), show_command(),
                        simulate_command(), view_command()};
   for (Command& command : commands) {
     command.options.push_back({"--threads", "N", "Use at most N threads [one for each core]"});

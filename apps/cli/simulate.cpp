@@ -28,7 +28,7 @@ void run_simulate(const Arguments& arguments, Output& output) {
                {.resume = arguments.text("--resume").has_value(),
                 .colliders = arguments.text("--colliders").has_value(),
                 .seed = arguments.seed(),
-.solver = solver_of(arguments),
+                .solver = solver_of(arguments),
                 .progress = [bar = output.progress("Simulating")](double fraction) {
                   if (interrupted != 0) {
                     throw std::runtime_error(

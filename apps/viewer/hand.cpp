@@ -50,7 +50,8 @@ void Hand::drag(LiveScene& scene, const Camera& camera) {
 
 void Hand::act(LiveScene& scene, Camera& camera, bool may_touch) {
   // A reset may have taken the sphere that is held.
-  if (held_ && (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || held_->vertex >= count(scene.points()))) {
+  if (held_ &&
+      (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || held_->vertex >= count(scene.points()))) {
     held_.reset();
     scene.grab(std::nullopt);
   }

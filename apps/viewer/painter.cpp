@@ -20,8 +20,8 @@ void upload_texture() {
   for (int i = 0; i < side * side; ++i) {
     const int x = i % side;
     const int y = i / side;
-    const float dye = ((x < side / 2 ? 0.55F : 0) + (y < side / 2 ? 0.45F : 0)) *
-                      ((x + y) % 4 < 2 ? 1 : 0.9F);
+    const float dye =
+        ((x < side / 2 ? 0.55F : 0) + (y < side / 2 ? 0.45F : 0)) * ((x + y) % 4 < 2 ? 1 : 0.9F);
     texels.push_back({0.96F - 0.26F * dye, 0.94F - 0.78F * dye, 0.88F - 0.72F * dye});
   }
   glBindTexture(GL_TEXTURE_2D, cloth_texture);
@@ -67,7 +67,8 @@ void draw_lit(const std::vector<Vec3>& points, std::span<const Triangle> triangl
     const Vec3 area = area_vector(gather(points, triangles[index]));
     for (int i = 0; i < 3; ++i) {
       const Vec3 smooth = normals[triangles[index][i]];
-      const Vec3 normal = dot(smooth, area) > least_cosine * norm(smooth) * norm(area) ? smooth : area;
+      const Vec3 normal =
+          dot(smooth, area) > least_cosine * norm(smooth) * norm(area) ? smooth : area;
       const Vec3 unit = normal / std::max(norm(normal), 1e-30);
       glNormal3d(unit.x, unit.y, unit.z);
       dress(index, i);
@@ -179,6 +180,8 @@ void Painter::draw(const Camera& camera, const Look& look, double aspect) const 
   const std::vector<Mesh> levels = scene_.levels();
   const int rows = count(levels) < 2 ? 1 : 2;
   const int columns = count(levels) / rows + 1;
+  Camera closer = camera;
+  closer.distance *= 0.7;
   std::array<int, 4> whole{};
   glGetIntegerv(GL_VIEWPORT, whole.data());
   const int width = whole[2] * 3 / 4 / columns;
@@ -186,7 +189,7 @@ void Painter::draw(const Camera& camera, const Look& look, double aspect) const 
   for (int tile = 0; tile <= count(levels); ++tile) {
     glViewport(whole[2] / 4 + tile % columns * width, (rows - 1 - tile / columns) * height, width,
                height);
-    look_through(camera, 1.0 * width / std::max(height, 1));
+    look_through(closer, 1.0 * width / std::max(height, 1));
     tile == 0 ? draw_cloth(look) : draw_level(levels[tile - 1]);
   }
   glViewport(0, 0, whole[2], whole[3]);

@@ -43,13 +43,12 @@ void show_wind(Air& air) {
 void Panel::show_fabric(LiveScene& scene) {
   heading("Fabric");
   Fabric::Bending& bending = fabric_.bending;
-  const std::array changes{
-      slider("weight", fabric_.weight, 1e-3, {20, 1000}, "%.0f g/m2"),
-      slider("warp stretch", fabric_.stretch.warp, 1, {10, 20000}, "%.0f N/m"),
-      slider("weft stretch", fabric_.stretch.weft, 1, {10, 20000}, "%.0f N/m"),
-      slider("shear", fabric_.stretch.shear, 1, {1, 1000}, "%.0f N/m"),
-      slider("warp bending", bending.warp, 1e-6, {0.1F, 1000}, "%.1f uN*m"),
-      slider("weft bending", bending.weft, 1e-6, {0.1F, 1000}, "%.1f uN*m")};
+  const std::array changes{slider("weight", fabric_.weight, 1e-3, {20, 1000}, "%.0f g/m2"),
+                           slider("warp stretch", fabric_.stretch.warp, 1, {10, 20000}, "%.0f N/m"),
+                           slider("weft stretch", fabric_.stretch.weft, 1, {10, 20000}, "%.0f N/m"),
+                           slider("shear", fabric_.stretch.shear, 1, {1, 1000}, "%.0f N/m"),
+                           slider("warp bending", bending.warp, 1e-6, {0.1F, 1000}, "%.1f uN*m"),
+                           slider("weft bending", bending.weft, 1e-6, {0.1F, 1000}, "%.1f uN*m")};
   if (std::ranges::count(changes, true) == 0) return;
   if (changes[4] || changes[5]) bending.bias.reset();
   try {
@@ -89,8 +88,9 @@ Panel::Wishes Panel::show(LiveScene& scene) {
     ImGui::SliderFloat("full colour", &look.full_strain, 0.2F, 20, "%.1f%%",
                        ImGuiSliderFlags_NoInput | ImGuiSliderFlags_Logarithmic);
   }
-  heading("Drag the cloth or a collider to move it, or the background to orbit. Right-click pins. "
-          "The wheel zooms; drag it to pan.");
+  heading(
+      "Drag the cloth or a collider to move it, or the background to orbit. Right-click pins. "
+      "The wheel zooms; drag it to pan.");
   ImGui::TextUnformatted(message.c_str());
   ImGui::PopItemWidth();
   ImGui::PopTextWrapPos();

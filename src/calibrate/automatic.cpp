@@ -109,8 +109,8 @@ class Search {
   }
 
   void simulate(Guess guess, int drops) {
-    const Drapemeter drapemeter(fabric_for(guess), settings_.rig,
-                                default_resolution(settings_.rig), settings_.solver);
+    const Drapemeter drapemeter(fabric_for(guess), settings_.rig, default_resolution(settings_.rig),
+                                settings_.solver);
     std::vector<Drop> results(drops);
     parallel_for(drops, 1, [&](int i) {
       results[i] = drapemeter.drop(settings_.seed, simulations_ + i);

@@ -20,7 +20,8 @@ void Surfaces::add(const Mesh& part, const Body& body) {
   }
 }
 
-bool is_exempt(const std::array<int, 4>& points, int first_side, std::span<const Exemption> exemptions) {
+bool is_exempt(const std::array<int, 4>& points, int first_side,
+               std::span<const Exemption> exemptions) {
   bool all_held = true;
   bool has_collider = false;
   bool from_colliders = false;

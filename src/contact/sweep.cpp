@@ -108,16 +108,16 @@ class Sweeper {
     }
     if (share == 1 && nearest.distance > lookout * range) return;
 
-    result_.contacts.push_back(
-        {.pair = pair,
-         .triangles = triangles,
-         .weights = nearest.weights,
-         .normal = nearest.normal,
-         .range = range,
-         .stiffness = both_cloth ? std::min(first.stiffness, second.stiffness)
-                                 : first.stiffness + second.stiffness,
-         .friction = friction_between(first, second),
-         .meets_at = share});
+    result_.contacts.push_back({.pair = pair,
+                                .triangles = triangles,
+                                .weights = nearest.weights,
+                                .normal = nearest.normal,
+                                .range = range,
+                                .stiffness = both_cloth
+                                                 ? std::min(first.stiffness, second.stiffness)
+                                                 : first.stiffness + second.stiffness,
+                                .friction = friction_between(first, second),
+                                .meets_at = share});
   }
 
   const Surfaces& surfaces_;

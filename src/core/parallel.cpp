@@ -10,7 +10,7 @@
 
 namespace muslin {
 
-// The loops are isolated: a thread that waits inside one simulation must not pick up another
+// Both loops are isolated: a thread that waits inside one simulation must not pick up another
 // whole simulation, which would hold the first one back. Each has a context of its own, since a
 // loop cancelled by a failure elsewhere would return early and leave its output unwritten.
 
@@ -23,17 +23,6 @@ void parallel_for(int size, int grain, const std::function<void(int)>& body) {
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::this_task_arena::isolate(
       [&] { tbb::parallel_for(all, run, tbb::simple_partitioner(), context); });
-}
-
-void share_out(int size, void (*call)(const void* body, int index), const void* body) {
-  const auto run = [&](const tbb::blocked_range<int>& range) {
-    for (int i = range.begin(); i < range.end(); ++i) call(body, i);
-  };
-  const tbb::blocked_range<int> all(0, size);
-  if (size <= 1 || tbb::this_task_arena::max_concurrency() == 1) return run(all);
-  tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(all, run, tbb::auto_partitioner(), context); });
 }
 
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second) {

@@ -1,8 +1,8 @@
 #include "geometry/simplify.hpp"
 
-#include <utility>
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "geometry/distance.hpp"
 #include "geometry/editable_mesh.hpp"
@@ -57,6 +57,15 @@ class Simplifier {
            (pinned_[from] && pinned_[to] && !(pinned_[wings[0]] && pinned_[wings[1]]));
   }
 
+  /// Whether an outline turns there by 60 degrees or more.
+  [[nodiscard]] bool is_sharp(int vertex) const {
+    const std::vector<int>& chain = outline_[vertex];
+    if (chain.size() != 2) return false;
+    const Vec3 in = mesh_.position(vertex) - mesh_.position(chain[0]);
+    const Vec3 out = mesh_.position(chain[1]) - mesh_.position(vertex);
+    return dot(in, out) <= 0.5 * norm(in) * norm(out);
+  }
+
   [[nodiscard]] bool is_corner(int vertex) const {
     const auto is_pinned = [&](int other) -> bool { return pinned_[other]; };
     const std::vector<int>& chain = outline_[vertex];
@@ -65,6 +74,8 @@ class Simplifier {
       return true;
     }
     if (chain.size() != 2) return !chain.empty();
+    // One step of a staircase is no corner.
+    if (is_sharp(vertex) && !is_sharp(chain[0]) && !is_sharp(chain[1])) return true;
     const Vec3 place = mesh_.position(vertex);
     const Vec3 from = mesh_.position(chain[0]);
     const Vec3 to = mesh_.position(chain[1]);

@@ -18,7 +18,8 @@ struct Drop {
 /// One fabric on one rig, ready to be dropped any number of times, from many threads.
 class Drapemeter {
  public:
-  Drapemeter(const Fabric& fabric, const Rig& rig, double resolution, Solver solver = Solver::accurate);
+  Drapemeter(const Fabric& fabric, const Rig& rig, double resolution,
+             Solver solver = Solver::accurate);
 
   /// Each seed and index has its own disturbance, the same at any resolution.
   [[nodiscard]] Drop drop(std::uint64_t seed, int index) const;

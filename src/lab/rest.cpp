@@ -26,11 +26,12 @@ bool sink(const Model& model, const Surfaces& surfaces, double overhang, Stage s
   for (int vertex = 0; vertex < count(positions); ++vertex) {
     if (model.held[vertex_size * vertex]) holds.push_back({vertex, model.mesh.positions[vertex]});
   }
-  Pace pace = pace_for(model, Freedom::touching, stage.step * fitting_step(model, Freedom::touching));
+  Pace pace =
+      pace_for(model, Freedom::touching, stage.step * fitting_step(model, Freedom::touching));
   pace.lead = 0.5;  // The syrup damps enough.
   Stepper stepper(model, surfaces, {}, pace);
-  stepper.load({.pose = {.positions = positions}, .velocities = std::vector<Vec3>(positions.size())},
-               {});
+  stepper.load(
+      {.pose = {.positions = positions}, .velocities = std::vector<Vec3>(positions.size())}, {});
   int still = 0;
   for (int done = 0; done < most_frames && still < still_frames; ++done) {
     stepper.advance({.duration = frame * unit, .holds = holds, .slowing = slowing / unit});

@@ -1,7 +1,7 @@
 #include "realtime/bend.hpp"
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 #include "geometry/editable_mesh.hpp"
 #include "geometry/triangle.hpp"
@@ -100,7 +100,9 @@ class BendFitter {
     }
     if (count(found) > most_neighbours) {
       sort_around(centre, found);
-      for (int i = 0; i < most_neighbours; ++i) found[i] = found[i * found.size() / most_neighbours];
+      for (int i = 0; i < most_neighbours; ++i) {
+        found[i] = found[i * found.size() / most_neighbours];
+      }
       found.resize(most_neighbours);
     }
     return found;

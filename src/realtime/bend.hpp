@@ -15,12 +15,12 @@ struct Bend {
   };
 
   int centre = 0;
-  std::vector<Term> terms;  ///< The normal is (first - second) x (third - fourth).
-  Vec3 rest;                ///< The sums at rest.
-  double share = 0;         ///< Of the rigidity, which this level bears.
+  std::vector<Term> terms;   ///< The normal is (first - second) x (third - fourth).
+  Vec3 rest;                 ///< The sums at rest.
+  double share = 0;          ///< Of the rigidity, which this level bears.
   double creased_share = 0;  ///< To which that may grow as the arms fold together.
   double arms_area = 0;      ///< The length of their cross product at rest, m2.
-  double damping = 0;       ///< Its viscosity over the whole rigidity, s.
+  double damping = 0;        ///< Its viscosity over the whole rigidity, s.
 };
 
 /// One for each particle that is not wholly clamped.

@@ -18,7 +18,7 @@ struct LengthBounds {
 /// A run of particles that fits the fastest cache, with a copy of every constraint that acts on
 /// them. Blocks share nothing that they write, so any thread may take any of them.
 struct Block {
-  static constexpr int usual_size = 1024;
+  static constexpr int usual_size = 512;
 
   /// Of a particle among the block's own and then its halo, in units of 8 bytes of Workspace.
   using Offset = std::uint16_t;

@@ -1,6 +1,6 @@
 #include "realtime/broad_phase.hpp"
 
-#include "core/parallel.hpp"
+#include "core/team.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "realtime/broad_phase.cpp"
@@ -208,9 +208,8 @@ HWY_INLINE unsigned pierced(const Features& faces, std::span<const Float3> posit
     const Vectors way = all(to - from);
     const Vectors normal = cross(b - a, c - a);
     const Floats side = dot(a, normal);
-    const auto passes = [&](const Vectors& first, const Vectors& second) HWY_ATTR {
-      return dot(way, cross(first, second)) * side >= all(0);
-    };
+    const auto passes = [&](const Vectors& first, const Vectors& second)
+                            HWY_ATTR { return dot(way, cross(first, second)) * side >= all(0); };
     bits |= bits_of(hn::And(hn::And(side * dot(a - way, normal) < all(0), passes(a, b)),
                             hn::And(passes(b, c), passes(c, a))))
             << lane;

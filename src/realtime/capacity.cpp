@@ -21,7 +21,8 @@ void Capacity::reserve(std::span<const Load> loads, std::span<const double> stif
 std::vector<double> Capacity::grant(std::span<const Load> loads, std::span<const double> wanted,
                                     double gain, double share) {
   std::vector<double> granted(wanted.size());
-  std::ranges::transform(wanted, granted.begin(), [&](double own) { return gain * std::max(own, 0.0); });
+  std::ranges::transform(wanted, granted.begin(),
+                         [&](double own) { return gain * std::max(own, 0.0); });
   std::vector<double> limits = granted;
   // A sliver is cut down first, or it would take all its neighbours' room.
   for (const auto [constraint, slot, amount] : loads) {

@@ -1,12 +1,11 @@
 #include "realtime/contacts.hpp"
 
-
 namespace muslin {
 namespace {
 
 constexpr double safe_travel = 0.5;  // Of the cloth's spacing, in a step.
 constexpr float listed_travel = 2;   // The same, in the life of a list.
-constexpr float shortest_life = 3;  // Of a list, in steps.
+constexpr float shortest_life = 3;   // Of a list, in steps.
 constexpr int passes = 2;
 
 /// A remedy's gap is linear in its points.
@@ -16,8 +15,8 @@ Touch touch_of(const Contact& remedy, std::span<const Float3> places) {
               .range = static_cast<float>(remedy.range)};
   for (int i = 0; i < 4; ++i) {
     touch.weights[i] = remedy.weights[i];
-    touch.gap += touch.weights[i] *
-                 dot(touch.normal, places[touch.points[i]] - places[touch.points[0]]);
+    touch.gap +=
+        touch.weights[i] * dot(touch.normal, places[touch.points[i]] - places[touch.points[0]]);
   }
   return touch;
 }
@@ -46,18 +45,23 @@ void Contacts::begin_frame(const Particles& particles, std::span<const Vec3> fro
 
 void Contacts::look_ahead(const Particles& particles, float time, float step) {
   const float age = time - listed_at_;
-  if (time > 0 && (age < (shortest_life - 0.5F) * step || list_.covers(particles, age, step))) return;
+  if (time > 0 && (age < (shortest_life - 0.5F) * step || list_.covers(particles, age, step))) {
+    return;
+  }
   float horizon = listed_travel * list_.spacing() / list_.top_speed(particles);
   if (time > 0) horizon = std::min(horizon, 1.5F * age);  // Paths hold about as long as the last.
   listed_at_ = time;
-  list_.make(particles,
-             std::min<float>(duration_ - time, std::max(std::ceil(horizon / step), shortest_life) * step),
-             exemptions_);
+  list_.make(
+      particles,
+      std::min<float>(duration_ - time, std::max(std::ceil(horizon / step), shortest_life) * step),
+      exemptions_);
 }
 
 void Contacts::collide(Particles& particles, float time, Impact impact) {
   const std::span<PairList::Share> shares = list_.touch(particles, impact);
-  for (int i = 0; i < count(remedies_); ++i) remedies_[i] = touch_of(tangles_.remedies[i], particles.ends);
+  for (int i = 0; i < count(remedies_); ++i) {
+    remedies_[i] = touch_of(tangles_.remedies[i], particles.ends);
+  }
   coax(remedies_, particles, impact.step);
   for (int pass = 0; pass < passes; ++pass) {
     for (PairList::Share& share : shares) resolve(share.touches, particles);

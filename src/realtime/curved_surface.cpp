@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/parallel.hpp"
+#include "core/team.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"
 #include "shell/pose.hpp"
@@ -117,17 +117,18 @@ Float3 CurvedSurface::bulge_of(const Edge& edge, std::span<const Float3> carrier
   const Float3 second = edge.facing * frames_[to][2];
   const Float3 mean = 0.5F * (first + second);
   const float slope = dot(second - first, direction) / 2;
-  const float roundness = std::clamp(
-      (std::min(areas_[from], areas_[to]) - creased_area) / (round_area - creased_area), 0.0F, 1.0F);
+  const float roundness =
+      std::clamp((std::min(areas_[from], areas_[to]) - creased_area) / (round_area - creased_area),
+                 0.0F, 1.0F);
   return roundness * length * std::clamp(slope, -steepest_bulge, steepest_bulge) * mean;
 }
 
 inline Float3 CurvedSurface::place_of(const Seat& seat, std::span<const Float3> carrier) const {
   const auto [a, b, c] = seat.weights;
   const Float3 origin = carrier[seat.corners[0]];
-  Float3 offset = b * (carrier[seat.corners[1]] - origin) + c * (carrier[seat.corners[2]] - origin) +
-                  b * c * bulges_[seat.edges[0]] + c * a * bulges_[seat.edges[1]] +
-                  a * b * bulges_[seat.edges[2]];
+  Float3 offset = b * (carrier[seat.corners[1]] - origin) +
+                  c * (carrier[seat.corners[2]] - origin) + b * c * bulges_[seat.edges[0]] +
+                  c * a * bulges_[seat.edges[1]] + a * b * bulges_[seat.edges[2]];
   for (int i = 0; seat.detail >= 0 && i < 3; ++i) {
     offset = offset + along(frames_[seat.corners[i]], details_[seat.detail][i]);
   }

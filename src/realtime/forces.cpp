@@ -78,7 +78,13 @@ HWY_INLINE Stress coarse_stress(const Thread& weft, const Thread& warp, const Ve
   const Floats firmness = load(slacks.firmness, lane);
   const Floats inverses = hn::Min(weft.inverse, all(1)) * hn::Min(warp.inverse, all(1));
   const Floats sine = dot(weft.tangent, warp.tangent) * inverses;
-  const std::array taut{load(slacks.taut_lengths[0], lane), load(slacks.taut_lengths[1], lane)};
+  // A flat triangle on curved cloth tilts, so a fold across one thread seems to lengthen the other
+  // (Schwarz's lantern), by up to about a third of what it shortens its own.
+  const auto tilted = [&](const Thread& other) HWY_ATTR {
+    return all(0.3F) * clamped(all(1) - other.length, 0, 0.3F) * (all(1) - firmness);
+  };
+  const std::array taut{load(slacks.taut_lengths[0], lane) + tilted(warp),
+                        load(slacks.taut_lengths[1], lane) + tilted(weft)};
   const auto spare = [](const Thread& thread, Floats full) HWY_ATTR {
     return hn::Max(full * full - thread.length * thread.length, all(0));
   };
@@ -113,8 +119,8 @@ HWY_INLINE void add_stretches(std::span<const Block::Stretches> batches, int lan
   }
   std::array<Stress, stage_length> stresses;
   for (int i = 0; i < count(batches); ++i) {
-    stresses[i] =
-        stress_of(i, Thread(threads[i][0]), Thread(threads[i][1]), load(batches[i].stiffness, lane));
+    stresses[i] = stress_of(i, Thread(threads[i][0]), Thread(threads[i][1]),
+                            load(batches[i].stiffness, lane));
   }
   for (int i = 0; i < count(batches); ++i) {
     const Block::Stretches& batch = batches[i];
@@ -131,8 +137,8 @@ HWY_INLINE void add_stretches(std::span<const Block::Stretches> batches, int lan
   }
 }
 
-/// The arms of a closed fold have no clear normal, and a pleat could pass for flat. So the normal is
-/// turned toward the curvature vector, which points into the fold.
+/// The arms of a closed fold have no clear normal, and a pleat could pass for flat. So the normal
+/// is turned toward the curvature vector, which points into the fold.
 HWY_INLINE Vectors into_crease(const Vectors& normal, Floats weight,
                                std::span<const Block::Terms> terms, int lane, Workspace& work) {
   Vectors inward = all(Float3{});
@@ -235,7 +241,8 @@ HWY_INLINE void add_drag(const Block& block, std::span<const Float3> velocities,
   }
 }
 
-HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const SlowForces& slow, LengthBounds bounds, Loading& loading) {
+HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
+                           LengthBounds bounds, Loading& loading) {
   thread_local const auto own_work = std::make_unique<Workspace>();
   Workspace& work = *own_work;
   Float3* held = loading.slow_forces.data();
@@ -256,7 +263,7 @@ HWY_FLATTEN void forces_on(Block& block, const Whereabouts& whereabouts, const S
                                  const Vectors& stiffness) HWY_ATTR {
         const Floats shorter = hn::Min(weft.length, warp.length);
         const unsigned strained =
-            bits_of(hn::Or(hn::And(shorter < all(bounds.shortest), shorter > all(0)),
+            bits_of(hn::Or(hn::And(shorter<all(bounds.shortest), shorter> all(0)),
                            hn::Max(weft.length, warp.length) > all(bounds.longest)));
         if (strained != 0) block.strained.push_back({first + index, strained << lane});
         return fine_stress(weft, warp, stiffness);
@@ -284,7 +291,8 @@ namespace muslin {
 
 HWY_EXPORT(forces_on);
 
-void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow, LengthBounds bounds, Loading& loading) {
+void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
+                 LengthBounds bounds, Loading& loading) {
   HWY_DYNAMIC_DISPATCH(forces_on)(block, whereabouts, slow, bounds, loading);
 }
 

@@ -16,7 +16,7 @@ struct Whereabouts {
 /// The forces that are found anew only after some steps.
 struct SlowForces {
   bool renew = false;
-  float rate = 0;      ///< 1/s: the change of curvature since they last were, times this, is its rate.
+  float rate = 0;  ///< 1/s: the change of curvature since they last were, times this, is its rate.
   float interval = 0;  ///< For which they will be held, s.
   float air_density = 0;
   std::span<const Float3> winds;
@@ -32,6 +32,7 @@ struct Loading {
 
 /// Sets the accelerations of a block's own particles, and lists the strained triangles of a block
 /// of the finest level.
-void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow, LengthBounds bounds, Loading& loading);
+void take_forces(Block& block, const Whereabouts& whereabouts, const SlowForces& slow,
+                 LengthBounds bounds, Loading& loading);
 
 }  // namespace muslin

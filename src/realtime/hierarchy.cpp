@@ -1,6 +1,6 @@
 #include "realtime/hierarchy.hpp"
 
-#include "core/parallel.hpp"
+#include "core/team.hpp"
 #include "geometry/triangle.hpp"
 #include "realtime/strain_limit.hpp"
 
@@ -124,8 +124,9 @@ void Hierarchy::set_wind(const Air& air, double time, std::span<const Float3> po
 
 void Hierarchy::average_all(Whereabouts finer) {
   for (Layer& layer : std::span(layers_).subspan(1)) {
-    for_each_block(layer.blocks,
-                   [&](const Block& block) { average(block, layer.averages, finer, layer.places); });
+    for_each_block(layer.blocks, [&](const Block& block) {
+      average(block, layer.averages, finer, layer.places);
+    });
     finer = {layer.places};
   }
 }

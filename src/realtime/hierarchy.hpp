@@ -39,8 +39,8 @@ class Hierarchy {
   void set_wind(const Air& air, double time, std::span<const Float3> positions);
 
   /// Finds the cloth's own forces and drag, for a step of that length.
-  void take_forces(std::span<const Float3> positions, std::span<const Float3> velocities, float step,
-                   SlowForces slow);
+  void take_forces(std::span<const Float3> positions, std::span<const Float3> velocities,
+                   float step, SlowForces slow);
 
   /// Changes the cloth's velocities by those forces, and finds where they would lead.
   void integrate(const Kick& kick, Particles& particles);

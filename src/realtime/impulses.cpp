@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
 
-constexpr float recovery = 0.2F;         // The share of an overlap that is undone in a step.
+constexpr float recovery = 0.2F;          // The share of an overlap that is undone in a step.
 constexpr float fastest_recovery = 0.5F;  // m/s
 constexpr float slowest_bounce = 0.1F;    // m/s; or resting cloth would tremble.
 
@@ -33,9 +33,8 @@ HWY_INLINE Point limited(Point drag, float most) {
 }
 
 HWY_INLINE Point velocity_of(const Touch& touch, const Float3* velocities) {
-  const auto part = [&](int i) HWY_ATTR {
-    return touch.weights[i] * load(velocities[touch.points[i]]);
-  };
+  const auto part = [&](int i)
+                        HWY_ATTR { return touch.weights[i] * load(velocities[touch.points[i]]); };
   return (part(0) + part(1)) + (part(2) + part(3));
 }
 
@@ -43,7 +42,8 @@ void prepare_all(std::span<Touch> touches, const Particles& particles, Impact im
   for (Touch& touch : touches) {
     float inverse_mass = 0;
     for (int i = 0; i < 4; ++i) {
-      inverse_mass += touch.weights[i] * touch.weights[i] * particles.inverse_masses[touch.points[i]];
+      inverse_mass +=
+          touch.weights[i] * touch.weights[i] * particles.inverse_masses[touch.points[i]];
     }
     // Beside a pin, a free point with a tiny weight would be flung away.
     float lightest = 0;
@@ -52,7 +52,8 @@ void prepare_all(std::span<Touch> touches, const Particles& particles, Impact im
     }
     touch.mass = lightest > 0 ? 1 / std::max(inverse_mass, 0.05F * lightest) : 0;
     const float speed = dot(load(touch.normal), velocity_of(touch, particles.velocities.data()));
-    touch.least_speed = hn::GetLane(least_speed(all(touch.gap), all(touch.range), all(speed), impact));
+    touch.least_speed =
+        hn::GetLane(least_speed(all(touch.gap), all(touch.range), all(speed), impact));
   }
 }
 
@@ -65,7 +66,8 @@ void resolve_all(std::span<Touch> touches, Particles& particles) {
     const float speed = dot(normal, velocity);
     const float push = std::max(touch.push + touch.least_speed - speed, 0.0F);
     if (push == 0 && touch.push == 0) continue;
-    const Point drag = limited(load(touch.drag) - (velocity - speed * normal), touch.friction * push);
+    const Point drag =
+        limited(load(touch.drag) - (velocity - speed * normal), touch.friction * push);
     const Point impulse = touch.mass * ((push - touch.push) * normal + (drag - load(touch.drag)));
     touch.push = push;
     store(drag, touch.drag);
@@ -101,7 +103,8 @@ HWY_FLATTEN void resolve_solid(const Solid& solid, const Clearances& clearances,
     const auto [gap, normal] = distance_to(solid, offsets);
     const Floats range = hn::LoadU(Tag(), &clearances.gaps[run]) +
                          curvature * hn::LoadU(Tag(), &clearances.spans[run]);
-    const Mask touches = hn::And(gap < range, hn::LoadU(Tag(), &particles.inverse_masses[run]) > all(0));
+    const Mask touches =
+        hn::And(gap<range, hn::LoadU(Tag(), &particles.inverse_masses[run])> all(0));
     if (hn::AllFalse(Tag(), touches)) continue;
     const Vectors relative = velocity - all(solid.velocity) - cross(all(solid.spin), offsets);
     const Floats speed = dot(normal, relative);
@@ -117,8 +120,10 @@ HWY_FLATTEN void resolve_solid(const Solid& solid, const Clearances& clearances,
 HWY_FLATTEN bool solid_holds(const Solid& solid, const Particles& particles) {
   constexpr float rounding = 1e-5F;  // m
   for (int run = 0; run < particles.cloth; run += width) {
-    const Floats gap = distance_to(solid, load_run(&particles.positions[run]) - all(solid.point)).gap;
-    if (!hn::AllFalse(Tag(), hn::And(gap < all(-rounding), hn::FirstN(Tag(), particles.cloth - run)))) {
+    const Floats gap =
+        distance_to(solid, load_run(&particles.positions[run]) - all(solid.point)).gap;
+    if (!hn::AllFalse(Tag(),
+                      hn::And(gap < all(-rounding), hn::FirstN(Tag(), particles.cloth - run)))) {
       return true;
     }
   }
@@ -164,7 +169,8 @@ void coax(std::span<const Touch> touches, Particles& particles, float step) {
   }
 }
 
-void resolve(const Solid& solid, const Clearances& clearances, Impact impact, Particles& particles) {
+void resolve(const Solid& solid, const Clearances& clearances, Impact impact,
+             Particles& particles) {
   HWY_DYNAMIC_DISPATCH(resolve_solid)(solid, clearances, impact, particles);
 }
 

@@ -75,8 +75,8 @@ std::vector<double> next_radii(const Level& fine) {
   }
   std::vector<double> radii(pieces.size());
   for (int vertex = 0; vertex < count(pieces); ++vertex) {
-    radii[vertex] = std::max(2 * fine.radii[vertex],
-                             radius_over_spacing * std::sqrt(areas[pieces[vertex]][0]));
+    radii[vertex] =
+        std::max(2 * fine.radii[vertex], radius_over_spacing * std::sqrt(areas[pieces[vertex]][0]));
   }
   return radii;
 }

@@ -56,7 +56,8 @@ struct Level {
 };
 
 /// The model's vertices become particles in that order. `pinned` is by particle.
-Level finest_level(const Model& model, std::span<const int> vertices, const std::vector<bool>& pinned);
+Level finest_level(const Model& model, std::span<const int> vertices,
+                   const std::vector<bool>& pinned);
 
 /// With about a quarter of the particles. Nothing, if hardly any can go.
 std::optional<Level> coarser_level(const Level& fine);

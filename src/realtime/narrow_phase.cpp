@@ -38,18 +38,19 @@ HWY_INLINE Nearest nearest_on_face(const Corners& corners) {
   Floats least = hn::IfThenZeroElse(inside, all(INFINITY));
   const auto try_edge = [&](const Vectors& away, const Vectors& edge, const auto& weights_at)
                             HWY_ATTR {
-    const Floats along = share_of(dot(away, edge), dot(edge, edge));
-    const Vectors gap = away - along * edge;
-    const Mask nearer = dot(gap, gap) < least;
-    least = hn::Min(least, dot(gap, gap));
-    separation = either(nearer, gap, separation);
-    u = hn::IfThenElse(nearer, weights_at(along)[0], u);
-    v = hn::IfThenElse(nearer, weights_at(along)[1], v);
-  };
+                              const Floats along = share_of(dot(away, edge), dot(edge, edge));
+                              const Vectors gap = away - along * edge;
+                              const Mask nearer = dot(gap, gap) < least;
+                              least = hn::Min(least, dot(gap, gap));
+                              separation = either(nearer, gap, separation);
+                              u = hn::IfThenElse(nearer, weights_at(along)[0], u);
+                              v = hn::IfThenElse(nearer, weights_at(along)[1], v);
+                            };
   try_edge(offset, first, [](Floats t) HWY_ATTR { return std::array{t, all(0)}; });
   try_edge(offset, second, [](Floats t) HWY_ATTR { return std::array{all(0), t}; });
-  try_edge(offset - first, second - first,
-           [](Floats t) HWY_ATTR { return std::array{all(1) - t, t}; });
+  try_edge(offset - first, second - first, [](Floats t) HWY_ATTR {
+    return std::array{all(1) - t, t};
+  });
   return {{all(1), u + v - all(1), hn::Neg(u), hn::Neg(v)}, separation, inside};
 }
 
@@ -106,8 +107,8 @@ HWY_FLATTEN void keep(PairKind kind, std::span<const Quartet> pairs, const Paths
     const Floats clearance = kind == PairKind::vertex_face ? hn::Neg(hn::Max(second, far_side))
                                                            : hn::Min(second, all(0)) - far_side;
     const Batched<Float3> separations = unpacked(separation);
-    for (const int lane : window.lanes_where(
-             hn::Or(distance < all(reach), clearance < all(reach) * distance))) {
+    for (const int lane :
+         window.lanes_where(hn::Or(distance < all(reach), clearance < all(reach) * distance))) {
       kept.push_back({window[lane], separations[lane]});
     }
   }
@@ -184,7 +185,8 @@ void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths
   HWY_DYNAMIC_DISPATCH(keep)(kind, pairs, paths, reach, kept);
 }
 
-void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of, std::span<Candidate> candidates) {
+void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
+                  std::span<Candidate> candidates) {
   HWY_DYNAMIC_DISPATCH(limit)(kind, rest, body_of, candidates);
 }
 

@@ -23,7 +23,8 @@ void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths
                std::vector<Candidate>& kept);
 
 /// Lowers the range of a pair within one body to half its distance at rest, where that is less.
-void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of, std::span<Candidate> candidates);
+void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
+                  std::span<Candidate> candidates);
 
 /// Appends a touch for each candidate that would be close, or would have crossed, at these places.
 void find_touches(PairKind kind, std::span<Candidate> candidates, std::span<const Float3> places,

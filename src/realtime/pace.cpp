@@ -41,7 +41,9 @@ struct Piece {
   }
 
   [[nodiscard]] double size() const { return diagonal(box) / std::sqrt(2.0); }
-  [[nodiscard]] double lead() const { return lead_over_swing * std::sqrt(size() / standard_gravity); }
+  [[nodiscard]] double lead() const {
+    return lead_over_swing * std::sqrt(size() / standard_gravity);
+  }
 
   [[nodiscard]] double stretch_step(Freedom freedom) const {
     const double product =  // step * (step + 2 * lead)
@@ -90,8 +92,9 @@ double fitting_step(const Model& model, Freedom freedom) {
 
 Pace pace_for(const Model& model, Freedom freedom, std::optional<double> given_step) {
   const double affordable = (count(model.mesh.positions) + step_overhead) / most_work;
-  const double step = given_step ? *given_step
-                                 : std::max(fitting_step(model, freedom), std::min(affordable, longest_step));
+  const double step =
+      given_step ? *given_step
+                 : std::max(fitting_step(model, freedom), std::min(affordable, longest_step));
   double stride = longest_stride;
   double lead = longest_lead * step;
   for (const auto& [first, piece] : measured_pieces(model)) {

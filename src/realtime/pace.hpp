@@ -21,7 +21,6 @@ struct Pace {
   double lead = 0;
 };
 
-
 /// Free cloth gets a long lead, since nothing else would damp it when it cracks like a whip. Cloth
 /// that can touch has friction for that, and needs its finest level stiff instead.
 enum class Freedom { free, touching };

@@ -1,17 +1,17 @@
 #include "realtime/pair_list.hpp"
 
-#include <utility>
 #include <numeric>
+#include <utility>
 
-#include "core/parallel.hpp"
 #include "core/statistics.hpp"
+#include "core/team.hpp"
 #include "geometry/triangle.hpp"
 
 namespace muslin {
 namespace {
 
 // A point may stray from its path by as far as the fastest goes in this time, within these bounds.
-constexpr float skin_time = 2e-3F;     // s
+constexpr float skin_time = 2e-3F;      // s
 constexpr float thinnest_skin = 0.04F;  // Of the spacing.
 constexpr float thickest_skin = 0.15F;
 constexpr float allowed_stray = 1.5F;  // Skins: a pair has two, and seldom do both sides stray.
@@ -23,7 +23,8 @@ constexpr std::array kinds{PairKind::vertex_face, PairKind::edge_pair};
 
 }  // namespace
 
-PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out) : surfaces_(surfaces) {
+PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out)
+    : surfaces_(surfaces) {
   const Mesh& mesh = surfaces.mesh;
   for (int point = 0; point < count(mesh.positions); ++point) {
     rest_.push_back(narrowed(mesh.positions[point]));
@@ -131,7 +132,8 @@ void PairList::make(const Particles& particles, float horizon,
     paths_[0][i] = particles.positions[i];
     paths_[1][i] = particles.positions[i] + horizon * particles.velocities[i];
   }
-  skin_ = std::clamp(top_speed(particles) * skin_time, thinnest_skin * spacing_, thickest_skin * spacing_);
+  skin_ = std::clamp(top_speed(particles) * skin_time, thinnest_skin * spacing_,
+                     thickest_skin * spacing_);
   crossed_.clear();
   for (const Share& share : shares_) {
     std::ranges::copy_if(share.touches, std::back_inserter(crossed_),
@@ -155,8 +157,7 @@ void PairList::forget_touches() {
   for (Share& share : shares_) share.touches.clear();
 }
 
-std::span<PairList::Share> PairList::touch(
-                                           const Particles& particles, Impact impact) {
+std::span<PairList::Share> PairList::touch(const Particles& particles, Impact impact) {
   share_out(count(shares_), [&](int index) {
     Share& share = shares_[index];
     share.touches.clear();

@@ -48,7 +48,7 @@ class PairList {
 
   const Surfaces& surfaces_;
   std::vector<Float3> rest_;
-  std::vector<int> meshed_points_;  // Of the colliders in the tree.
+  std::vector<int> meshed_points_;   // Of the colliders in the tree.
   std::vector<int> bounded_points_;  // Of all colliders but planes.
   float spacing_ = 0;
   float skin_ = 0;  // How far a point may stray from its path.

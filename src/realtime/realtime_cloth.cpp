@@ -144,7 +144,8 @@ void RealtimeCloth::deform_collider(int collider, std::span<const Vec3> position
   check_finite("a collider's position", positions);
   const auto [first, size] = parts_->points_of(collider);
   if (parts_->surfaces.body_at(first).shape != Shape::mesh || count(positions) != size) {
-    throw Error(fmt::format("collider {} is not a mesh of {} vertices", collider, positions.size()));
+    throw Error(
+        fmt::format("collider {} is not a mesh of {} vertices", collider, positions.size()));
   }
   std::ranges::copy(positions, parts_->next_points.begin() + first);
 }

@@ -58,9 +58,12 @@ Solids::Solids(const Surfaces& surfaces)
     }
     const Vec3 axis = normalized(points.back() - points.front());
     double radius = 0;
-    for (const Vec3 point : points) radius = std::max(radius, norm(reject(point - points[0], axis)));
+    for (const Vec3 point : points) {
+      radius = std::max(radius, norm(reject(point - points[0], axis)));
+    }
     if (radius < least_radius) continue;
-    add(surfaces, triangle, {points.front() + radius * axis, points.back() - radius * axis}, radius);
+    add(surfaces, triangle, {points.front() + radius * axis, points.back() - radius * axis},
+        radius);
   }
   const auto colliders = all.subspan(surfaces.cloth_points);
   begin_frame(colliders, colliders, 1);

@@ -1,5 +1,7 @@
 #include "realtime/solver.hpp"
 
+#include "core/team.hpp"
+
 namespace muslin {
 namespace {
 
@@ -17,7 +19,9 @@ RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
     carrier_ = carrier_for(model, pinned);
   }
   if (!carrier_) {
-    stepper_.emplace(model, surfaces, settings, pace_for(model, surfaces.can_touch() ? Freedom::touching : Freedom::free, settings.step));
+    stepper_.emplace(
+        model, surfaces, settings,
+        pace_for(model, surfaces.can_touch() ? Freedom::touching : Freedom::free, settings.step));
     stepper_->prepare(holds);
     return;
   }
@@ -27,7 +31,8 @@ RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
   }
   Surfaces own;
   own.add(start, surfaces.bodies[0]);
-  stepper_.emplace(carrier_->model, own, settings, pace_for(carrier_->model, Freedom::free, settings.step));
+  stepper_.emplace(carrier_->model, own, settings,
+                   pace_for(carrier_->model, Freedom::free, settings.step));
   surface_.emplace(model.mesh, *carrier_);
   carried_.resize(model.mesh.positions.size());
   surface_->place(stepper_->positions(), carried_);
@@ -91,8 +96,11 @@ FrameReport RealtimeSolver::advance(Drive drive) {
   if (!carrier_) return stepper_->advance(drive);
   const std::span<const Hold> holds = drive.holds;
   drive.holds = carrier_holds(holds);
-  const FrameReport report = stepper_->advance(drive);
-  surface_->place(stepper_->positions(), carried_);
+  FrameReport report;
+  with_team(stepper_->threads(), [&](int /*index*/) {
+    report = stepper_->advance(drive);
+    surface_->place(stepper_->positions(), carried_);
+  });
   for (const Hold& hold : holds) {
     if (hold.is_rigid()) carried_[hold.vertex] = narrowed(hold.target);
   }

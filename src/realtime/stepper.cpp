@@ -1,8 +1,9 @@
 #include "realtime/stepper.hpp"
 
-#include <utility>
 #include <stdexcept>
+#include <utility>
 
+#include "core/team.hpp"
 #include "geometry/spatial_order.hpp"
 #include "geometry/triangle.hpp"
 #include "realtime/contacts.hpp"
@@ -32,8 +33,8 @@ std::vector<int> particle_order(const Mesh& mesh, const std::vector<int>& body_o
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, const Surfaces& surfaces,
-                               const RealtimeSettings& settings, Pace pace)
+Stepper::Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings,
+                 Pace pace)
     : model_(model),
       settings_(settings),
       pace_(pace),
@@ -84,7 +85,8 @@ void Stepper::load(const State& state, std::span<const Vec3> colliders) {
 
 void Stepper::save(State& state) const {
   state.last_step = last_step_;
-  for (auto* field : {&state.pose.positions, &state.velocities, &state.earlier_positions, &state.earlier_velocities}) {
+  for (auto* field : {&state.pose.positions, &state.velocities, &state.earlier_positions,
+                      &state.earlier_velocities}) {
     field->resize(vertices_.size());
   }
   for (int i = 0; i < particles_.cloth; ++i) {
@@ -114,7 +116,8 @@ void Stepper::prepare(std::span<const Hold> holds) {
   }
   hierarchy_.emplace(finest_level(model_, vertices_, is_pinned), pace_, settings_.hierarchy);
   rehearse();
-  std::ranges::copy(hierarchy_->layers()[0].loading.inverse_masses, particles_.inverse_masses.begin());
+  std::ranges::copy(hierarchy_->layers()[0].loading.inverse_masses,
+                    particles_.inverse_masses.begin());
   grips_.reserve(holds.size());
 }
 
@@ -127,8 +130,11 @@ FrameReport Stepper::advance(const Drive& drive) {
   begin(drive);
   const double safe = contacts_ ? contacts_->safe_step(particles_) : pace_.step;
   const double stride = pace_.stride * std::clamp(safe, pace_.step / most_shortening, pace_.step);
-  const int steps = pace_.stride * static_cast<int>(std::ceil(drive.duration / stride * (1 - 1e-9)));
-  for (int done = 0; done < steps; ++done) take_step(drive, done, steps);
+  const int steps =
+      pace_.stride * static_cast<int>(std::ceil(drive.duration / stride * (1 - 1e-9)));
+  with_team(threads(), [&](int /*index*/) {
+    for (int done = 0; done < steps; ++done) take_step(drive, done, steps);
+  });
   FrameReport report = finish();
   report.steps = steps;
   return report;

@@ -19,7 +19,8 @@ class Stepper {
  public:
   /// The cloth starts still, where the surfaces have it. Keeps a reference to the model. The pace
   /// stands in for the settings' step.
-  Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings, Pace pace);
+  Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings,
+          Pace pace);
   ~Stepper();
 
   /// Takes the cloth's motion from a state, and the colliders' points at its time.
@@ -34,6 +35,9 @@ class Stepper {
   FrameReport advance(const Drive& drive);
 
   [[nodiscard]] std::span<const Float3> positions() const { return published_; }
+
+  /// That it can keep busy.
+  [[nodiscard]] int threads() const { return 1 + particles_.cloth / Block::usual_size; }
 
   [[nodiscard]] const Model& model() const { return model_; }
 

@@ -14,7 +14,7 @@ struct Stretch {
   Vec3 stiffness;              ///< Times the area, J.
 
   // A coarse triangle shortens where the cloth folds, and lengthens where it unfolds.
-  Vec2 slack;            ///< The strain of weft and warp at which it is taut.
+  Vec2 slack;           ///< The strain of weft and warp at which it is taut.
   double firmness = 1;  ///< Its stiffness in compression, over that in tension.
 };
 

@@ -26,7 +26,8 @@ struct Averages {
   std::vector<Term> terms;
 };
 
-// A function that is given a block serves that block's particles, out of arrays for the whole level.
+// A function that is given a block serves that block's particles, out of arrays for the whole
+// level.
 
 void average(const Block& block, const Averages& averages, const Whereabouts& finer,
              std::span<Float3> places);

@@ -52,7 +52,8 @@ void add_surfaces(const Scene& scene, World& world) {
   for (const Scene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    world.surfaces.add(mesh, {.friction = collider.friction, .shape = collider.deforms ? Shape::mesh : collider.shape});
+    world.surfaces.add(mesh, {.friction = collider.friction,
+                              .shape = collider.deforms ? Shape::mesh : collider.shape});
   }
 }
 

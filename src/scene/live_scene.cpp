@@ -60,7 +60,8 @@ void LiveScene::gather_holds(double end_time, const std::vector<Vec3>& colliders
   // A bounded reach bounds the pull, so that the hand cannot tear the cloth through things.
   const Vec3 place = points_[grab_->vertex];
   const double reach = extent(model_.mesh) / 10;
-  holds_.push_back({grab_->vertex, place + at_most(grab_->target - place, reach), grab_->stiffness});
+  holds_.push_back(
+      {grab_->vertex, place + at_most(grab_->target - place, reach), grab_->stiffness});
 }
 
 void LiveScene::step() {
@@ -94,7 +95,9 @@ void LiveScene::grab(std::optional<int> vertex, Vec3 target) {
 
 void LiveScene::toggle_pin(int vertex) {
   const double beside = extent(model_.mesh) / 30;
-  const auto is_beside = [&](const Hold& pin) { return norm(pin.target - points_[vertex]) < beside; };
+  const auto is_beside = [&](const Hold& pin) {
+    return norm(pin.target - points_[vertex]) < beside;
+  };
   if (std::erase_if(pins_, is_beside) == 0) pins_.push_back({vertex, points_[vertex]});
   gather_holds(frame_ * frame_time, {points_.begin() + surfaces_.cloth_points, points_.end()});
 }
@@ -102,8 +105,8 @@ void LiveScene::toggle_pin(int vertex) {
 void LiveScene::add_sphere() {
   const Box3 box = bounds(std::span(points_).first(surfaces_.cloth_points));
   const double radius = extent(model_.mesh) / 8;
-  const Vec3 middle{centre(box).x + 2.2 * radius * added_spheres(), centre(box).y,
-                    box.high.z + 1.5 * radius};
+  const Vec3 middle{box.high.x + 1.5 * radius, centre(box).y + 2.2 * radius * added_spheres(),
+                    centre(box).z};
   const Mesh sphere = weld(capsule_solid(middle, middle, radius)).mesh;
   surfaces_.add(sphere, {.friction = default_friction, .shape = Shape::capsule});
   points_.insert(points_.end(), sphere.positions.begin(), sphere.positions.end());

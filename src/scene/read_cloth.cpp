@@ -142,9 +142,7 @@ Scene::Cloth read_cloth(const TomlTable& table, Scene& scene) {
   cloth.cut = read_cut(table, cloth, scene);
   cloth.velocity = read_vector(table, "velocity", quantities::speed, Vec3{});
   cloth.self_contact = table.flag("self_contact", true);
-  cloth.gap =
-      table.optional_quantity("gap", gap)
-          .value_or(default_gap(cloth.cut.fabrics[0]));
+  cloth.gap = table.optional_quantity("gap", gap).value_or(default_gap(cloth.cut.fabrics[0]));
   return cloth;
 }
 

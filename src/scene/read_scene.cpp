@@ -21,10 +21,11 @@ Air read_air(const TomlTable& table) {
 
 RealtimeSettings read_realtime(const TomlTable& table) {
   table.allow({"step", "hierarchy", "full_detail", "restitution"});
-  return {.step = table.optional_quantity("step", quantities::step),
-          .hierarchy = table.flag("hierarchy", true),
-.full_detail = table.flag("full_detail", false),
-          .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0)};
+  return {
+      .step = table.optional_quantity("step", quantities::step),
+      .hierarchy = table.flag("hierarchy", true),
+      .full_detail = table.flag("full_detail", false),
+      .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0)};
 }
 
 }  // namespace
@@ -32,9 +33,10 @@ RealtimeSettings read_realtime(const TomlTable& table) {
 Scene read_scene(const std::filesystem::path& path) {
   const TomlTable root = TomlTable::parse(read_text(path), path);
   root.check_format(format_number);
-  root.allow({"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth", "collider"});
+  root.allow(
+      {"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth", "collider"});
   Scene scene{.solver = static_cast<Solver>(root.choice("solver", {"accurate", "realtime"})),
-.fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
+              .fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
               .files = {path}};
   const double frames = std::round(root.quantity("duration", quantities::time) * scene.fps);
   if (frames > most_frames) root.fail("duration", "that is over a million frames");

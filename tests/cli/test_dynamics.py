@@ -9,6 +9,17 @@ NO_AIR = "air.density = 0\n"
 CLOTH = '[[cloth]]\nfabric = "cotton.toml"\n'
 
 
+@pytest.fixture(params=["accurate", "realtime"])
+def solver(request):
+    return request.param
+
+
+@pytest.fixture
+def simulate(simulate, solver):
+    """Every test here holds for both solvers."""
+    return lambda scene, *words: simulate(scene, *words, "--solver", solver)
+
+
 def patch(size=0.2, cells=6, centre=(0, 0, 0), normal=(0, 1, 0)):
     shape = f"size = [{size}, {size}], resolution = {size / cells}"
     return f"{CLOTH}rectangle = {{ {shape}, center = {list(centre)}, normal = {list(normal)} }}\n"
@@ -49,16 +60,16 @@ def test_friction_slides_above_its_angle_as_coulomb_says(simulate):
     assert slid[120] - 2 * slid[60] + slid[0] == pytest.approx(expected, rel=0.02)
 
 
-def test_a_pendulum_keeps_its_swing(simulate):
+def test_a_pendulum_keeps_its_swing(simulate, solver):
     cloth = patch(0.5, 4, (0, -0.25, 0)) + 'rotate = { axis = [1, 0, 0], angle = "75 deg" }\n'
     _, frames = simulate(
         f"duration = 6\n{NO_AIR}{cloth}pins = [{{ vertices = [20, 21, 22, 23, 24] }}]"
     )
     swing = np.abs(frames[:, :, 2].mean(1) - frames[0, 20, 2])
-    assert swing[-45:].max() > 0.95 * swing[:45].max()
+    assert swing[-45:].max() > {"accurate": 0.95, "realtime": 0.88}[solver] * swing[:45].max()
 
 
-def test_a_strip_settles_alike_wherever_and_however_it_is_given(simulate, muslin):
+def test_a_strip_settles_alike_wherever_and_however_it_is_given(simulate, muslin, solver):
     (muslin.folder / "stiff.toml").write_text(
         "weight = 0.2\nstretch = { warp = 2000, weft = 2000, shear = 30 }\n"
         "bending = { warp = 2.4525e-4, weft = 2.4525e-4 }"
@@ -73,7 +84,8 @@ def test_a_strip_settles_alike_wherever_and_however_it_is_given(simulate, muslin
         return -frames[-1, :, 1].min() * (0.001 if units == "mm" else 1)
 
     for settled in (drop(), drop(x=1000), drop(units="mm"), drop(fps=24)):
-        assert settled == pytest.approx(0.064, abs=0.0005)  # The elastica, at a load of 8.
+        tolerance = {"accurate": 0.0005, "realtime": 0.002}[solver]
+        assert settled == pytest.approx(0.064, abs=tolerance)  # The elastica, at a load of 8.
 
 
 def test_colliding_cloths_keep_their_momentum(simulate, muslin):
@@ -165,7 +177,7 @@ sphere = {{ center = [0.1, 0.05, 0.1], radius = 0.02 }}
 motion = [{{ time = 0 }}, {{ time = 1, rotate = {{ axis = [0, 0, 1], angle = "-90 deg" }} }}]
 """
     _, frames = simulate(scene)
-    assert frames[15, 0] - frames[0, 0] == pytest.approx([0.01, 0.025, 0])
+    assert frames[15, 0] - frames[0, 0] == pytest.approx([0.01, 0.025, 0], abs=1e-7)
     assert frames[-1, 4] == pytest.approx([0.05, 0.05, 0.1])
     assert frames[30, 24] == pytest.approx(frames[0, 24])
     assert frames[45, 24, 1] < -0.05

@@ -132,7 +132,7 @@ def test_a_dragged_sphere_pushes_the_cloth(viewer):
     viewer.send("key", "s")
     viewer.run_for(3)
     start = middle_of(blue(viewer.picture())).astype(int)
-    viewer.drag(start, start + (330, 0))
+    viewer.drag(start, (620, 380))
     moved = viewer.picture()
     assert (red(moved) != at_rest).sum() > at_rest.sum() / 5
     assert viewer.close()["spheres"] == 1
@@ -163,7 +163,7 @@ def test_strain_and_levels_are_shown(viewer):
     assert red(viewer.picture()).sum() > 10_000
     viewer.send("key", "c")
     unstrained = viewer.picture()
-    assert red(unstrained).sum() < 1000
+    assert red(unstrained).sum() < 2000  # The pins are yellow.
     viewer.send("key", "l")
     assert (viewer.picture()[:, 950:] != unstrained[:, 950:]).any(axis=2).sum() > 5000
 

@@ -111,7 +111,8 @@ TEST(Hierarchy, CoarseLevelsHardlyResistAFold) {
   std::vector<Vec3> folded = model.mesh.positions;
   for (Vec3& at : folded) at = {std::min(at.x, 0.0), std::max(at.x, 0.0), at.z};
   const auto largest = [&](double step) {
-    return norm(std::ranges::max(forces_at(model, step, folded), {}, [](Vec3 a) { return norm(a); }));
+    return norm(
+        std::ranges::max(forces_at(model, step, folded), {}, [](Vec3 a) { return norm(a); }));
   };
   const double with_one_level = largest(1e-5);
   EXPECT_GT(with_one_level, 0);

@@ -103,8 +103,9 @@ TEST(RealtimeCloth, AStiffBallKeepsItsShapeOnAFloor) {
 
 TEST(RealtimeCloth, AFastColliderDoesNotPassThrough) {
   const Vec3 start{0, -0.3, 0};
-  for (const Collider& collider : {Collider{.shape = Sphere{start, 0.12}},
-                                   Collider{.shape = weld(box_solid(start, {0.2, 0.005, 0.2})).mesh}}) {
+  for (const Collider& collider :
+       {Collider{.shape = Sphere{start, 0.12}},
+        Collider{.shape = weld(box_solid(start, {0.2, 0.005, 0.2})).mesh}}) {
     ClothSetup setup = square_of(20);
     setup.colliders = {collider};
     RealtimeCloth cloth(setup);
@@ -149,9 +150,11 @@ TEST(RealtimeCloth, RefusesBadArguments) {
     return error_from([&] { RealtimeCloth{setup}; });
   };
   EXPECT_THAT(error_with([](ClothSetup& s) { s.pins = {9}; }), HasSubstr("no vertex 9"));
-  EXPECT_THAT(error_with([](ClothSetup& s) { s.mesh.triangles[0][0] = -1; }), HasSubstr("vertex -1"));
+  EXPECT_THAT(error_with([](ClothSetup& s) { s.mesh.triangles[0][0] = -1; }),
+              HasSubstr("vertex -1"));
   EXPECT_THAT(error_with([](ClothSetup& s) { s.mesh.positions[0].x = NAN; }), HasSubstr("number"));
-  EXPECT_THAT(error_with([](ClothSetup& s) { s.mesh.triangles.resize(1); }), HasSubstr("in no tri"));
+  EXPECT_THAT(error_with([](ClothSetup& s) { s.mesh.triangles.resize(1); }),
+              HasSubstr("in no tri"));
   RealtimeCloth cloth(square_of(2));
   EXPECT_THAT(error_from([&] { cloth.step(-1); }), HasSubstr("0 to 1 s"));
   EXPECT_THAT(error_from([&] { cloth.move_collider(0, {}); }), HasSubstr("no collider 0"));
