@@ -11,6 +11,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SETTINGS = [ROOT / ".clang-tidy", ROOT / "tests/.clang-tidy"]
 
+# One instruction set of each vector kernel, and a bound on the analyser's search, to save minutes.
+FLAGS = ["-DHWY_COMPILE_ONLY_STATIC", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
+
 
 def passes(entry: dict[str, str]) -> bool:
     words = shlex.split(entry["command"])
@@ -20,6 +23,7 @@ def passes(entry: dict[str, str]) -> bool:
     if stamp.exists() and stamp.stat().st_mtime >= changed:
         return True
     command = ["clang-tidy", "--quiet", "-p", sys.argv[1], entry["file"]]
+    command += [f"--extra-arg={flag}" for flag in FLAGS]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""Crossings in every frame of hard scenes, with default settings."""
+"""Crossings in every frame of hard scenes, with default settings. SOLVER picks the solver."""
 
 import os
 from collections.abc import Callable
@@ -25,7 +25,8 @@ def no_crossings() -> list[bool]:
     met = []
     for name in os.environ.get("SCENES", " ".join(SCENES)).split():
         Path("scene.toml").write_text(SCENES[name]())
-        result = muslin("simulate", "scene.toml", "-o", name, "--colliders", may_give_up=True)
+        flags = ("--colliders", "--solver", os.environ.get("SOLVER", "accurate"))
+        result = muslin("simulate", "scene.toml", "-o", name, *flags, may_give_up=True)
         counts = crossings_by_frame(Path(name), "cloth")
         crossed = [frame for frame, count in enumerate(counts) if count > 0]
         print(f"{name}: {len(counts)} frames in {result['step_seconds']:.0f} s", result["warnings"])

@@ -79,12 +79,12 @@ class Team {
   }
 
   std::array<Ticket, most_parts> tickets_;
-  int members_;
   const Job* job_ = nullptr;
+  std::atomic<std::uint64_t> round_ = 0;
+  int members_;
   int size_ = 0;
   std::atomic<int> parts_ = 0;
-  std::atomic<std::uint64_t> round_ = 0;
-  alignas(64) std::atomic<int> left_ = 0;
+  std::atomic<int> left_ = 0;
 };
 
 thread_local Team* led_team = nullptr;

@@ -110,7 +110,8 @@ class Simplifier {
   void advance(const std::vector<std::vector<int>>& links) {
     std::vector<int> seeds(fates_.size());
     std::iota(seeds.begin(), seeds.end(), 0);
-    std::ranges::stable_partition(seeds, [&](int vertex) { return fates_[vertex] == Fate::kept; });
+    std::stable_partition(seeds.begin(), seeds.end(),
+                          [&](int vertex) { return fates_[vertex] == Fate::kept; });
     for (const int vertex : seeds) {
       if (fates_[vertex] == Fate::kept) keep(vertex, links);
     }

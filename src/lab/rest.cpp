@@ -9,6 +9,7 @@ namespace {
 constexpr double frame = 0.2;
 constexpr double slowing = 1.5;
 constexpr int most_frames = 1000;
+constexpr double shortest_step = 2e-5;
 constexpr int still_frames = 3;
 
 /// Folds form quickly in long steps. A drape feels stretch of a few parts in a thousand, so the
@@ -26,8 +27,9 @@ bool sink(const Model& model, const Surfaces& surfaces, double overhang, Stage s
   for (int vertex = 0; vertex < count(positions); ++vertex) {
     if (model.held[vertex_size * vertex]) holds.push_back({vertex, model.mesh.positions[vertex]});
   }
-  Pace pace =
-      pace_for(model, Freedom::touching, stage.step * fitting_step(model, Freedom::touching));
+  const double step =
+      std::max(stage.step * fitting_step(model, Freedom::touching), shortest_step * unit);
+  Pace pace = pace_for(model, Freedom::touching, step);
   pace.lead = 0.5;  // The syrup damps enough.
   Stepper stepper(model, surfaces, {}, pace);
   stepper.load(
@@ -43,7 +45,7 @@ bool sink(const Model& model, const Surfaces& surfaces, double overhang, Stage s
     }
     still = farthest < stage.resting_speed * overhang * frame ? still + 1 : 0;
   }
-  return still == still_frames;
+  return still == still_frames && stepper.hierarchy().shares().bending > 0.9;
 }
 
 }  // namespace

@@ -59,9 +59,9 @@ void find_neighbours(int point_count, std::vector<Cluster>& clusters) {
     }
   }
   for (Cluster& cluster : clusters) {
-    std::ranges::sort(cluster.neighbours);
-    const auto repeats = std::ranges::unique(cluster.neighbours);
-    cluster.neighbours.erase(repeats.begin(), repeats.end());
+    std::vector<int>& own = cluster.neighbours;
+    std::ranges::sort(own);
+    own.erase(std::unique(own.begin(), own.end()), own.end());
   }
 }
 

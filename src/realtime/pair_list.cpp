@@ -119,9 +119,9 @@ void PairList::list(Share& share, std::span<const Exemption> exemptions) {
     const std::span<Candidate> added = std::span(candidates).subspan(first);
     for (Candidate& candidate : added) describe(candidate, kind, exemptions);
     limit_ranges(kind, rest_, surfaces_.body_of, added);
-    const auto dropped = std::ranges::remove_if(
-        added, [&](const Candidate& own) { return own.range < seam * widest_range_; });
-    candidates.resize(candidates.size() - dropped.size());
+    const auto is_dropped = [&](const Candidate& own) { return own.range < seam * widest_range_; };
+    candidates.erase(std::remove_if(candidates.begin() + first, candidates.end(), is_dropped),
+                     candidates.end());
   }
 }
 

@@ -107,8 +107,9 @@ struct RealtimeCloth::Parts {
   /// The first of a collider's points, and their number.
   [[nodiscard]] std::pair<int, int> points_of(int collider) const {
     check_index("collider", collider, count(surfaces.bodies) - 1);
-    const auto own = std::ranges::equal_range(surfaces.body_of, collider + 1);
-    return {own.begin() - surfaces.body_of.begin(), count(own)};
+    const std::vector<int>& bodies = surfaces.body_of;
+    const auto [first, end] = std::equal_range(bodies.begin(), bodies.end(), collider + 1);
+    return {first - bodies.begin(), end - first};
   }
 
   Model model;

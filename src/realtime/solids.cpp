@@ -44,8 +44,9 @@ Solids::Solids(const Surfaces& surfaces)
   for (int body = 0; body < count(surfaces.bodies); ++body) {
     const Shape shape = surfaces.bodies[body].shape;
     if (shape == Shape::mesh) continue;
-    const auto own = std::ranges::equal_range(surfaces.body_of, body);
-    const auto points = all.subspan(own.begin() - surfaces.body_of.begin(), own.size());
+    const auto points =
+        all.subspan(std::ranges::find(surfaces.body_of, body) - surfaces.body_of.begin(),
+                    std::ranges::count(surfaces.body_of, body));
     const Triangle& triangle = *std::ranges::find(
         surfaces.mesh.triangles, body, [&](const Triangle& t) { return surfaces.body_of[t[0]]; });
     if (shape == Shape::plane) {

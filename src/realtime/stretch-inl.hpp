@@ -1,0 +1,112 @@
+// The forces of stretch and shear. See core/wide-inl.hpp for the guard.
+#if defined(MUSLIN_REALTIME_STRETCH_INL_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef MUSLIN_REALTIME_STRETCH_INL_HPP
+#undef MUSLIN_REALTIME_STRETCH_INL_HPP
+#else
+#define MUSLIN_REALTIME_STRETCH_INL_HPP
+#endif
+
+#include "realtime/workspace-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace muslin::HWY_NAMESPACE {
+
+/// A thread's tangent: of length 1 at rest.
+struct Thread {
+  HWY_INLINE explicit Thread(const Vectors& own)
+      : tangent(own),
+        length(hn::Sqrt(dot(own, own))),
+        inverse(all(1) / hn::Max(length, all(0.5F))) {}
+
+  const Vectors& tangent;
+  Floats length;
+  Floats inverse;
+};
+
+/// The strain, softened beyond 50% so that no pull can make a step unstable.
+HWY_INLINE Floats softened(Floats strain) {
+  return hn::Min(strain, all(0.35F) + all(0.3F) * strain);
+}
+
+/// The energy's derivative by the weft's tangent is weft * weft's tangent + shear * warp's.
+struct Stress {
+  Floats weft, warp, shear;
+};
+
+HWY_INLINE Stress fine_stress(const Thread& weft, const Thread& warp, const Vectors& stiffness) {
+  const Floats inverses = weft.inverse * warp.inverse;
+  const Floats sine = dot(weft.tangent, warp.tangent) * inverses;
+  // The series of angle / cosine, for an energy that is quadratic in the angle.
+  const Floats shear = stiffness.z * sine * (all(1) + all(2.0F / 3) * sine * sine);
+  const Floats turning = shear * sine;
+  return {(stiffness.x * softened(weft.length - all(1)) - turning * weft.inverse) * weft.inverse,
+          (stiffness.y * softened(warp.length - all(1)) - turning * warp.inverse) * warp.inverse,
+          shear * inverses};
+}
+
+/// A coarse triangle hardly resists what folds could do: shortening, and the shear that goes with
+/// it while neither diagonal is taut.
+HWY_INLINE Stress coarse_stress(const Thread& weft, const Thread& warp, const Vectors& stiffness,
+                                const Block::Slacks& slacks, int lane) {
+  const Floats firmness = load(slacks.firmness, lane);
+  const Floats inverses = hn::Min(weft.inverse, all(1)) * hn::Min(warp.inverse, all(1));
+  const Floats sine = dot(weft.tangent, warp.tangent) * inverses;
+  // A flat triangle on curved cloth tilts, so a fold across one thread seems to lengthen the other
+  // (Schwarz's lantern), by up to about a third of what it shortens its own.
+  const auto tilted = [&](const Thread& other) HWY_ATTR {
+    return all(0.3F) * clamped(all(1) - other.length, 0, 0.3F) * (all(1) - firmness);
+  };
+  const std::array taut{load(slacks.taut_lengths[0], lane) + tilted(warp),
+                        load(slacks.taut_lengths[1], lane) + tilted(weft)};
+  const auto spare = [](const Thread& thread, Floats full) HWY_ATTR {
+    return hn::Max(full * full - thread.length * thread.length, all(0));
+  };
+  const Floats excess =
+      hn::Max(hn::Abs(sine) - all(0.5F) * (spare(weft, taut[0]) + spare(warp, taut[1])), all(0));
+  const Floats diagonal = stiffness.z * (all(1) - firmness) * excess;
+  const Floats shear = hn::CopySign(diagonal, sine) + stiffness.z * firmness * sine;
+  const auto along = [&](const Thread& thread, Floats full, Floats own) HWY_ATTR {
+    const Floats strain = thread.length - all(1);
+    const Floats beyond = hn::Max(thread.length - full, all(0));
+    const Floats turning = hn::IfThenElseZero(strain > all(0), shear * sine * thread.inverse);
+    return (own * softened(beyond + firmness * (strain - beyond)) - turning) * thread.inverse +
+           hn::IfThenElseZero(thread.length < full, diagonal);
+  };
+  return {along(weft, taut[0], stiffness.x), along(warp, taut[1], stiffness.y), shear * inverses};
+}
+
+HWY_INLINE void add_stretches(std::span<const Block::Stretches> batches, int lane,
+                              const auto& stress_of, Workspace& work) {
+  std::array<std::array<Vectors, 2>, stage_length> threads;
+  for (int i = 0; i < count(batches); ++i) {
+    const Block::Stretches& batch = batches[i];
+    const Rows origin = load_rows(Places{work, &batch.corners[0][lane]});
+    const Vectors first = by_lane(load_rows(Places{work, &batch.corners[1][lane]}) - origin);
+    const Vectors second = by_lane(load_rows(Places{work, &batch.corners[2][lane]}) - origin);
+    threads[i] = {load(batch.weft[0], lane) * first + load(batch.weft[1], lane) * second,
+                  load(batch.warp[0], lane) * first + load(batch.warp[1], lane) * second};
+  }
+  std::array<Stress, stage_length> stresses;
+  for (int i = 0; i < count(batches); ++i) {
+    stresses[i] = stress_of(i, Thread(threads[i][0]), Thread(threads[i][1]),
+                            load(batches[i].stiffness, lane));
+  }
+  for (int i = 0; i < count(batches); ++i) {
+    const Block::Stretches& batch = batches[i];
+    const auto& [weft, warp] = threads[i];
+    const Vectors weft_pull = stresses[i].weft * weft + stresses[i].shear * warp;
+    const Vectors warp_pull = stresses[i].warp * warp + stresses[i].shear * weft;
+    const Rows on_first =
+        by_row(load(batch.weft[0], lane) * weft_pull + load(batch.warp[0], lane) * warp_pull);
+    const Rows on_second =
+        by_row(load(batch.weft[1], lane) * weft_pull + load(batch.warp[1], lane) * warp_pull);
+    add_rows<-1>(on_first, Forces{work, &batch.corners[1][lane]});
+    add_rows<-1>(on_second, Forces{work, &batch.corners[2][lane]});
+    add_rows<1>(on_first + on_second, Forces{work, &batch.corners[0][lane]});
+  }
+}
+
+}  // namespace muslin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
