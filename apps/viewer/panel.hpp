@@ -9,7 +9,7 @@ namespace muslin::viewer {
 /// The controls, with their keys.
 class Panel {
  public:
-  explicit Panel(const Fabric& fabric) : fabric_(fabric) {}
+  explicit Panel(Fabric fabric) : fabric_(std::move(fabric)) {}
 
   struct Wishes {
     bool step = false;

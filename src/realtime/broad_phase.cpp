@@ -161,10 +161,11 @@ HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visi
   }
 }
 
-HWY_INLINE void add_vertex_faces(const Placed& owner, const Placed& other, Overlaps& overlaps) {
-  const Features& faces = other.cluster.faces;
-  for (const Features& corners : owner.cluster.corners) {
-    for (const int i : Bits{meeting(corners, other.box)}) {
+HWY_INLINE void add_vertex_faces(const Placed& with_corners, const Placed& with_faces,
+                                 Overlaps& overlaps) {
+  const Features& faces = with_faces.cluster.faces;
+  for (const Features& corners : with_corners.cluster.corners) {
+    for (const int i : Bits{meeting(corners, with_faces.box)}) {
       for (const int j : Bits{meeting(faces, corners, i)}) {
         overlaps.vertex_faces.push_back(
             {corners.points[0][i], faces.points[0][j], faces.points[1][j], faces.points[2][j]});
@@ -219,11 +220,11 @@ HWY_INLINE unsigned pierced(const Features& faces, std::span<const Float3> posit
 
 HWY_FLATTEN bool crossing_at(const Trees& trees, int cluster, std::span<const Float3> positions) {
   bool found = false;
-  const auto test = [&](const Placed& owner, const Placed& other) HWY_ATTR {
-    for (const Features& edges : owner.cluster.edges) {
-      for (const int i : Bits{meeting(edges, other.box)}) {
-        const unsigned near = meeting(other.cluster.faces, edges, i);
-        found = found || (near != 0 && (near & pierced(other.cluster.faces, positions,
+  const auto test = [&](const Placed& with_edges, const Placed& with_faces) HWY_ATTR {
+    for (const Features& edges : with_edges.cluster.edges) {
+      for (const int i : Bits{meeting(edges, with_faces.box)}) {
+        const unsigned near = meeting(with_faces.cluster.faces, edges, i);
+        found = found || (near != 0 && (near & pierced(with_faces.cluster.faces, positions,
                                                        positions[edges.points[0][i]],
                                                        positions[edges.points[1][i]])) != 0);
       }
