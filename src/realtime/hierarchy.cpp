@@ -109,7 +109,9 @@ void Hierarchy::tie_last_layers(const Level& fine, const Level& coarse) {
 
 void Hierarchy::find_bounds(std::span<const Float3> positions) {
   if (witness_ == 0) return;
-  average_all({positions});
+  for (int level = 1; level <= witness_; ++level) {
+    average_level(level, {level == 1 ? positions : layers_[level - 1].places});
+  }
   float largest = 0;
   for (const Block& block : layers_[witness_].blocks) {
     largest = std::max(largest, largest_strain(block, layers_[witness_].places));
@@ -122,23 +124,21 @@ void Hierarchy::set_wind(const Air& air, double time, std::span<const Float3> po
                  [&](const Block& block) { sample_wind(block, air, time, positions, winds_); });
 }
 
-void Hierarchy::average_all(Whereabouts finer) {
-  for (Layer& layer : std::span(layers_).subspan(1)) {
-    for_each_block(layer.blocks, [&](const Block& block) {
-      average(block, layer.averages, finer, layer.places);
-    });
-    finer = {layer.places};
-  }
+void Hierarchy::average_level(int level, const Whereabouts& finer) {
+  Layer& layer = layers_[level];
+  share_out_runs(count(layer.places), Block::usual_size / 4, [&](int first, int end) {
+    average(first, end, layer.averages, finer, layer.places);
+  });
 }
 
-void Hierarchy::take_coarse_forces(const Whereabouts& finest, const SlowForces& slow) {
-  average_all(finest);
-  for (int level = count(layers_) - 1; level > 0; --level) {
-    Layer& layer = layers_[level];
-    for_each_block(layer.blocks, [&](Block& block) {
-      muslin::take_forces(block, {layer.places}, slow, {}, layer.loading);
-      add_coarser_accelerations(level, block);
-    });
+/// Of that level and all coarser ones, from the places of the level before.
+void Hierarchy::take_forces_from(int level, const SlowForces& slow) {
+  if (level >= count(layers_)) return;
+  average_level(level, {layers_[level - 1].places});
+  take_forces_from(level + 1, slow);
+  for (Block& block : layers_[level].blocks) {
+    muslin::take_forces(block, {layers_[level].places}, slow, {}, layers_[level].loading);
+    add_coarser_accelerations(level, block);
   }
 }
 
@@ -154,10 +154,25 @@ void Hierarchy::take_forces(std::span<const Float3> positions, std::span<const F
   slow.areas = areas_;
   Layer& finest = layers_[0];
   const Whereabouts whereabouts{positions, velocities, lead_ * step};
-  share_out(1 + count(finest.blocks), [&](int job) {
-    if (job == 0) return take_coarse_forces(whereabouts, {.renew = slow.renew, .rate = slow.rate});
-    muslin::take_forces(finest.blocks[job - 1], whereabouts, slow, bounds_, finest.loading);
+  const auto serve_finest = [&](int index) {
+    muslin::take_forces(finest.blocks[index], whereabouts, slow, bounds_, finest.loading);
+  };
+  if (layers_.size() == 1) return share_out(count(finest.blocks), serve_finest);
+
+  // The second level's blocks lie on both sides of the finest's, so that a thread that starts from
+  // either end works on its own half of the cloth. The last job is all the other levels.
+  average_level(1, whereabouts);
+  Layer& second = layers_[1];
+  const SlowForces without_air{.renew = slow.renew, .rate = slow.rate};
+  const int before = count(second.blocks) / 2;
+  const int jobs = count(finest.blocks) + count(second.blocks);
+  share_out(jobs + 1, [&](int job) {
+    if (job == jobs) return take_forces_from(2, without_air);
+    if (job >= before && job < before + count(finest.blocks)) return serve_finest(job - before);
+    muslin::take_forces(second.blocks[job < before ? job : job - count(finest.blocks)],
+                        {second.places}, without_air, {}, second.loading);
   });
+  for_each_block(second.blocks, [&](const Block& block) { add_coarser_accelerations(1, block); });
 }
 
 void Hierarchy::integrate(const Kick& kick, Particles& particles) {

@@ -51,8 +51,8 @@ class Hierarchy {
  private:
   void add_layer(Level& level, Pace pace);
   void tie_last_layers(const Level& fine, const Level& coarse);
-  void average_all(Whereabouts finer);
-  void take_coarse_forces(const Whereabouts& finest, const SlowForces& slow);
+  void average_level(int level, const Whereabouts& finer);
+  void take_forces_from(int level, const SlowForces& slow);
   void add_coarser_accelerations(int level, const Block& block);
 
   float lead_;

@@ -17,8 +17,12 @@ constexpr double lead_over_swing = 0.003;
 constexpr double shortest_lead = 1.5;  // Steps.
 constexpr double longest_lead = 5;
 
-// The finest level alone would hold a piece's own weight at about this strain.
-constexpr double finest_strain = 0.03;
+// The finest level alone would hold a piece's own weight at about this strain, or less where
+// more triangles let a load gather in a smaller spot.
+double finest_strain(int triangles) {
+  return 0.037 * std::min(std::pow(4000.0 / triangles, 0.3), 1.0);
+}
+
 constexpr double borne_stretch = 0.52;  // By a level, over weight * spacing^2 / (gain * step^2).
 
 constexpr double borne_rigidity = 0.02;  // By a level, over weight * spacing^4 / step^2.
@@ -47,7 +51,8 @@ struct Piece {
 
   [[nodiscard]] double stretch_step(Freedom freedom) const {
     const double product =  // step * (step + 2 * lead)
-        borne_stretch * square(spacing()) * finest_strain / (standard_gravity * size());
+        borne_stretch * square(spacing()) * finest_strain(count(heights)) /
+        (standard_gravity * size());
     return freedom == Freedom::free ? std::sqrt(square(lead()) + product) - lead()
                                     : std::sqrt(product / (1 + 2 * shortest_lead));
   }

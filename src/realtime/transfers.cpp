@@ -12,12 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
 
-HWY_FLATTEN void average_block(const Block& block, const Averages& averages,
-                               const Whereabouts& finer, std::span<Float3> places) {
+HWY_FLATTEN void average_run(int first, int last, const Averages& averages,
+                             const Whereabouts& finer, std::span<Float3> places) {
   const Averages::Term* terms = averages.terms.data();
   const int* starts = averages.starts.data();
   with_places(finer, [&](const auto& place_of) HWY_ATTR {
-    for (int i = block.first, last = i + block.size; i < last; ++i) {
+    for (int i = first; i < last; ++i) {
       const Averages::Term* term = terms + starts[i];
       const Averages::Term* end = terms + starts[i + 1];
       // Offsets from the first, since rounded weights do not sum to 1.
@@ -92,15 +92,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace muslin {
 
-HWY_EXPORT(average_block);
+HWY_EXPORT(average_run);
 HWY_EXPORT(add_to_block);
 HWY_EXPORT(integrate_block);
 HWY_EXPORT(drift_run);
 HWY_EXPORT(wind_block);
 
-void average(const Block& block, const Averages& averages, const Whereabouts& finer,
+void average(int first, int end, const Averages& averages, const Whereabouts& finer,
              std::span<Float3> places) {
-  HWY_DYNAMIC_DISPATCH(average_block)(block, averages, finer, places);
+  HWY_DYNAMIC_DISPATCH(average_run)(first, end, averages, finer, places);
 }
 
 void add_from_coarser(const Block& block, std::span<const Footing> footings,

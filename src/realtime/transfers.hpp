@@ -26,10 +26,10 @@ struct Averages {
   std::vector<Term> terms;
 };
 
-// A function that is given a block serves that block's particles, out of arrays for the whole
-// level.
+// Each function serves some particles, a block's or those from `first` up to `end`, out of arrays
+// for the whole level.
 
-void average(const Block& block, const Averages& averages, const Whereabouts& finer,
+void average(int first, int end, const Averages& averages, const Whereabouts& finer,
              std::span<Float3> places);
 
 /// Adds the coarser level's values at each particle's footing.
@@ -46,7 +46,7 @@ struct Kick {
 void integrate(const Block& block, std::span<const Float3> accelerations, const Kick& kick,
                Particles& particles);
 
-/// Finds where the velocities lead, for the particles from `first` up to `end`.
+/// Finds where the velocities lead.
 void drift(int first, int end, float step, Particles& particles);
 
 /// As wind_at().
