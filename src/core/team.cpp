@@ -25,10 +25,10 @@ class Team {
  public:
   explicit Team(int members) : members_(members) {}
 
-  void lead(int size, Job job) {
+  void lead(int size, Job job, Split split) {
     job_ = &job;
     size_ = size;
-    const int parts = std::min(size, most_parts);
+    const int parts = std::min(size, split == Split::evenly ? members_ : most_parts);
     const std::uint64_t round = round_.load(std::memory_order_relaxed) + 1;
     parts_.store(parts, std::memory_order_relaxed);
     left_.store(parts, std::memory_order_relaxed);
@@ -70,9 +70,8 @@ class Team {
           !tickets_[part].round.compare_exchange_strong(open, 0, std::memory_order_acquire)) {
         continue;
       }
-      for (int index = part * size_ / parts; index < (part + 1) * size_ / parts; ++index) {
-        (*job_)(index);
-      }
+      const auto start_of = [&](int own) { return (own * size_ + parts - 1) / parts; };
+      for (int index = start_of(part); index < start_of(part + 1); ++index) (*job_)(index);
       ++done;
     }
     if (done > 0) left_.fetch_sub(done, std::memory_order_release);
@@ -92,7 +91,7 @@ thread_local Team* led_team = nullptr;
 }  // namespace
 
 void with_team(int threads, Job job) {
-  const int members = std::min(threads, tbb::this_task_arena::max_concurrency());
+  const int members = std::min({threads, most_parts, tbb::this_task_arena::max_concurrency()});
   if (members <= 1 || led_team != nullptr) return job(0);
   tbb::this_task_arena::isolate([&] {
     Team team(members);
@@ -117,13 +116,13 @@ void with_team(int threads, Job job) {
   });
 }
 
-void share_out(int size, Job job) {
+void share_out(int size, Job job, Split split) {
   if (led_team == nullptr || size <= 1) {
     for (int index = 0; index < size; ++index) job(index);
     return;
   }
   Team* team = std::exchange(led_team, nullptr);
-  team->lead(size, job);
+  team->lead(size, job, split);
   led_team = team;
 }
 

@@ -42,7 +42,8 @@ bool wants_bending(const Level& level) {
 }
 
 void for_each_block(std::vector<Block>& blocks, const auto& serve) {
-  share_out(count(blocks), [&](int index) { serve(blocks[index]); });
+  share_out(
+      count(blocks), [&](int index) { serve(blocks[index]); }, Split::evenly);
 }
 
 }  // namespace
@@ -126,9 +127,10 @@ void Hierarchy::set_wind(const Air& air, double time, std::span<const Float3> po
 
 void Hierarchy::average_level(int level, const Whereabouts& finer) {
   Layer& layer = layers_[level];
-  share_out_runs(count(layer.places), Block::usual_size / 4, [&](int first, int end) {
-    average(first, end, layer.averages, finer, layer.places);
-  });
+  share_out_runs(
+      count(layer.places), Block::usual_size / 8,
+      [&](int first, int end) { average(first, end, layer.averages, finer, layer.places); },
+      Split::evenly);
 }
 
 /// Of that level and all coarser ones, from the places of the level before.
