@@ -6,7 +6,9 @@ namespace {
 constexpr double safe_travel = 0.5;  // Of the cloth's spacing, in a step.
 constexpr float listed_travel = 2;   // The same, in the life of a list.
 constexpr float shortest_life = 3;   // Of a list, in steps.
-constexpr int passes = 2;
+constexpr double safe_gaps = 3;      // The most travel in a step, however coarse the cloth.
+constexpr int usual_passes = 2;
+constexpr int urgent_passes = 6;  // Where something would cross in this step.
 
 /// A remedy's gap is linear in its points.
 Touch touch_of(const Contact& remedy, std::span<const Float3> places) {
@@ -31,7 +33,8 @@ Contacts::Contacts(Surfaces surfaces)
       exemptions_(surfaces_.cloth_points) {}
 
 double Contacts::safe_step(const Particles& particles) const {
-  return safe_travel * list_.spacing() / list_.top_speed(particles);
+  return std::min(safe_travel * list_.spacing(), safe_gaps * list_.widest_range()) /
+         list_.top_speed(particles);
 }
 
 void Contacts::begin_frame(const Particles& particles, std::span<const Vec3> from,
@@ -63,8 +66,11 @@ void Contacts::collide(Particles& particles, float time, Impact impact) {
     remedies_[i] = touch_of(tangles_.remedies[i], particles.ends);
   }
   coax(remedies_, particles, impact.step);
-  for (int pass = 0; pass < passes; ++pass) {
-    for (PairList::Share& share : shares) resolve(share.touches, particles);
+  const bool is_urgent = std::ranges::any_of(shares, &PairList::Share::has_crossing);
+  for (int pass = is_urgent ? urgent_passes : usual_passes; pass > 0; --pass) {
+    for (PairList::Share& share : shares) {
+      if (share.has_crossing || pass <= usual_passes) resolve(share.touches, particles);
+    }
     solids_.resolve(time + impact.step, impact, particles);
   }
 }

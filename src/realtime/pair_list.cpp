@@ -165,6 +165,8 @@ std::span<PairList::Share> PairList::touch(const Particles& particles, Impact im
       find_touches(kind, share.candidates[static_cast<int>(kind)], particles.ends, share.touches);
     }
     prepare(share.touches, particles, impact);
+    share.has_crossing =
+        std::ranges::any_of(share.touches, [](const Touch& touch) { return touch.gap <= 0; });
   });
   return shares_;
 }

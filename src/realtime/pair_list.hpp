@@ -23,6 +23,7 @@ class PairList {
 
   /// The cloth's usual edge, m.
   [[nodiscard]] float spacing() const { return spacing_; }
+  [[nodiscard]] float widest_range() const { return widest_range_; }
 
   /// The fastest point's speed, seen from the cloth as a whole.
   [[nodiscard]] float top_speed(const Particles& particles) const;
