@@ -3,6 +3,7 @@ project(muslin VERSION 0.1.0 LANGUAGES CXX)
 
 option(MUSLIN_DEVELOPER "Build the tests, the validation and the benchmarks" OFF)
 option(MUSLIN_VIEWER "Build the viewer, which needs GLFW, Dear ImGui and OpenGL" ON)
+option(MUSLIN_UNITY "Compile each module as one file" ON)
 option(MUSLIN_PYTHON "Build the Python module, which needs pybind11" OFF)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -48,6 +49,8 @@ add_compile_definitions(HWY_BROKEN_EMU128=0
 include(cmake/modules.cmake)
 include(cmake/embed.cmake)
 muslin_module(core LIBRARIES TBB::tbb)
+# The check for races links other threads in place of these.
+set_source_files_properties(src/core/parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 muslin_module(sparse USES core LIBRARIES hwy::hwy)
 muslin_module(geometry USES core)
 muslin_module(image USES geometry)
@@ -76,22 +79,30 @@ muslin_module(studio USES look scene)
 muslin_module(batch USES exchange report LIBRARIES nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 muslin_embed(muslin_batch cluster src/batch/cluster.py)
 
-# The whole library, for programs.
+# The whole library, with its private headers.
 add_library(muslin_all INTERFACE)
 target_link_libraries(muslin_all INTERFACE
   muslin_batch muslin_calibrate muslin_studio fmt::fmt)
-add_library(muslin::muslin ALIAS muslin_all)
+
+# The same for other programs, which see the public headers alone.
+add_library(muslin_public INTERFACE)
+target_link_libraries(muslin_public INTERFACE $<LINK_ONLY:muslin_all>)
+target_include_directories(muslin_public INTERFACE include)
+target_compile_features(muslin_public INTERFACE cxx_std_20)
+add_library(muslin::muslin ALIAS muslin_public)
 
 # The commands serve the program, the viewer and Python.
 file(GLOB command_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/(launch_viewer|main|progress_bar|run)\\.cpp$")
 add_library(muslin_commands STATIC ${command_sources})
+muslin_unity(muslin_commands)
 target_include_directories(muslin_commands PUBLIC apps/cli)
-target_link_libraries(muslin_commands PUBLIC muslin::muslin nlohmann_json::nlohmann_json)
+target_link_libraries(muslin_commands PUBLIC muslin_all nlohmann_json::nlohmann_json)
 muslin_embed(muslin_commands schemas schemas/*.json)
 muslin_embed(muslin_commands starters starters/*)
 
 add_library(muslin_cli OBJECT apps/cli/main.cpp apps/cli/progress_bar.cpp apps/cli/run.cpp)
+muslin_unity(muslin_cli)
 target_link_libraries(muslin_cli PUBLIC muslin_commands CLI11::CLI11)
 add_executable(muslin apps/cli/launch_viewer.cpp)
 target_link_libraries(muslin PRIVATE muslin_cli)
@@ -105,6 +116,7 @@ if(MUSLIN_VIEWER)
   pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
   file(GLOB viewer_sources CONFIGURE_DEPENDS apps/viewer/*.cpp)
   add_executable(muslin-view ${viewer_sources})
+  muslin_unity(muslin-view)
   target_link_libraries(muslin-view PRIVATE muslin_cli glfw OpenGL::GL PkgConfig::imgui)
 endif()
 
@@ -123,5 +135,6 @@ if(MUSLIN_DEVELOPER)
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_executable(train_surrogate tools/surrogate/examples.cpp tools/surrogate/main.cpp)
-  target_link_libraries(train_surrogate PRIVATE muslin::muslin)
+  target_link_libraries(train_surrogate PRIVATE muslin_all)
+  muslin_unity(train_surrogate)
 endif()

@@ -4,7 +4,7 @@ find_library(CHOLMOD_LIBRARY cholmod REQUIRED)
 
 foreach(name drape cholesky step tearing weave)
   add_executable(${name}_bench ${name}_bench.cpp)
-  target_link_libraries(${name}_bench PRIVATE muslin::muslin Eigen3::Eigen)
+  target_link_libraries(${name}_bench PRIVATE muslin_all Eigen3::Eigen)
   target_compile_definitions(${name}_bench PRIVATE EIGEN_NO_DEBUG)
 endforeach()
 target_include_directories(cholesky_bench SYSTEM PRIVATE ${CHOLMOD_INCLUDE})

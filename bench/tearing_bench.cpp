@@ -7,7 +7,7 @@
 
 #include "common.hpp"
 #include "core/statistics.hpp"
-#include "io/file.hpp"
+#include "io/output.hpp"
 #include "realtime/playback.hpp"
 #include "scene/scene.hpp"
 

@@ -6,7 +6,8 @@ get_property(objects GLOBAL PROPERTY MUSLIN_MODULES)
 list(TRANSFORM objects REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>")
 add_library(muslin_shared SHARED ${objects})
 target_link_libraries(muslin_shared PRIVATE muslin_all)
-target_link_options(muslin_shared PRIVATE LINKER:-Bsymbolic-functions,--no-undefined)
+target_link_options(muslin_shared PRIVATE LINKER:-Bsymbolic-functions,--no-undefined
+  LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_include_directories(muslin_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(muslin_shared INTERFACE cxx_std_20)
 # Structs may grow from one minor version to the next, so programs are then compiled again.

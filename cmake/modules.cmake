@@ -15,6 +15,18 @@ function(muslin_layer_of module result)
   message(FATAL_ERROR "Module '${module}' has no place in MUSLIN_LAYERS")
 endfunction()
 
+# A target's sources are compiled as one, which halves the time of a build and of clang-tidy. So
+# their private names must differ. Highway includes a vector kernel's file again, so that stays apart.
+function(muslin_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MUSLIN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} kernels REGEX "HWY_TARGET_INCLUDE")
+    if(kernels)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
+
 # muslin_module(NAME [USES modules...] [LIBRARIES targets...]) builds src/NAME as muslin_NAME.
 # Its include folder holds one link, to its own sources, so "other/file.hpp" compiles only where
 # the other module is among those used.
@@ -23,6 +35,7 @@ function(muslin_module name)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   add_library(muslin_${name} STATIC ${sources})
   set_property(GLOBAL APPEND PROPERTY MUSLIN_MODULES muslin_${name})
+  muslin_unity(muslin_${name} ${sources})
 
   set(include_folder ${PROJECT_BINARY_DIR}/modules/${name})
   file(MAKE_DIRECTORY ${include_folder})

@@ -8,7 +8,7 @@ int main() {
   constexpr int side = 41;  // Vertices, over a metre.
   muslin::ClothSetup setup{
       .fabric = {.weight = 0.2, .stretch = {2000, 2000, 30}, .bending = {9e-6, 9e-6}},
-      .colliders = {{.shape = muslin::Sphere{.centre = {0.5, -0.8, -0.4}, .radius = 0.2}}}};
+      .colliders = {{.shape = muslin::Sphere{.center = {0.5, -0.8, -0.4}, .radius = 0.2}}}};
   for (int i = 0; i < side * side; ++i) {
     const int row = i / side;
     const int column = i % side;

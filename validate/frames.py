@@ -25,7 +25,8 @@ def read_obj(path: Path, unit: float = 1) -> Surface:
             points.append([float(word) for word in words[1:4]])
         elif words[:1] == ["f"]:
             face = [int(word.split("/")[0]) - 1 for word in words[1:]]
-            triangles += [(face[0], face[i - 1], face[i]) for i in range(2, len(face))]
+            fan = [(face[0], face[i - 1], face[i]) for i in range(2, len(face))]
+            triangles += [corners for corners in fan if len(set(corners)) == 3]
     return Surface(unit * np.array(points), np.array(triangles))
 
 

@@ -56,11 +56,7 @@ Command batch_command() {
   return {"batch",
           "Run a spreadsheet of jobs, here or on a Dask cluster",
           {{"MANIFEST", "", "CSV or XLSX, with a job in each row", true},
-           {.name = "--output",
-            .value = "DIR",
-            .help = "For the files and the catalogue",
-            .required = true,
-            .short_name = "-o"},
+           output_option("DIR", "For the files and the catalogue"),
            {"--scheduler", "ADDRESS", "Of a Dask cluster whose workers have muslin"},
            {"--python", "PROGRAM", "That has Dask here [python3, or the wheel's]"}},
           run};

@@ -112,9 +112,9 @@ void run_calibrate(const Arguments& arguments, Output& output) {
   for (const std::string& warning : output.warnings) {
     heading += fmt::format("Warning: {}.\n", warning);
   }
-  write_output(path, fabric_text(result.fabric, heading, sources), output);
+  output.write(path, fabric_text(result.fabric, heading, sources));
   if (report) {
-    write_output(*report, calibration_report(photos, settings.rig, result, sources), output);
+    output.write(*report, calibration_report(photos, settings.rig, result, sources));
   }
 }
 
@@ -125,11 +125,7 @@ Command calibrate_command() {
       "calibrate", "Find the fabric that drapes as the photos do",
       with_photo_options({{"IMAGE", "", "Photos, or folders of them", true, true},
                           {"--weight", "WEIGHT", "Of the fabric, such as 150gsm or 4.5oz/yd2"},
-                          {.name = "--output",
-                           .value = "F.toml",
-                           .help = "The fabric file to write",
-                           .required = true,
-                           .short_name = "-o"},
+                          output_option("F.toml", "The fabric file to write"),
                           {"--report", "F.html", "Write a page with the photos beside simulations"},
                           {"--method", "NAME", "auto or genetic [auto]"},
                           {"--max-simulations", "N", "The most to run [auto: 6; genetic: 5000]"},

@@ -8,8 +8,11 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "io/file.hpp"
+#include "io/input_guard.hpp"
+#include "io/output.hpp"
 #include "look/look_file.hpp"
 #include "muslin/error.hpp"
 
@@ -37,11 +40,7 @@ std::optional<std::string> Arguments::text(const std::string& name) const {
 std::optional<double> Arguments::quantity(const std::string& name, const Quantity& kind) const {
   const std::optional<std::string> written = text(name);
   if (!written) return std::nullopt;
-  try {
-    return parse_quantity(*written, kind);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", name, error.what()));
-  }
+  return with_place(name, [&] { return parse_quantity(*written, kind); });
 }
 
 std::optional<int> Arguments::integer(const std::string& name, int lowest, int highest) const {
@@ -52,16 +51,14 @@ std::optional<int> Arguments::integer(const std::string& name, int lowest, int h
 std::optional<Vec3> Arguments::point(const std::string& name) const {
   const std::optional<std::string> written = text(name);
   if (!written) return std::nullopt;
-  try {
+  return with_place(name, [&] {
     const std::vector<std::string_view> parts = split(*written, ',');
     if (parts.size() != 3) {
       throw Error(fmt::format("'{}' is not three numbers such as 0,1.5,2", *written));
     }
     const auto part = [&](int i) { return parse_quantity(parts[i], quantities::position); };
     return Vec3{part(0), part(1), part(2)};
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", name, error.what()));
-  }
+  });
 }
 
 std::uint64_t Arguments::seed() const {
@@ -72,19 +69,14 @@ std::uint64_t Arguments::seed() const {
 int Arguments::choice(const std::string& name, const std::vector<std::string_view>& choices) const {
   const std::optional<std::string> written = text(name);
   if (!written) return 0;
-  const auto found = std::ranges::find(choices, *written);
-  if (found == choices.end()) {
-    throw Error(
-        fmt::format("{}: unknown value '{}'{}", name, *written, suggest(*written, choices)));
-  }
-  return static_cast<int>(found - choices.begin());
+  return with_place(name, [&] { return choose("value", *written, choices); });
 }
 
 std::optional<std::string> Arguments::output(const std::string& name,
                                              std::string_view extension) const {
   std::optional<std::string> path = text(name);
   if (!path) return path;
-  const std::string given = to_lower(std::filesystem::path(*path).extension().string());
+  const std::string given = extension_of(*path);
   if (path->empty() || (!given.empty() && given != extension)) {
     throw Error(fmt::format("{}: '{}' must end in {}", name, *path, extension));
   }
@@ -92,10 +84,21 @@ std::optional<std::string> Arguments::output(const std::string& name,
   return path;
 }
 
+void Output::write(const std::string& path, std::string_view bytes) {
+  write_bytes(path, bytes);
+  written.push_back(path);
+}
+
+Option output_option(const std::string& value, const std::string& help) {
+  return {.name = "--output", .value = value, .help = help, .required = true, .short_name = "-o"};
+}
+
 void execute(const Command& command, const Arguments& arguments, Output& output) {
   static_cast<void>(arguments.seed());  // Refused if bad, even where nothing is random.
-  with_threads(arguments.integer("--threads", 0, 4096).value_or(0),
-               [&] { command.run(arguments, output); });
+  with_threads(arguments.integer("--threads", 0, 4096).value_or(0), [&] {
+    const InputGuard guard;
+    command.run(arguments, output);
+  });
   output.json["warnings"] = output.warnings;
 }
 

@@ -27,6 +27,9 @@ struct Option {
   std::string short_name;
 };
 
+/// The required -o.
+Option output_option(const std::string& value, const std::string& help);
+
 /// What the user typed. A value that cannot be read is thrown as an Error that names its flag.
 class Arguments {
  public:
@@ -63,6 +66,8 @@ struct Output {
   std::vector<std::string> written;  ///< Files.
   std::vector<std::string> warnings;
   bool met_tolerance = true;
+
+  void write(const std::string& path, std::string_view bytes);
 };
 
 struct Command {

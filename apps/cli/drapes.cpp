@@ -7,59 +7,9 @@
 #include "core/statistics.hpp"
 #include "drape/drape.hpp"
 #include "drape/rig.hpp"
-#include "io/file.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin::cli {
-
-std::vector<Option> with_rig(std::vector<Option> options) {
-  options.push_back({"--specimen", "SIZE", "Its diameter, or weft x warp such as 17x25cm [30cm]"});
-  options.push_back({"--disc", "SIZE", "The supporting disc's diameter [18cm]"});
-  return options;
-}
-
-std::vector<Option> with_photo_options(std::vector<Option> options) {
-  options = with_rig(std::move(options));
-  options.insert(
-      options.end(),
-      {{"--scale", "SCALE", "Such as 1.3964mm/px or 64.1px/cm [from markers, or the disc]"},
-       {"--scale-from", "IMAGE", "The same view of the bare disc, or of markers"},
-       {"--scale-error", "1%", "How far the scale may be off [0.5% if it is typed]"},
-       {"--marker-size", "SIZE", "The side of ArUco markers other than Muslin's"},
-       {"--disc-height", "SIZE", "Above the markers"},
-       {"--camera-height", "SIZE", "Above the disc [from the photo's focal length]"},
-       {"--background", "IMAGE", "The same view without the specimen"},
-       {"--mask", "IMAGE",
-        "The specimen in black and white; or a folder with a mask for each photo"}});
-  return options;
-}
-
-Rig rig_of(const Arguments& arguments) {
-  Rig rig;
-  rig.disc = arguments.quantity("--disc", quantities::rig_size).value_or(rig.disc);
-  try {
-    if (const auto specimen = arguments.text("--specimen")) parse_specimen(*specimen, rig);
-  } catch (const Error& error) {
-    throw Error(fmt::format("--specimen: {}", error.what()));
-  }
-  check(rig);
-  return rig;
-}
-
-Option fabric_option() { return {"FABRIC", "", "A fabric file, or a preset's name", true}; }
-
-Option direction_option() { return {"--direction", "NAME", "warp, weft or bias [warp]"}; }
-
-Direction direction_of(const Arguments& arguments) {
-  return static_cast<Direction>(arguments.choice("--direction", {"warp", "weft", "bias"}));
-}
-
-Option solver_option() { return {"--solver", "NAME", "accurate or realtime [accurate]"}; }
-
-std::optional<Solver> solver_of(const Arguments& arguments) {
-  if (!arguments.text("--solver")) return std::nullopt;
-  return static_cast<Solver>(arguments.choice("--solver", {"accurate", "realtime"}));
-}
 
 std::vector<MeasuredPhoto> measure_paths(std::span<const std::string> paths,
                                          const Arguments& arguments, bool keep_pictures,
@@ -110,11 +60,6 @@ void print_drapes(std::span<const Drape> drapes, std::span<const std::string> na
   output.text += '\n';
   summary([&](const auto& value_of) { return mean(drapes, value_of); }, "mean");
   summary([&](const auto& value_of) { return deviation(drapes, value_of); }, "standard deviation");
-}
-
-void write_output(const std::string& path, std::string_view bytes, Output& output) {
-  write_bytes(path, bytes);
-  output.written.push_back(path);
 }
 
 }  // namespace muslin::cli

@@ -2,36 +2,20 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "drapes.hpp"
 #include "exchange/import.hpp"
 #include "exchange/u3m.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/quantities.hpp"
-#include "io/fabric_file.hpp"
-#include "io/file.hpp"
-#include "muslin/error.hpp"
 #include "muslin/files.hpp"
+#include "options.hpp"
 
 namespace muslin::cli {
 namespace {
 
-bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return to_lower(path.extension().string()) == extension;
-}
-
 void run_export(const Arguments& arguments, Output& output) {
   const Fabric fabric = read_fabric(arguments.all("FABRIC").front());
-  const std::filesystem::path path = arguments.text("--output").value();
-  if (has_extension(path, ".json")) return write_output(path, u3m_physics_text(fabric), output);
-  if (!has_extension(path, ".u3m")) {
-    throw Error(fmt::format("--output: '{}' must end in .u3m, or .json for the physics alone",
-                            path.string()));
-  }
-  const std::string physics = path.stem().string() + "-physics.json";
-  check_writable(path);
-  write_output(path.parent_path() / physics, u3m_physics_text(fabric), output);
-  write_output(path, u3m_material_text(fabric, physics), output);
+  for (const auto& file : write_u3m(arguments.text("--output").value(), fabric))
+    output.written.push_back(file);
 }
 
 ImportSettings import_settings(const Arguments& arguments) {
@@ -47,27 +31,17 @@ ImportSettings import_settings(const Arguments& arguments) {
 void run_import(const Arguments& arguments, Output& output) {
   const std::filesystem::path path = arguments.text("--output").value();
   const Import import = import_fabrics(arguments.all("FILE"), import_settings(arguments));
-  const bool is_file = has_extension(path, ".toml");
-  if (is_file && import.entries.size() > 1) {
-    throw Error(
-        fmt::format("--output: {} fabrics need a folder, not '{}'; or choose one with --only",
-                    import.entries.size(), path.string()));
-  }
-  if (!is_file) make_folder(path);
+  const std::vector<std::filesystem::path> files = write_import(import, path);
   output.json["fabrics"] = Json::array();
-  for (const auto& [fabric, file_name, heading] : import.entries) {
-    const std::string file = is_file ? path : path / file_name;
-    write_bytes(file, fabric_text(fabric, heading));
+  for (int i = 0; i < count(files); ++i) {
+    const Fabric& fabric = import.entries[i].fabric;
+    const std::string file = files[i];
     output.json["fabrics"].push_back({{"name", fabric.name}, {"file", file}});
     output.text +=
         fmt::format("{}: {}, bending length {:.1f} mm\n", file,
                     format_quantity(fabric.weight, "g/m2"), 1000 * mean_bending_length(fabric));
   }
   output.warnings = import.warnings;
-}
-
-Option output_option(const std::string& value, const std::string& help) {
-  return {.name = "--output", .value = value, .help = help, .required = true, .short_name = "-o"};
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "drapes.hpp"
 #include "fabric/lab_data.hpp"
 #include "fabric/values.hpp"
 #include "io/presets.hpp"
 #include "muslin/files.hpp"
+#include "options.hpp"
 
 namespace muslin::cli {
 namespace {

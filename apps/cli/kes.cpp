@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "drapes.hpp"
 #include "fabric/lab_data.hpp"
 #include "lab/kes_tests.hpp"
+#include "options.hpp"
 
 #include "muslin/files.hpp"
 #include "report/kes_plot.hpp"
@@ -57,13 +57,12 @@ void run_test(KesKind kind, const Arguments& arguments, Output& output) {
 
   const CurveKind& axes = curve_kind(mode_of(kind, Direction::warp).value());
   const std::string along = arguments.text("--direction").value_or("warp");
-  if (csv) write_output(*csv, curve_csv(axes, along, test.curve), output);
+  if (csv) output.write(*csv, curve_csv(axes, along, test.curve));
   if (!plot) return;
   const double largest = std::ranges::max(test.curve, {}, &Vec2::x).x;
-  write_output(*plot,
+  output.write(*plot,
                kes_plot(fmt::format("{}: {} test, {}", fabric.name, axes.test, along), axes,
-                        test.curve, mode ? input_curve(fabric, *mode, largest) : InputCurve()),
-               output);
+                        test.curve, mode ? input_curve(fabric, *mode, largest) : InputCurve()));
 }
 
 Command test_command(KesKind kind, const std::string& name, const std::string& help) {

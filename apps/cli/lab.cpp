@@ -41,10 +41,10 @@ void run_drape(const Arguments& arguments, Output& output) {
   output.json["resolution"] = test.resolution;
   output.warnings = test.warnings;
   output.met_tolerance = test.converged;
-  if (mesh) write_output(*mesh, obj_text(as_poly_mesh(test.mesh)), output);
+  if (mesh) output.write(*mesh, obj_text(as_poly_mesh(test.mesh)));
   if (silhouette) {
     const Silhouette photo = photograph(test.mesh, settings.rig, scale);
-    write_output(*silhouette, encode_png(photo.image, photo.scale), output);
+    output.write(*silhouette, encode_png(photo.image, photo.scale));
     output.json["scale"] = photo.scale;
     output.text +=
         fmt::format("\nThe silhouette's scale is {}.\n", format_quantity(photo.scale, "mm/px", 6));

@@ -14,8 +14,7 @@ void run_view(const Arguments& arguments, Output& /*output*/) {
   if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) {
     throw Error("view needs a display, and DISPLAY is not set; simulate needs none");
   }
-  const std::filesystem::path viewer =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("muslin-view");
+  const std::filesystem::path viewer = arguments.program.parent_path() / "muslin-view";
   execv(viewer.c_str(), arguments.words);
   throw Error("cannot start " + viewer.string() + "; it is built only with GLFW and Dear ImGui");
 }

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <span>
 
+#include <sys/auxv.h>
+#include <csignal>
 #include "command.hpp"
 #include "core/text.hpp"
 #include "run.hpp"
@@ -59,6 +61,15 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
          suggest(word, choices);
 }
 
+/// As it was started, so that it is found without /proc too.
+std::filesystem::path own_program() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives an address as a number.
+  const std::filesystem::path started = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  std::error_code failure;
+  const std::filesystem::path resolved = std::filesystem::canonical(started, failure);
+  return failure ? started : resolved;
+}
+
 int parse_and_run(std::span<char*> words) {
   CLI::App app("Muslin makes a digital twin of a real fabric.", "muslin");
   app.set_version_flag("--version", "muslin " MUSLIN_VERSION);
@@ -88,8 +99,7 @@ int parse_and_run(std::span<char*> words) {
 
   const CLI::App* parser = innermost(&app);
   const Command& command = *command_of.at(parser);
-  Arguments arguments{.program = std::filesystem::read_symlink("/proc/self/exe"),
-                      .words = words.data()};
+  Arguments arguments{.program = own_program(), .words = words.data()};
   for (const Option& option : command.options) {
     arguments.values[option.name] = parser->get_option(option.name)->results();
   }
@@ -100,6 +110,7 @@ int parse_and_run(std::span<char*> words) {
 }  // namespace muslin::cli
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
   try {
     return muslin::cli::parse_and_run({argv, argv + argc});
   } catch (const std::exception& error) {

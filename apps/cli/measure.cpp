@@ -18,7 +18,7 @@ void run_measure(const Arguments& arguments, Output& output) {
   std::vector<std::string> files(photos.size());
   std::ranges::transform(photos, files.begin(), &MeasuredPhoto::file);
   print_drapes(drapes_of(photos), files, "images", output);
-  if (report) write_output(*report, measurement_report(photos, rig_of(arguments)), output);
+  if (report) output.write(*report, measurement_report(photos, rig_of(arguments)));
 }
 
 void run_compare(const Arguments& arguments, Output& output) {
@@ -50,19 +50,15 @@ void run_compare(const Arguments& arguments, Output& output) {
 
 void run_template(const Arguments& arguments, Output& output) {
   const auto paper = static_cast<Paper>(arguments.choice("--paper", {"a4", "letter"}));
-  write_output(arguments.output("--output", ".pdf").value(), print_sheets(rig_of(arguments), paper),
-               output);
+  output.write(arguments.output("--output", ".pdf").value(),
+               print_sheets(rig_of(arguments), paper));
 }
 
 }  // namespace
 
 Command template_command() {
   return {"template", "Write a sheet of markers and a cutting template, to print",
-          with_rig({{.name = "--output",
-                     .value = "F.pdf",
-                     .help = "The file to write",
-                     .required = true,
-                     .short_name = "-o"},
+          with_rig({output_option("F.pdf", "The file to write"),
                     {"--paper", "SIZE", "a4 or letter [a4]"}}),
           run_template};
 }

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "cloth_options.hpp"
 #include "core/text.hpp"
 #include "look/look_file.hpp"
+#include "options.hpp"
 
 namespace muslin::cli {
 namespace {
@@ -65,11 +65,7 @@ Command render_command() {
   return {"render", "Make a picture of woven curves, a mesh or a scene",
           with_cloth_options(
               {{"INPUT", "", "The output of weave, a mesh, or a scene file", true},
-               {.name = "--output",
-                .value = "OUT",
-                .help = ".png or .exr, with #### for a sequence; or an animated .apng",
-                .required = true,
-                .short_name = "-o"},
+               output_option("OUT", ".png or .exr, with #### for a sequence; or an animated .apng"),
                {"--size", "960x540", "In pixels"},
                {"--samples", "N", "For each pixel [up to 64, where they are needed]"},
                {"--time", "30s", "Sample each picture for this long"},

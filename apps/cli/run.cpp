@@ -8,6 +8,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "core/text.hpp"
 #include "muslin/error.hpp"
 #include "progress_bar.hpp"
@@ -20,6 +21,14 @@ constexpr int yellow = 33;
 
 std::string as_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+/// A name in a file must not send commands to the terminal.
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](char c) { return is_control(c) && c != '\n' && c != '\t'; }, '?');
+  return result;
 }
 
 bool print(const std::string& text) {
@@ -43,8 +52,8 @@ void print_message(std::string_view label, int colour, std::string_view text) {
   const char* terminal = std::getenv("TERM");
   const bool is_plain = isatty(STDERR_FILENO) == 0 || std::getenv("NO_COLOR") != nullptr ||
                         (terminal != nullptr && std::string_view(terminal) == "dumb");
-  if (is_plain) return fmt::print(stderr, "{}: {}\n", label, text);
-  fmt::print(stderr, "\x1b[1;{}m{}:\x1b[0m {}\n", colour, label, text);
+  if (is_plain) return fmt::print(stderr, "{}: {}\n", label, printable(text));
+  fmt::print(stderr, "\x1b[1;{}m{}:\x1b[0m {}\n", colour, label, printable(text));
 }
 
 ExitStatus run_or_throw(const Command& command, const Arguments& arguments, Manner manner) {
@@ -55,14 +64,15 @@ ExitStatus run_or_throw(const Command& command, const Arguments& arguments, Mann
           [&](const std::string& label) { return manner.quiet ? Progress() : progress_bar(label); },
       .catch_interrupt = catch_interrupt};
   execute(command, arguments, output);
-  if (!print(manner.json ? as_line(json) : output.text)) {
+  if (!print(manner.json ? as_line(json) : printable(output.text))) {
     throw std::runtime_error("cannot write to stdout");
   }
   if (!manner.quiet || !output.met_tolerance) {
     for (const std::string& warning : output.warnings) print_message("warning", yellow, warning);
   }
   if (!manner.quiet) {
-    for (const std::string& file : output.written) fmt::print(stderr, "Wrote {}\n", file);
+    for (const std::string& file : output.written)
+      fmt::print(stderr, "Wrote {}\n", printable(file));
   }
   return output.met_tolerance ? done : failed;
 }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
-#include "drapes.hpp"
+#include "options.hpp"
 
 namespace muslin::cli {
 namespace {
@@ -66,11 +66,7 @@ Command simulate_command() {
   return {"simulate",
           "Animate the cloth of a scene file",
           {{"SCENE", "", "A scene file", true},
-           {.name = "--output",
-            .value = "OUT",
-            .help = "A folder for OBJ frames, or .pc2, .mdd, .glb or .usda",
-            .required = true,
-            .short_name = "-o"},
+           output_option("OUT", "A folder for OBJ frames, or .pc2, .mdd, .glb or .usda"),
            {"--resume", "", "Go on from where an interrupted run stopped"},
            {"--colliders", "", "Write the colliders' frames too"},
            {"--solver", "NAME", "accurate or realtime [as in the scene]"}},

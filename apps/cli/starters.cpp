@@ -1,7 +1,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
-#include "drapes.hpp"
 #include "muslin/error.hpp"
+#include "options.hpp"
 
 namespace muslin::cli {
 namespace {
@@ -27,7 +27,7 @@ void hand_over(Texts texts, const Arguments& arguments, Output& output) {
   } else if (std::error_code ignored; std::filesystem::is_regular_file(*path, ignored)) {
     throw Error(*path + ": it exists already; remove it, or give another name");
   } else {
-    write_output(*path, text, output);
+    output.write(*path, text);
   }
 }
 

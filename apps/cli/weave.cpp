@@ -2,9 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cloth_options.hpp"
 #include "core/text.hpp"
+#include "io/file.hpp"
 #include "look/look_file.hpp"
+#include "options.hpp"
 
 namespace muslin::cli {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 void run_weave(const Arguments& arguments, Output& output) {
   const std::filesystem::path path = arguments.all("--output").front();
   WeaveSettings settings{.cloth = cloth_settings(arguments)};
-  if (to_lower(path.extension().string()) == ".png") {
+  if (extension_of(path) == ".png") {
     output.warnings = draw_draft(path, settings.cloth);
     output.written = {path};
     return;
@@ -41,11 +42,7 @@ Command weave_command() {
   return {"weave", "Turn a mesh into threads, or draw a draft",
           with_cloth_options(
               {{"MESH", "", "OBJ, glTF, GLB or PLY, with UVs"},
-               {.name = "--output",
-                .value = "OUT",
-                .help = ".usda, .hair, .obj or .glb; or .png for the drawdown",
-                .required = true,
-                .short_name = "-o"},
+               output_option("OUT", ".usda, .hair, .obj or .glb; or .png for the drawdown"),
                {"--region", "X,Y,Z", "Weave only around this point, in the mesh's units"},
                {"--radius", "2cm", "Of the region"}}),
           run_weave};

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "hand.hpp"
 #include "io/file.hpp"
+#include "io/output.hpp"
 #include "panel.hpp"
 #include "window.hpp"
 
@@ -65,7 +66,7 @@ void step(LiveScene& scene, Panel& panel) {
 
 void run_view(const Arguments& arguments, Output& output) {
   const std::filesystem::path file = arguments.all("SCENE").front();
-  const bool is_mesh = file.has_extension() && to_lower(file.extension().string()) != ".toml";
+  const bool is_mesh = file.has_extension() && extension_of(file) != ".toml";
   LiveScene scene(
       is_mesh ? scene_of_mesh(file, arguments.text("--units").value_or("m")) : read_scene(file),
       arguments.seed());

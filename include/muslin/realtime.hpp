@@ -11,11 +11,6 @@
 
 namespace muslin {
 
-struct Sphere {
-  Vec3 centre;
-  double radius = 0;
-};
-
 struct Collider {
   std::variant<Sphere, Mesh> shape;
   double friction = 0.3;

@@ -28,4 +28,9 @@ struct alignas(16) Float3 {
   bool operator==(const Float3&) const = default;
 };
 
+struct Sphere {
+  Vec3 center;
+  double radius = 0;
+};
+
 }  // namespace muslin

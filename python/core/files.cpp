@@ -1,10 +1,13 @@
 #include "muslin/files.hpp"
+#include "core/limits.hpp"
 #include "curves/curve_file.hpp"
 #include "io/codecs.hpp"
 #include "io/fabric_file.hpp"
 #include "io/file.hpp"
+#include "io/output.hpp"
 #include "io/picture_file.hpp"
 #include "io/toml_table.hpp"
+#include "io/toml_text.hpp"
 #include "module.hpp"
 #include "muslin/error.hpp"
 
@@ -15,7 +18,7 @@ namespace {
 std::string text_of_fabric(const std::filesystem::path& path) {
   const Fabric fabric = read_fabric(path);
   if (!std::filesystem::exists(path)) return fabric_text(fabric);
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, limits::settings_bytes);
   return TomlTable::parse(text, path).has("name")
              ? text
              : "name = " + toml_string(fabric.name) + '\n' + text;

@@ -21,8 +21,8 @@ constexpr double share_of_error = 0.1;
 constexpr double speed_tolerance = 0.005;  // m/s, as a root mean square.
 constexpr double top_over_mean = 20;
 
-constexpr int most_iterations = 30;
-constexpr Newton::Manner manner{.largest_turn = 2, .patience = 4};
+constexpr int most_newton_steps = 30;
+constexpr Newton::Manner manner_in_motion{.largest_turn = 2, .patience = 4};
 
 }  // namespace
 
@@ -113,14 +113,14 @@ DynamicSolver::Outcome DynamicSolver::solve(Newton& newton, SafePath& path,
     }
     outcome.arrived = path.head_for(newton.points(), outcome.iterations >= 2);
     outcome.converged = settled && outcome.arrived && path.forces_fit();
-    if (outcome.converged || (outcome.arrived && outcome.iterations >= most_iterations)) {
+    if (outcome.converged || (outcome.arrived && outcome.iterations >= most_newton_steps)) {
       return outcome;
     }
-    if (outcome.iterations >= (last_resort ? 2 : 1) * most_iterations) break;
+    if (outcome.iterations >= (last_resort ? 2 : 1) * most_newton_steps) break;
 
     const double tolerance =
         std::max(speed_tolerance * step, share_of_error * integrator.error(newton.iterate().pose));
-    const auto taken = newton.step(path.contacts(), tolerance, 6 * most_iterations);
+    const auto taken = newton.step(path.contacts(), tolerance, 6 * most_newton_steps);
     if (!taken) break;
     // Friction needs the forces that the first iteration finds.
     settled = taken->longest_move < top_over_mean * tolerance && taken->mean_move < tolerance &&
@@ -144,7 +144,7 @@ bool DynamicSolver::try_step(State& state, double end_time, double step, FrameRe
   Newton::Iterate start{.pose = integrator.pinned_pose(held_, colliders),
                         .assumed_strains = shell.strains(state.pose),
                         .caution = std::clamp(state.caution, least_first_caution, 1.0)};
-  Newton newton(model, shell, loads, *system_, std::move(start), manner, colliders);
+  Newton newton(model, shell, loads, *system_, std::move(start), manner_in_motion, colliders);
   SafePath path = path_from(state, loads.origins);
 
   const bool shortest = state.halvings == most_halvings;
@@ -169,7 +169,7 @@ bool DynamicSolver::try_step(State& state, double end_time, double step, FrameRe
   absorb_impacts(world().surfaces, loads.origins, path.end(), next);
 
   // Halving the step divides the error by four to eight.
-  const bool easy = outcome.iterations <= most_iterations / 3;
+  const bool easy = outcome.iterations <= most_newton_steps / 3;
   if (error > 1 && next.halvings < most_halvings_for_accuracy) {
     ++next.halvings;
   } else if (easy && next.halvings > 0 &&

@@ -7,7 +7,7 @@ namespace muslin {
 namespace {
 
 constexpr double caution_at_rest = 0.05;  // A short step proves rest only below this.
-constexpr Newton::Manner manner{.largest_turn = 0.5};
+constexpr Newton::Manner manner_at_rest{.largest_turn = 0.5};
 
 }  // namespace
 
@@ -22,7 +22,7 @@ StaticReport settle(const Model& model, const Shell& shell, const EliminationTre
   const Loads loads = weight_at(model, pose.positions);
   LinearSystem system(model.mesh, model.held, plan);
   Newton newton(model, shell, loads, system, {.pose = pose, .caution = settings.first_caution},
-                manner);
+                manner_at_rest);
   StaticReport report;
   while (!report.converged) {
     const auto step = newton.step({}, negligible, settings.max_factorisations);
@@ -41,7 +41,7 @@ StaticReport settle_with_contact(const Model& model, const EliminationTree& plan
   const Loads loads = weight_at(model, pose.positions);
   LinearSystem system(model.mesh, model.held, plan);
   Newton newton(model, model.shell, loads, system,
-                {.pose = pose, .caution = settings.first_caution}, manner);
+                {.pose = pose, .caution = settings.first_caution}, manner_at_rest);
   TrianglePairs pairs(surfaces);
   SafePath path(surfaces, pairs, pose.positions, exemptions_of(model.held), {}, {});
   StaticReport report;

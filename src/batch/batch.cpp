@@ -7,6 +7,8 @@
 #include "core/progress.hpp"
 #include "core/text.hpp"
 #include "io/file.hpp"
+#include "io/input_guard.hpp"
+#include "io/output.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -107,9 +109,11 @@ void check_inputs(Job& job, const fs::path& manifest_folder, const fs::path& fol
 
 Batch run_batch(const fs::path& manifest_file, const fs::path& folder,
                 const BatchSettings& settings) {
+  InputGuard guard;
   Manifest manifest = read_manifest(manifest_file, settings.kinds, settings.defaults);
-  check_apart(folder / "results.csv", manifest_file);
+  guard.close();
   make_folder(folder / ".jobs");
+  for (const char* name : {"results.csv", "index.html"}) check_writable(folder / name);
   Errand errand{.program = settings.program,
                 .folder = manifest.folder,
                 .store = fs::canonical(folder / ".jobs")};

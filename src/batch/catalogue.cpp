@@ -16,7 +16,7 @@ std::optional<double> figure_of(const Entry& entry, std::string_view key) {
 
 /// A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe.
 std::string csv_text(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text = fmt::format("'{}", text);
+  if (text.find_first_of("=+-@\t\r") == 0 && !try_number(text)) text = fmt::format("'{}", text);
   return text.find_first_of(",;\"\n\r") == std::string::npos
              ? text
              : '"' + replace_all(text, "\"", "\"\"") + '"';
@@ -24,8 +24,9 @@ std::string csv_text(std::string text) {
 
 std::string as_url(std::string_view file) {
   std::string url = "./";
-  for (const unsigned char c : file) {
-    url += std::isalnum(c) != 0 || c == '.' ? std::string(1, c) : fmt::format("%{:02X}", c);
+  for (const char c : file) {
+    url += is_alphanumeric(c) || c == '.' ? std::string(1, c)
+                                          : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return url;
 }

@@ -3,10 +3,13 @@
 #include <glob.h>
 #include <xxhash.h>
 #include <algorithm>
+#include <cmath>
 #include <span>
+#include "core/encoding.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "io/file.hpp"
-#include "io/point_cache.hpp"
+#include "io/numbered_files.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -32,6 +35,7 @@ std::vector<std::string> quoted_in(std::string_view text) {
     }
     texts.emplace_back(own);
     texts.push_back(replace_all(own, "%20", " "));  // As glTF writes a space.
+    texts.push_back(replace_all(own, "\\", "/"));
   }
   return texts;
 }
@@ -39,11 +43,15 @@ std::vector<std::string> quoted_in(std::string_view text) {
 }  // namespace
 
 fs::path Inputs::relative(const fs::path& path) const {
-  return (folder_ / path).lexically_normal().lexically_relative(folder_);
+  return path_from(folder_, path).lexically_normal().lexically_relative(folder_);
 }
 
 std::vector<fs::path> Inputs::matching(const std::string& pattern) const {
   if (std::error_code ignored; fs::exists(folder_ / pattern, ignored)) return {relative(pattern)};
+  const double lists = static_cast<double>(std::ranges::count(pattern, '{'));
+  const double commas = static_cast<double>(std::ranges::count(pattern, ','));
+  if (lists > 0)
+    check_limit(std::ceil(std::pow(1 + commas / lists, lists)), {10'000, "choices in a pattern"});
   std::string base;
   for (const char c : pattern.starts_with('/') ? "" : folder_.string() + '/') base += {'\\', c};
   glob_t found{};
@@ -61,9 +69,9 @@ std::vector<fs::path> Inputs::matching(const std::string& pattern) const {
 void Inputs::add(const fs::path& file, std::set<fs::path>& files) const {
   std::error_code ignored;
   if (!fs::is_regular_file(folder_ / file, ignored) || !files.insert(relative(file)).second) return;
-  const std::string extension = to_lower(file.extension().string());
+  const std::string extension = extension_of(file);
   if (extension != ".toml" && extension != ".gltf") return;
-  for (const std::string& name : quoted_in(read_text(folder_ / file))) {
+  for (const std::string& name : quoted_in(as_utf8(read_bytes(folder_ / file)))) {
     if (!fs::is_directory(folder_ / file.parent_path() / name, ignored)) {
       gather(file.parent_path() / name, files);
     }
@@ -71,8 +79,7 @@ void Inputs::add(const fs::path& file, std::set<fs::path>& files) const {
 }
 
 void Inputs::gather(const fs::path& named, std::set<fs::path>& files) const {
-  const fs::path path =
-      folder_ / replace_all(replace_all(named.string(), "<UDIM>", "#"), "<udim>", "#");
+  const fs::path path = tile_pattern(folder_ / named);
   std::error_code ignored;
   add(named, files);
   for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) {

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <charconv>
 #include "batch/inputs.hpp"
+#include "core/limits.hpp"
 #include "core/math.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "exchange/sheet.hpp"
-#include "io/file.hpp"
-#include "io/point_cache.hpp"
+#include "io/numbered_files.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -15,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Cells = std::map<std::string, std::string>;
-
-constexpr int most_jobs = 1'000'000;
 
 /// The columns that can hold a command's subject, with the command that each implies.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> subjects{
@@ -31,8 +30,8 @@ constexpr std::array<std::string_view, 9> file_flags{"from",  "scale-from", "bac
                                                      "draft", "frames",     "environment"};
 
 /// "Scale from (mm/px)" has the key "scale-from".
-struct Heading {
-  explicit Heading(std::string_view cell) : text(trim(cell)) {
+struct ColumnHeading {
+  explicit ColumnHeading(std::string_view cell) : text(trim(cell)) {
     const std::size_t bracket = text.find_first_of("([");
     key = replace_all(
         replace_all(to_lower(trim(std::string_view(text).substr(0, bracket))), " ", "-"), "_", "-");
@@ -45,13 +44,6 @@ struct Heading {
   std::string key;
   std::string unit;
 };
-
-Sheet sheet_of(const fs::path& path) {
-  if (to_lower(path.extension().string()) != ".xlsx") return parse_csv(read_text(path), path);
-  const std::vector<Sheet> sheets = parse_xlsx(read_bytes(path), path);
-  if (sheets.empty()) throw Error(path.string() + ": it has no worksheet");
-  return sheets.front();
-}
 
 /// A name that stays within its folder, on any system.
 std::string stem_of(std::string name) {
@@ -68,14 +60,15 @@ std::string stem_of(std::string name) {
 }
 
 /// "7", or "1-24".
-std::pair<int, int> frames_in(const std::string& text) {
+std::optional<std::pair<int, int>> frames_in(const std::string& text) {
   std::pair<int, int> range{-1, -1};
   const char* const end = text.data() + text.size();
   const char* next = std::from_chars(text.data(), end, range.first).ptr;
   range.second = range.first;
   if (*next == '-') next = std::from_chars(next + 1, end, range.second).ptr;
-  if (next != end || range.first < 0 || range.second < range.first || range.second >= most_jobs) {
-    throw Error(fmt::format("frame: '{}' is not a number, or a range such as 1-24", text));
+  if (next != end || range.first < 0 || range.second < range.first ||
+      range.second >= limits::frames.most) {
+    return std::nullopt;
   }
   return range;
 }
@@ -101,7 +94,11 @@ class Planner {
   /// One job, or one for each of its frames.
   std::vector<Job> jobs_of(const Job& blank, const Cells& cells) {
     if (!cells.contains("frame")) return {planned(blank, cells, std::nullopt)};
-    const auto [first, last] = frames_in(cells.at("frame"));
+    const auto range = frames_in(cells.at("frame"));
+    if (!range)
+      throw Error(
+          fmt::format("frame: '{}' is not a number, or a range such as 1-24", cells.at("frame")));
+    const auto [first, last] = *range;
     std::vector<Job> jobs;
     for (int frame = first; frame <= last; ++frame) {
       Job job = blank;
@@ -164,9 +161,8 @@ class Planner {
     std::set<fs::path> files;
     add_flags(kind, cells, files, job);
     std::string source = cells.at(std::string(subject->first));
-    if (const std::size_t first = source.find('#'); frame && first != std::string::npos) {
-      const std::size_t digits = source.rfind('#') + 1 - first;
-      source.replace(first, digits, fmt::format("{:0{}}", *frame, digits));
+    if (frame && is_numbered(source)) {
+      source = numbered_path(source, *frame);
     } else if (frame) {
       job.words.push_back(fmt::format("--frame={}", *frame));
     }
@@ -200,13 +196,25 @@ class Planner {
 int heading_row(const Sheet& sheet) {
   for (int row = 0; row < sheet.rows(); ++row) {
     for (int column = 0; column < sheet.columns(); ++column) {
-      if (Heading(sheet.cell(row, column)).key == "name") return row;
+      if (ColumnHeading(sheet.cell(row, column)).key == "name") return row;
     }
   }
   throw Error(sheet.origin() + ": no column is headed 'name'");
 }
 
-void add_row(const Sheet& sheet, int row, std::span<const Heading> headings, Cells cells,
+/// At most. A row with a range of frames is many.
+double jobs_in(const Sheet& sheet, int first_row, std::span<const ColumnHeading> headings) {
+  double jobs = sheet.rows() - first_row;
+  for (int column = 0; column < sheet.columns(); ++column) {
+    for (int row = first_row; headings[column].key == "frame" && row < sheet.rows(); ++row) {
+      if (const auto range = frames_in(sheet.cell(row, column)))
+        jobs += range->second - range->first;
+    }
+  }
+  return jobs;
+}
+
+void add_row(const Sheet& sheet, int row, std::span<const ColumnHeading> headings, Cells cells,
              Planner& planner, Manifest& manifest) {
   Job blank;
   bool is_empty = true;
@@ -233,13 +241,15 @@ void add_row(const Sheet& sheet, int row, std::span<const Heading> headings, Cel
 
 Manifest read_manifest(const fs::path& path, std::span<const JobKind> kinds,
                        const Cells& defaults) {
-  const Sheet sheet = sheet_of(path);
+  const std::vector<Sheet> sheets = read_sheets(path);
+  if (sheets.empty()) throw Error(path.string() + ": it has no worksheet");
+  const Sheet& sheet = sheets.front();
   Manifest manifest{fs::canonical(fs::absolute(path).parent_path())};
   Planner planner(manifest.folder, kinds);
   const int first = heading_row(sheet);
-  std::vector<Heading> headings;
+  std::vector<ColumnHeading> headings;
   for (int column = 0; column < sheet.columns(); ++column) {
-    Heading& heading = headings.emplace_back(sheet.cell(first, column));
+    ColumnHeading& heading = headings.emplace_back(sheet.cell(first, column));
     if (heading.text.empty() || planner.knows(heading.key)) continue;
     const std::string advice = suggest(heading.key, planner.columns());
     if (advice.starts_with("; did")) {
@@ -249,12 +259,9 @@ Manifest read_manifest(const fs::path& path, std::span<const JobKind> kinds,
     manifest.note_headings.push_back(heading.text);
     heading.key.clear();
   }
-  for (int row = first + 1; row < sheet.rows(); ++row) {
+  with_place(path, [&] { check_limit(jobs_in(sheet, first + 1, headings), limits::jobs); });
+  for (int row = first + 1; row < sheet.rows(); ++row)
     add_row(sheet, row, headings, defaults, planner, manifest);
-    if (count(manifest.jobs) > most_jobs) {
-      throw Error(fmt::format("{}: it has over {} jobs", path.string(), most_jobs));
-    }
-  }
   if (manifest.jobs.empty()) throw Error(path.string() + ": it has no rows below its headings");
   return manifest;
 }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 1> scripts{{
 #include "cluster.inc"
+#include "io/output.hpp"
 }};
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr double foreign_error = 0.04;  // For laws or a solver that it was not 
 constexpr double usual_drop_error = 0.02;
 constexpr double change_worth_making = 0.01;
 
-struct Estimate {
+struct LengthEstimate {
   double log_length = 0;
   double error = INFINITY;
 };
@@ -45,7 +45,7 @@ class Search {
     const int budget = settings_.max_simulations.value_or(automatic_budget);
     ProgressCounter progress(settings_.progress, budget);
     double log_length = shape_ ? forecast_.log_length : target_;
-    Estimate estimate;
+    LengthEstimate estimate;
     while (result_.simulations < budget) {
       if (!rounds_.empty() && std::abs(estimate.log_length - log_length) > change_worth_making) {
         log_length = estimate.log_length;
@@ -100,7 +100,7 @@ class Search {
   }
 
   /// The surrogate and each round say where the target lies. Rounds that came nearest count most.
-  [[nodiscard]] Estimate pooled() const {
+  [[nodiscard]] LengthEstimate pooled() const {
     const double gain = correction_gain();
     double total_weight = 1 / square(forecast_.error);
     double sum = total_weight * forecast_.log_length;
@@ -133,7 +133,7 @@ class Search {
   double target_;
   double drop_error_ = usual_drop_error;
   std::optional<ShapeFit> shape_;
-  Estimate forecast_;
+  LengthEstimate forecast_;
   std::vector<Round> rounds_;
   Calibration result_;
 };

@@ -7,6 +7,7 @@
 #include <tbb/task_arena.h>
 
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task_group.h>
 #include <algorithm>
 
 namespace muslin {
@@ -50,6 +51,21 @@ void parallel_in_order(int size, const std::function<std::string(int)>& make,
                          tbb::make_filter<void, int>(serial, deal) &
                              tbb::make_filter<int, std::string>(tbb::filter_mode::parallel, make) &
                              tbb::make_filter<std::string, void>(serial, take));
+}
+
+void with_helpers(int members, Task task) {
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group_context context(tbb::task_group_context::isolated);
+    tbb::task_group helpers(context);
+    for (int member = 1; member < members; ++member) helpers.run([&task, member] { task(member); });
+    try {
+      task(0);
+    } catch (...) {
+      helpers.wait();
+      throw;
+    }
+    helpers.wait();
+  });
 }
 
 }  // namespace muslin

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include "core/task.hpp"
 
 namespace muslin {
 
@@ -22,5 +23,9 @@ void with_threads(int threads, const std::function<void()>& job);
 /// Makes texts in parallel, and hands them over in order. Only a few exist at once.
 void parallel_in_order(int size, const std::function<std::string(int)>& make,
                        const std::function<void(const std::string&)>& take);
+
+/// Calls task(0) here, and meanwhile the other members' on threads that are idle, or afterwards if
+/// none is. It allocates nothing.
+void with_helpers(int members, Task task);
 
 }  // namespace muslin

@@ -1,13 +1,12 @@
 #include "core/team.hpp"
 
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
-
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <thread>
 #include <utility>
+#include "core/parallel.hpp"
 
 namespace muslin {
 namespace {
@@ -25,8 +24,8 @@ class Team {
  public:
   explicit Team(int members) : members_(members) {}
 
-  void lead(int size, Job job, Split split) {
-    job_ = &job;
+  void lead(int size, Task task, Split split) {
+    task_ = &task;
     size_ = size;
     const int parts = std::min(size, split == Split::evenly ? members_ : most_parts);
     const std::uint64_t round = round_.load(std::memory_order_relaxed) + 1;
@@ -71,14 +70,14 @@ class Team {
         continue;
       }
       const auto start_of = [&](int own) { return (own * size_ + parts - 1) / parts; };
-      for (int index = start_of(part); index < start_of(part + 1); ++index) (*job_)(index);
+      for (int index = start_of(part); index < start_of(part + 1); ++index) (*task_)(index);
       ++done;
     }
     if (done > 0) left_.fetch_sub(done, std::memory_order_release);
   }
 
   std::array<Ticket, most_parts> tickets_;
-  const Job* job_ = nullptr;
+  const Task* task_ = nullptr;
   std::atomic<std::uint64_t> round_ = 0;
   int members_;
   int size_ = 0;
@@ -90,39 +89,28 @@ thread_local Team* led_team = nullptr;
 
 }  // namespace
 
-void with_team(int threads, Job job) {
-  const int members = std::min({threads, most_parts, tbb::this_task_arena::max_concurrency()});
-  if (members <= 1 || led_team != nullptr) return job(0);
-  tbb::this_task_arena::isolate([&] {
-    Team team(members);
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::task_group helpers(context);
-    for (int member = 1; member < members; ++member) {
-      helpers.run([&team, member] { team.serve(member); });
-    }
-    const auto finish = [&] {
+void with_team(int threads, Task task) {
+  const int members = std::min({threads, most_parts, thread_count()});
+  if (members <= 1 || led_team != nullptr) return task(0);
+  Team team(members);
+  with_helpers(members, [&](int member) {
+    if (member > 0) return team.serve(member);
+    const auto dismiss = [](Team* own) {
       led_team = nullptr;
-      team.dismiss();
-      helpers.wait();
+      own->dismiss();
     };
-    led_team = &team;
-    try {
-      job(0);
-    } catch (...) {
-      finish();
-      throw;
-    }
-    finish();
+    const std::unique_ptr<Team, decltype(dismiss)> gathered(led_team = &team, dismiss);
+    task(0);
   });
 }
 
-void share_out(int size, Job job, Split split) {
+void share_out(int size, Task task, Split split) {
   if (led_team == nullptr || size <= 1) {
-    for (int index = 0; index < size; ++index) job(index);
+    for (int index = 0; index < size; ++index) task(index);
     return;
   }
   Team* team = std::exchange(led_team, nullptr);
-  team->lead(size, job, split);
+  team->lead(size, task, split);
   led_team = team;
 }
 

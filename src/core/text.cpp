@@ -1,10 +1,8 @@
 #include "core/text.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <numeric>
 #include <optional>
@@ -30,20 +28,6 @@ int edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  std::string text(3 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) return std::nullopt;
-  text.resize(text.size() - out_left);
-  return text;
-}
-
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -64,22 +48,40 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
   std::vector<std::string_view> words;
-  while (!(text = trim(text)).empty()) {
-    words.push_back(text.substr(0, text.find_first_of(" \t\r\n")));
-    text.remove_prefix(words.back().size());
+  for (const char* end = text.begin();;) {
+    const char* start = std::find_if_not(end, text.end(), is_blank);
+    if (start == text.end()) return words;
+    end = std::find_if(start, text.end(), is_blank);
+    words.emplace_back(start, end);
   }
-  return words;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+std::optional<double> try_number(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  if (word.find(',') != std::string_view::npos) return try_number(replace_all(word, ",", "."));
+  double value = 0;
+  const auto [end, status] = std::from_chars(word.begin(), word.end(), value);
+  const bool is_number = status == std::errc() && end == word.end() && std::isfinite(value);
+  return is_number ? std::optional(value) : std::nullopt;
 }
 
 double to_number(std::string_view word) {
-  double value = 0;
-  const auto [end, status] =
-      std::from_chars(word.begin() + (word.starts_with('+') ? 1 : 0), word.end(), value);
-  if (status != std::errc() || end != word.end() || !std::isfinite(value)) {
-    throw Error(fmt::format("'{}' is not a number", word.substr(0, 40)));
-  }
-  return value;
+  if (const std::optional<double> value = try_number(word)) return *value;
+  throw Error(fmt::format("'{}' is not a number", word.substr(0, 40)));
+}
+
+bool may_separate_thousands(std::string_view number) {
+  if (number.starts_with('-')) number.remove_prefix(1);
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && comma + 4 == number.size() && !number.starts_with('0');
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
@@ -93,16 +95,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string to_lower(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return lower;
-}
-
-std::string as_utf8(std::string_view bytes) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
-  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  if (auto text = to_utf8(std::string(bytes), is_utf16 ? "UTF-16" : "UTF-8")) return *text;
-  return to_utf8(std::string(bytes), "ISO-8859-1").value_or("");
 }
 
 std::string counted(int number, std::string_view noun) {
@@ -111,13 +105,21 @@ std::string counted(int number, std::string_view noun) {
 
 std::string suggest(std::string_view word, std::span<const std::string_view> choices) {
   const auto distance = [&](std::string_view choice) {
-    return edit_distance(to_lower(word), choice);
+    constexpr std::size_t longest = 100;
+    return edit_distance(to_lower(word.substr(0, longest)), to_lower(choice.substr(0, longest)));
   };
   const auto closest = std::ranges::min_element(choices, {}, distance);
   if (closest != choices.end() && distance(*closest) <= std::min(2, count(word) - 1)) {
     return fmt::format("; did you mean '{}'?", *closest);
   }
   return fmt::format("; expected one of: {}", fmt::join(choices, ", "));
+}
+
+int choose(std::string_view kind, std::string_view word,
+           std::span<const std::string_view> choices) {
+  const auto found = std::ranges::find(choices, to_lower(word));
+  if (found != choices.end()) return static_cast<int>(found - choices.begin());
+  throw Error(fmt::format("unknown {} '{}'{}", kind, word, suggest(word, choices)));
 }
 
 }  // namespace muslin

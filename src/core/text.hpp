@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,16 +16,25 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// The parts between spaces, tabs and ends of lines.
 std::vector<std::string_view> words_of(std::string_view text);
 
-/// Throws Error unless the whole word is a finite number.
+/// Removes the first line from a text, and returns it without its end.
+std::string_view take_line(std::string_view& text);
+
+/// A word that is all one finite number, with a decimal point or a decimal comma.
+std::optional<double> try_number(std::string_view word);
+
+/// Throws Error if it is none.
 double to_number(std::string_view word);
+
+/// Whether a number's comma could separate thousands, as in "1,250".
+bool may_separate_thousands(std::string_view number);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+// These know ASCII alone, so that no locale can change them.
 std::string to_lower(std::string_view text);
-
-/// From UTF-8, from UTF-16 with a byte order mark, or else from Latin-1.
-std::string as_utf8(std::string_view bytes);
-
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
 constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
 
 /// "1 photo", "2 photos".
@@ -32,5 +42,9 @@ std::string counted(int number, std::string_view noun);
 
 /// "; did you mean 'friction'?" if a choice is close to the word, or else a list of the choices.
 std::string suggest(std::string_view word, std::span<const std::string_view> choices);
+
+/// The index of the choice that a word names in any letter case. Throws Error, calling the word an
+/// unknown `kind`, if there is none.
+int choose(std::string_view kind, std::string_view word, std::span<const std::string_view> choices);
 
 }  // namespace muslin

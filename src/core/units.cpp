@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -73,7 +72,7 @@ constexpr auto named_units = std::to_array<std::pair<std::string_view, Unit>>({
     {"deg", {pi / 180, angle}},
     {"turn", {2 * pi, angle}},
     {"gsm", {1e-3, {-2, 1, 0, 0}}},
-    {"GSM", {1e-3, {-2, 1, 0, 0}}},
+
     {"Pa", {1, pressure}},
     {"hPa", {100, pressure}},
     {"kPa", {1e3, pressure}},
@@ -107,6 +106,15 @@ std::string in_ascii(std::string_view text) {
   return ascii;
 }
 
+/// In any letter case, but that "MN" is no millinewton.
+std::optional<Unit> unit_named(std::string_view name) {
+  const std::string lower = to_lower(name);
+  for (const auto& [own, unit] : named_units) {
+    if (to_lower(own) == lower && !name.starts_with("MN")) return unit;
+  }
+  return std::nullopt;
+}
+
 /// Reads names with powers, joined by '*', '.', spaces or '/', which divides by the next name, or
 /// by all in the brackets that end the text.
 std::optional<Unit> parse_unit(std::string_view text) {
@@ -126,15 +134,14 @@ std::optional<Unit> parse_unit(std::string_view text) {
     text.remove_prefix(1);
   }
   while (!(text = trim(text)).empty()) {
-    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
     const std::string_view name(text.begin(), std::ranges::find_if_not(text, is_letter));
-    const auto* named = std::ranges::find(named_units, name, [](auto& row) { return row.first; });
-    if (named == named_units.end()) return std::nullopt;
+    const std::optional<Unit> named = unit_named(name);
+    if (!named) return std::nullopt;
     text.remove_prefix(name.size());
     if (text.starts_with('^')) text.remove_prefix(1);
     signed char power = 1;
     text = trim({std::from_chars(text.begin(), text.end(), power).ptr, text.end()});
-    unit = times(unit, named->second, sign * power);
+    unit = times(unit, *named, sign * power);
 
     sign = text.starts_with('/') ? -1 : 1;
     if (text.size() > 1 && text.find_first_of("*./") == 0) text.remove_prefix(1);
@@ -179,7 +186,7 @@ void fix_decimal_comma(std::string& text) {
   const std::size_t comma = text.find(',');
   if (comma == std::string::npos) return;
   const std::size_t end = std::min(text.find_first_not_of("0123456789", comma + 1), text.size());
-  if (end - comma == 4 && !text.starts_with("0,")) {
+  if (may_separate_thousands(std::string_view(text).substr(0, end))) {
     throw Error(fmt::format(
         "the comma in '{}' is ambiguous; use a decimal point and no thousands separator", text));
   }
@@ -237,10 +244,7 @@ std::string format_quantity(double value, std::string_view unit, int digits) {
 
 double mesh_unit(std::string_view name) {
   constexpr auto names = std::to_array<std::string_view>({"m", "dm", "cm", "mm", "in", "ft"});
-  if (std::ranges::count(names, name) == 0) {
-    throw Error(fmt::format("unknown units '{}'{}", name, suggest(name, names)));
-  }
-  return unit_size(name);
+  return unit_size(names[choose("units", name, names)]);
 }
 
 }  // namespace muslin

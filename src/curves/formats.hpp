@@ -2,7 +2,7 @@
 
 #include <string>
 #include "curves/curve_file.hpp"
-#include "io/file.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 

@@ -3,6 +3,8 @@
 #include "curves/formats.hpp"
 #include "io/animation_file.hpp"
 #include "io/binary.hpp"
+#include "io/file.hpp"
+#include "io/glb.hpp"
 
 namespace muslin {
 namespace {
@@ -10,10 +12,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::string_view generator = "Muslin weave";
-constexpr int unsigned_short = 5123;
-constexpr int unsigned_int = 5125;
-constexpr int float_type = 5126;
-constexpr int lines_mode = 1;
 
 /// Appends its vertices and then its indices to the buffer.
 void describe(Json& json, std::string_view name, const CurveCensus& set, std::int64_t& size) {
@@ -42,14 +40,14 @@ void describe(Json& json, std::string_view name, const CurveCensus& set, std::in
   };
   const auto [low, high] = set.box;
   const Json attributes{
-      {"POSITION", accessor(0, "VEC3", float_type,
+      {"POSITION", accessor(0, "VEC3", glb::float_type,
                             {{"min", {low.x, low.y, low.z}}, {"max", {high.x, high.y, high.z}}})},
-      {"_WIDTH", accessor(12, "SCALAR", float_type)},
-      {"TEXCOORD_0", accessor(16, "VEC2", float_type)},
-      {"COLOR_0", accessor(24, "VEC4", unsigned_short, {{"normalized", true}})}};
-  const Json primitive{{"mode", lines_mode},
+      {"_WIDTH", accessor(12, "SCALAR", glb::float_type)},
+      {"TEXCOORD_0", accessor(16, "VEC2", glb::float_type)},
+      {"COLOR_0", accessor(24, "VEC4", glb::unsigned_short, {{"normalized", true}})}};
+  const Json primitive{{"mode", glb::lines_mode},
                        {"attributes", attributes},
-                       {"indices", accessor(0, "SCALAR", unsigned_int,
+                       {"indices", accessor(0, "SCALAR", glb::unsigned_int,
                                             {{"bufferView", view + 1}, {"count", indices}})}};
   json["scenes"][0]["nodes"].push_back(json["nodes"].size());
   json["nodes"].push_back({{"name", name}, {"mesh", json["meshes"].size()}});
@@ -99,7 +97,7 @@ void write_glb_curves(CurveWriter& writer, const CurveStream& stream,
     }
   }
   json["buffers"] = {{{"byteLength", size}}};
-  writer.file.write(glb_head(json.dump(), size));
+  writer.file.write(glb::head(json.dump(), size));
   for (const CurveSet set : curve_sets) {
     const std::vector<int> tiles = total(census, stream, set).tiles;
     std::vector<std::uint32_t> firsts(census.size());

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "curves/formats.hpp"
 #include "io/binary.hpp"
+#include "io/file.hpp"
 
 namespace muslin {
 namespace {

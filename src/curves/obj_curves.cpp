@@ -20,24 +20,25 @@ class LineReader {
       if (i >= words.size()) throw Error(fmt::format("too few numbers after '{}'", words[0]));
       return static_cast<float>(to_number(words[i]));
     };
-    if (words[0] == "v") {
+    const std::string keyword = to_lower(words[0]);
+    if (keyword == "v") {
       points_.push_back({number(1), number(2), number(3)});
       if (words.size() >= 7) {
         points_.back().colour = pack(each({number(4), number(5), number(6)}, from_srgb));
       }
       file.has_colours = words.size() >= 7;
-    } else if (words[0] == "vt" && file.is_smooth && !points_.empty()) {
+    } else if (keyword == "vt" && file.is_smooth && !points_.empty()) {
       points_.back().u = number(1);
       points_.back().v = number(2);
       points_.back().radius = number(3) / 2;
       file.has_uvs = true;
-    } else if (words[0] == "l") {
+    } else if (keyword == "l") {
       add_line(std::span(words).subspan(1));
-    } else if (words[0] == "g" || words[0] == "o") {
+    } else if (keyword == "g" || keyword == "o") {
       set_ = set_named(words.back());
       last_ = -1;
     }
-    has_faces = words[0] == "f";
+    has_faces = keyword == "f";
     return !has_faces;
   }
 

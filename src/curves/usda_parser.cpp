@@ -1,7 +1,10 @@
 #include "curves/usda_parser.hpp"
 #include <fmt/core.h>
+#include <array>
 #include <charconv>
+#include <istream>
 #include <utility>
+#include "core/limits.hpp"
 #include "core/math.hpp"
 #include "core/text.hpp"
 #include "io/file.hpp"
@@ -10,16 +13,18 @@
 namespace muslin {
 namespace {
 
-constexpr std::size_t block_size = 1 << 22;
+constexpr std::size_t block_size = 1 << 18;
 constexpr std::size_t longest_token = 1 << 16;
-constexpr int deepest = 200;
 
 class Scanner {
  public:
-  explicit Scanner(const std::filesystem::path& path) : file_(open_file(path, "rb")) {
-    refill();
-    if (std::feof(file_.get()) != 0 && !text_.starts_with("PXR-USDC") && !text_.starts_with("PK")) {
-      text_ = read_text(path);
+  explicit Scanner(const std::filesystem::path& path) {
+    std::array<char, 8> start{};
+    const std::string_view magic(
+        start.data(), std::fread(start.data(), 1, start.size(), open_file(path, "rb").get()));
+    if (magic != "PXR-USDC" && !magic.starts_with("PK")) {
+      stream_ = open_text(path);
+      refill();
     }
     if (!trim(text_).starts_with("#usda")) {
       throw Error("not USD text; convert it with usdcat to .usda");
@@ -57,15 +62,12 @@ class Scanner {
     text_.erase(0, std::exchange(at_, 0));
     const std::size_t kept = text_.size();
     text_.resize(kept + block_size);
-    text_.resize(kept + std::fread(&text_[kept], 1, block_size, file_.get()));
+    text_.resize(kept + stream_->read(&text_[kept], block_size).gcount());
   }
 
   void skip_blanks() {
     for (bool in_comment = false;; ++at_) {
-      if (text_.size() - at_ < longest_token && std::feof(file_.get()) == 0 &&
-          std::ferror(file_.get()) == 0) {
-        refill();
-      }
+      if (text_.size() - at_ < longest_token && stream_->good()) refill();
       if (at_ == text_.size()) return;
       const char c = text_[at_];
       in_comment = c != '\n' && (in_comment || c == '#');
@@ -83,7 +85,7 @@ class Scanner {
     at_ += closing.size();
   }
 
-  File file_;
+  std::unique_ptr<std::istream> stream_;
   std::string text_;
   std::size_t at_ = 0;
   int line_ = 1;
@@ -106,7 +108,7 @@ class Parser {
       } else if (token == "(" && !previous.empty()) {  // Metadata; the stage's own comes first.
         rest_of_value(token, false);
       } else if (token == "{") {
-        if (count(prims) > deepest) scanner_.fail("prims are nested too deeply");
+        check_limit(count(prims), limits::nesting);
         prims.push_back(std::exchange(heading_, {}));
       } else if (token == "}") {
         if (prims.size() == 1) scanner_.fail("a '}' closes nothing");

@@ -2,60 +2,52 @@
 #include "core/text.hpp"
 #include "curves/formats.hpp"
 #include "curves/usda_parser.hpp"
+#include "geometry/motion.hpp"
+#include "geometry/skeleton.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
 namespace {
 
-/// As its images of the three axes and the origin.
-using Transform = std::array<Vec3, 4>;
-constexpr Transform identity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {}}};
-
-Vec3 transformed(const Transform& t, Vec3 point, double shift = 1) {
-  return point.x * t[0] + point.y * t[1] + point.z * t[2] + shift * t[3];
-}
-
-Transform compose(const Transform& outer, const Transform& inner) {
-  return {transformed(outer, inner[0], 0), transformed(outer, inner[1], 0),
-          transformed(outer, inner[2], 0), transformed(outer, inner[3])};
-}
-
-Transform turn(int axis, double degrees) {
-  Transform result = identity;
-  const auto [cosine, sine] = direction_at(degrees * pi / 180);
-  const Vec3 a = identity[(axis + 1) % 3];
-  const Vec3 b = identity[(axis + 2) % 3];
-  result[(axis + 1) % 3] = cosine * a + sine * b;
-  result[(axis + 2) % 3] = cosine * b - sine * a;
+Affine turn_about(int axis, double degrees) {
+  Affine result{.linear = {}};
+  for (const Vec3 unit : scaling(1)) {
+    result.linear =
+        result.linear + outer(rotated(unit, degrees * pi / 180 * scaling(1)[axis]), unit);
+  }
   return result;
 }
 
-Transform operation(const std::string& name, std::span<const float> v) {
+/// USD's matrices have the image of each axis in a row, and a quaternion has its real part first.
+Affine operation(const std::string& name, std::span<const float> v) {
   const std::string kind(split(name + ":?:?", ':')[1]);
   const auto row = [&](std::size_t first) { return Vec3{v[first], v[first + 1], v[first + 2]}; };
-  if (kind == "transform" && v.size() == 16) return {row(0), row(4), row(8), row(12)};
-  if (kind == "translate" && v.size() == 3) return {identity[0], identity[1], identity[2], row(0)};
-  if (kind == "scale" && v.size() == 3) {
-    return {v[0] * identity[0], v[1] * identity[1], v[2] * identity[2], {}};
+  if (kind == "transform" && v.size() == 16) {
+    return {outer(row(0), {1, 0, 0}) + outer(row(4), {0, 1, 0}) + outer(row(8), {0, 0, 1}),
+            row(12)};
   }
+  if (kind == "translate" && v.size() == 3) return {.shift = row(0)};
+  if (kind == "scale" && v.size() == 3) return {{{{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}}}}};
+  if (kind == "orient" && v.size() == 4)
+    return placement({0, 0, 0}, {v[1], v[2], v[3], v[0]}, {1, 1, 1});
   if (!kind.starts_with("rotate") || v.size() + 6 != kind.size() ||
-      kind.find_first_not_of("XYZ", 6) != std::string::npos) {
+      (v.size() != 1 && v.size() != 3) || kind.find_first_not_of("XYZ", 6) != std::string::npos) {
     throw Error(fmt::format("the transform '{}' cannot be read; apply it before exporting", name));
   }
-  Transform result = identity;
+  Affine result;
   for (const char letter : kind.substr(6)) {
-    result = compose(turn(letter - 'X', v[v.size() == 3 ? letter - 'X' : 0]), result);
+    result = composed(turn_about(letter - 'X', v[v.size() == 3 ? letter - 'X' : 0]), result);
   }
   return result;
 }
 
 /// To a world with Y up.
-Transform transform_of(std::span<const UsdPrim> path) {
-  Transform result = path[0].text("upAxis", "Y") == "Z" ? turn(0, -90) : identity;
+Affine transform_of(std::span<const UsdPrim> path) {
+  Affine result = path[0].text("upAxis", "Y") == "Z" ? turn_about(0, -90) : Affine();
   for (const UsdPrim& prim : path) {
     if (!prim.values.contains("xformOpOrder")) continue;
     for (const std::string& name : prim.values.at("xformOpOrder").texts) {
-      result = compose(result, operation(name, prim.numbers(name)));
+      result = composed(result, operation(name, prim.numbers(name)));
     }
   }
   return result;
@@ -90,8 +82,8 @@ void add_curves(std::span<const UsdPrim> path, CurveFile& file) {
   const std::span<const float> points = prim.numbers("points");
   const std::array attributes{prim.numbers("widths"), prim.numbers("primvars:st"),
                               prim.numbers("primvars:displayColor")};
-  const Transform transform = transform_of(path);
-  const auto half_scale = static_cast<float>(norm(transform[0]) / 2);
+  const Affine transform = transform_of(path);
+  const auto half_scale = static_cast<float>(norm(transform.linear * Vec3{1, 0, 0}) / 2);
   const std::string basis =
       prim.text("type", "cubic") == "linear"
           ? "linear"
@@ -121,8 +113,8 @@ void add_curves(std::span<const UsdPrim> path, CurveFile& file) {
                                .u = value(1, 0),
                                .v = value(1, 1),
                                .colour = pack({value(2, 0), value(2, 1), value(2, 2)})});
-      curves.points.back().move_to(transformed(
-          transform, {points[3 * index], points[3 * index + 1], points[3 * index + 2]}));
+      curves.points.back().move_to(
+          transform({points[3 * index], points[3 * index + 1], points[3 * index + 2]}));
     }
     if (basis == "bezier" || basis == "bspline") resample(curves, basis == "bezier");
   }
@@ -138,7 +130,10 @@ std::optional<CurveFile> read_usda_curves(const std::filesystem::path& path, int
     add_curves(prims, *file);
     file->frames = std::max(file->frames, prims.back().values.at("points").samples);
     for (const float unit : prims[0].numbers("metersPerUnit")) file->unit = unit;
-    for (const float rate : prims[0].numbers("timeCodesPerSecond")) file->fps = rate;
+    for (const float rate : prims[0].numbers("timeCodesPerSecond")) {
+      if (!(rate >= 0.1 && rate <= 1e6)) throw Error("timeCodesPerSecond is not a usable rate");
+      file->fps = rate;
+    }
   });
   if (!file) throw Error("it holds no curves; a mesh must be .obj, .gltf, .glb, .ply or .stl");
   return file;

@@ -1,6 +1,7 @@
 #include "drape/survey.hpp"
 #include <fmt/format.h>
 #include <algorithm>
+#include "core/place.hpp"
 #include "core/statistics.hpp"
 #include "drape/hem.hpp"
 #include "drape/rig.hpp"
@@ -78,13 +79,11 @@ Survey::Survey(PhotoSettings settings, Aids aids)
     : settings_(std::move(settings)), aids_(std::move(aids)) {
   check(settings_);
   if (!aids_.scale_from) return;
-  try {
+  with_place(*settings_.scale_from, [&] {
     shared_view_ = by_markers(*aids_.scale_from, shared_warnings_);
     if (!shared_view_) shared_view_ = by_bare_disc(*aids_.scale_from);
     shared_view_->paper.clear();  // The sheet may have lain where the specimen is.
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", settings_.scale_from->string(), error.what()));
-  }
+  });
 }
 
 View Survey::overhead(const Photo& photo, double scale, double error) const {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <zip.h>
 
+#include "core/limits.hpp"
+#include "core/place.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -29,14 +31,12 @@ bool Archive::has(const std::string& name) const {
 }
 
 std::string Archive::read(const std::string& name) const {
-  constexpr zip_uint64_t largest = 64 << 20;
   zip_stat_t status;
   if (zip_stat(zip_.get(), name.c_str(), ZIP_FL_NOCASE, &status) != 0) {
     throw Error(fmt::format("the archive has no part '{}'", name));
   }
-  if (status.size > largest) {
-    throw Error(fmt::format("its part '{}' is larger than {} MB", name, largest >> 20));
-  }
+  with_place(fmt::format("its part '{}'", name),
+             [&] { check_limit(static_cast<double>(status.size), limits::table_bytes); });
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen_index(zip_.get(), status.index, 0), zip_fclose);
   std::string bytes(status.size + 1, '\0');  // The checksum is tested on reaching the end.

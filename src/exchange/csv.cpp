@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "exchange/sheet.hpp"
 #include "muslin/error.hpp"
@@ -46,12 +48,13 @@ int rows_divided(const Rows& rows) {
 }  // namespace
 
 Sheet parse_csv(std::string_view text, const std::string& file) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw Error(fmt::format("{}: this is not text; save it as CSV or XLSX", file));
-  }
-  if (text.size() > 16UL * Sheet::most_cells) {
-    throw Error(fmt::format("{}: a table may have at most {} cells", file, Sheet::most_cells));
-  }
+  with_place(file, [&] {
+    // Each cell ends at one of these. Half of them may be decimal commas.
+    const auto ends = std::ranges::count_if(
+        text, [](char c) { return c == ',' || c == ';' || c == '\t' || c == '\n'; });
+    if (ends / 2 > static_cast<std::int64_t>(limits::cells.most))
+      check_limit(static_cast<double>(ends), limits::cells);
+  });
   // Commas may be decimal ones, so they separate only where nothing else divides most rows.
   std::optional<Rows> best;
   int most = 0;

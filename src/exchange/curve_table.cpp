@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/place.hpp"
 #include "exchange/heading.hpp"
 #include "exchange/table_units.hpp"
 #include "fabric/curve_fit.hpp"
@@ -53,29 +54,27 @@ class CurveReader {
   [[nodiscard]] double unit_of(int column, const Quantity& quantity) const {
     std::vector<std::string> words = layout_.headings[column].words;
     if (words[0] == "M") words.erase(words.begin());
-    try {
+    return with_place(place_of(column), [&] {
       if (const auto unit = unit_among(words, quantity)) return *unit;
       throw Error(fmt::format("it has no unit; add one, such as ({})", usual_unit(quantity)));
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", place_of(column), error.what()));
-    }
+    });
   }
 
   /// From the headings, the row, the titles or the sheet's name.
-  [[nodiscard]] Thread thread_at(int row, int strains, int forces) const {
+  [[nodiscard]] Grain thread_at(int row, int strains, int forces) const {
     const std::string name = sheet_.origin().substr(sheet_.origin().rfind('/') + 1);
-    for (const Thread thread :
+    for (const Grain thread :
          {layout_.headings[forces].thread, layout_.headings[strains].thread,
           thread_of_row(sheet_, row), Heading(layout_.titles).thread, Heading(name).thread}) {
-      if (thread != Thread::unstated) return thread;
+      if (thread != Grain::unstated) return thread;
     }
-    return Thread::unstated;
+    return Grain::unstated;
   }
 
   void read_pair(int strains, int forces, int weft_mode) {
     const CurveKind& kind = curve_kind(weft_mode);
     const Vec2 units{unit_of(strains, kind.strain), unit_of(forces, kind.force)};
-    std::map<Thread, std::vector<Vec2>> by_thread;
+    std::map<Grain, std::vector<Vec2>> by_thread;
     for (int row = layout_.first_row; row < sheet_.rows(); ++row) {
       if (!sheet_.holds_number(row, strains) && !sheet_.holds_number(row, forces)) continue;
       const auto strain = sheet_.number(row, strains);
@@ -88,23 +87,23 @@ class CurveReader {
     for (auto& [thread, points] : by_thread) add(forces, weft_mode, thread, points);
   }
 
-  void add(int column, int weft_mode, Thread thread, std::vector<Vec2>& points) {
+  void add(int column, int weft_mode, Grain thread, std::vector<Vec2>& points) {
     const bool returns =
         layout_.headings[column].has({"back", "return", "unload", "unloading", "recovery"});
     if (returns && std::abs(points.front().x) < std::abs(points.back().x)) {
       std::ranges::reverse(points);
     }
     std::vector modes{weft_mode};
-    if (weft_mode != mode::shear && thread == Thread::warp) modes = {weft_mode + 1};
+    if (weft_mode != mode::shear && thread == Grain::warp) modes = {weft_mode + 1};
     const bool is_second_shear =
         weft_mode == mode::shear && !returns && !curves_[weft_mode].empty();
-    if (thread == Thread::bias || is_second_shear) {
+    if (thread == Grain::bias || is_second_shear) {
       warnings_.push_back(fmt::format(
           "{} is left out: {}", place_of(column),
           is_second_shear ? "a fabric has one shear curve" : "curves must run along a thread"));
       return;
     }
-    if (weft_mode != mode::shear && thread != Thread::warp && thread != Thread::weft) {
+    if (weft_mode != mode::shear && thread != Grain::warp && thread != Grain::weft) {
       modes.push_back(weft_mode + 1);
       warnings_.push_back(
           fmt::format("{} names neither warp nor weft, and stands for both", place_of(column)));
@@ -116,11 +115,7 @@ class CurveReader {
             fmt::format("{}: this is a second curve for {}", place_of(column), curve_key(mode)));
       }
       curve.insert(curve.end(), points.begin(), points.end());
-      try {
-        static_cast<void>(fit_curve(mode, curve));
-      } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", place_of(column), error.what()));
-      }
+      with_place(place_of(column), [&] { static_cast<void>(fit_curve(mode, curve)); });
     }
   }
 

@@ -1,8 +1,8 @@
 #include "exchange/heading.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include <functional>
 #include "core/text.hpp"
 
 namespace muslin {
@@ -31,8 +31,7 @@ std::vector<std::string> words_in(std::string text) {
                                  {"10-", " 10e"}}) {
     text = replace_all(text, from, to);
   }
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
+  std::ranges::replace_if(text, std::not_fn(is_alphanumeric), ' ');
   const std::vector<std::string_view> words = words_of(text);
   return {words.begin(), words.end()};
 }
@@ -71,22 +70,22 @@ std::string text_above(const Sheet& sheet, const std::vector<int>& heading_rows,
 
 }  // namespace
 
-Thread thread_named(std::string_view word) {
+Grain thread_named(std::string_view word) {
   if (is_among(word, {"warp", "warpwise", "wale", "wales", "lengthwise", "md"})) {
-    return Thread::warp;
+    return Grain::warp;
   }
   if (is_among(word,
                {"weft", "weftwise", "course", "courses", "fill", "filling", "crosswise", "cd"})) {
-    return Thread::weft;
+    return Grain::weft;
   }
-  if (is_among(word, {"bias"})) return Thread::bias;
-  return is_among(word, {"mean", "average", "avg"}) ? Thread::mean : Thread::unstated;
+  if (is_among(word, {"bias"})) return Grain::bias;
+  return is_among(word, {"mean", "average", "avg"}) ? Grain::mean : Grain::unstated;
 }
 
 Heading::Heading(std::string_view own_text) : text(trim(own_text)) {
   for (std::string& word : words_in(text)) {
-    if (const Thread named = thread_named(word); named != Thread::unstated) {
-      if (thread == Thread::unstated || named != Thread::mean) thread = named;
+    if (const Grain named = thread_named(word); named != Grain::unstated) {
+      if (thread == Grain::unstated || named != Grain::mean) thread = named;
     } else if (is_among(word, {"kes", "kesf", "kesfb", "kawabata"})) {
       instrument = "kes";
     } else if (is_among(word, {"fast", "sirofast"})) {
@@ -129,12 +128,12 @@ Layout::Layout(const Sheet& sheet) {
   }
 }
 
-Thread thread_of_row(const Sheet& sheet, int row) {
+Grain thread_of_row(const Sheet& sheet, int row) {
   for (int column = 0; column < sheet.columns(); ++column) {
-    const Thread thread = thread_named(sheet.cell(row, column));
-    if (thread != Thread::unstated) return thread;
+    const Grain thread = thread_named(sheet.cell(row, column));
+    if (thread != Grain::unstated) return thread;
   }
-  return Thread::unstated;
+  return Grain::unstated;
 }
 
 }  // namespace muslin

@@ -9,10 +9,10 @@
 
 namespace muslin {
 
-enum class Thread { unstated, warp, weft, bias, mean };
+enum class Grain { unstated, warp, weft, bias, mean };
 
 /// What a word such as "warp", "Wale" or "avg" says.
-Thread thread_named(std::string_view word);
+Grain thread_named(std::string_view word);
 
 /// The words above a column.
 struct Heading {
@@ -22,7 +22,7 @@ struct Heading {
 
   std::string text;
   std::vector<std::string> words;  ///< In ASCII and in their own case, without those below.
-  Thread thread = Thread::unstated;
+  Grain thread = Grain::unstated;
   std::string instrument;  ///< "kes", "fast" or empty.
 };
 
@@ -36,6 +36,6 @@ struct Layout {
 };
 
 /// What a cell of that row says, that holds nothing but a direction.
-Thread thread_of_row(const Sheet& sheet, int row);
+Grain thread_of_row(const Sheet& sheet, int row);
 
 }  // namespace muslin

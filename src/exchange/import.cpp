@@ -7,14 +7,15 @@
 
 #include "core/math.hpp"
 #include "core/text.hpp"
-#include "exchange/archive.hpp"
 #include "exchange/curve_table.hpp"
 #include "exchange/misprints.hpp"
 #include "exchange/u3m.hpp"
 #include "exchange/value_table.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/lab_data.hpp"
+#include "io/fabric_file.hpp"
 #include "io/file.hpp"
+#include "io/output.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -27,7 +28,7 @@ std::string file_name_for(std::string_view name, std::set<std::string>& taken) {
   for (const char c : name) {
     const bool continues_letter = (c & 0xc0) == 0x80;
     if (stem.size() >= longest && !continues_letter) break;
-    const bool is_safe = (c & 0x80) != 0 || std::isalnum(c) != 0 || c == '_';
+    const bool is_safe = (c & 0x80) != 0 || is_alphanumeric(c) || c == '_';
     if (is_safe || (!stem.empty() && !stem.ends_with('-'))) stem += is_safe ? c : '-';
   }
   if (stem.ends_with('-')) stem.pop_back();
@@ -59,16 +60,13 @@ class Importer {
   explicit Importer(const ImportSettings& settings) : settings_(settings) {}
 
   void read(const std::filesystem::path& path) {
-    std::string bytes = read_bytes(path);
-    const std::string extension = to_lower(path.extension().string());
+    const std::string extension = extension_of(path);
     const int earlier = count(fabrics_);
     if (extension == ".u3m" || extension == ".u3ma" || extension == ".json") {
-      fabrics_.push_back(read_u3m(path, std::move(bytes), result_.warnings));
+      fabrics_.push_back(read_u3m(path, result_.warnings));
       fabrics_.back().place = path;
-    } else if (is_archive(bytes)) {
-      read_sheets(parse_xlsx(std::move(bytes), path), path);
     } else {
-      read_sheets({parse_csv(read_text(path), path)}, path);
+      add_sheets(read_sheets(path), path);
     }
     for (int i = earlier; i < count(fabrics_); ++i) {
       Fabric& fabric = fabrics_[i].fabric;
@@ -93,7 +91,7 @@ class Importer {
   }
 
  private:
-  void read_sheets(const std::vector<Sheet>& sheets, const std::string& file) {
+  void add_sheets(const std::vector<Sheet>& sheets, const std::string& file) {
     bool found = false;
     for (const Sheet& sheet : sheets) {
       std::vector<Imported> own = read_value_table(sheet, settings_.instrument, result_.warnings);
@@ -179,6 +177,24 @@ Import import_fabrics(std::span<const std::string> paths, const ImportSettings& 
   Importer importer(settings);
   for (const std::string& path : paths) importer.read(path);
   return importer.finish(paths.front());
+}
+
+std::vector<std::filesystem::path> write_import(const Import& import,
+                                                const std::filesystem::path& path) {
+  const bool is_file = extension_of(path) == ".toml";
+  if (is_file && import.entries.size() > 1) {
+    throw Error(fmt::format("{} fabrics need a folder, not '{}'; or choose one with --only",
+                            import.entries.size(), path.string()));
+  }
+  if (!is_file) make_folder(path);
+  std::vector<std::filesystem::path> files;
+  for (const Import::Entry& entry : import.entries) {
+    check_replaceable(files.emplace_back(is_file ? path : path / entry.file_name));
+  }
+  for (int i = 0; i < count(files); ++i) {
+    write_bytes(files[i], fabric_text(import.entries[i].fabric, import.entries[i].heading));
+  }
+  return files;
 }
 
 }  // namespace muslin

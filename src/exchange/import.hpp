@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
 #include "muslin/fabric.hpp"
 
 namespace muslin {
@@ -30,5 +31,9 @@ struct Import {
 /// Reads tables of KES or FAST values, tables of curves and U3M records. Values under one name
 /// join, and curves join the only fabric.
 Import import_fabrics(std::span<const std::string> paths, const ImportSettings& settings);
+
+/// To a folder, or one fabric to a .toml file. Returns the file of each entry.
+std::vector<std::filesystem::path> write_import(const Import& import,
+                                                const std::filesystem::path& path);
 
 }  // namespace muslin

@@ -4,16 +4,24 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/encoding.hpp"
+#include "core/limits.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
 
-JsonValue JsonValue::parse(std::string_view text, const std::string& file) {
+JsonValue JsonValue::parse(std::string bytes, const std::string& file) {
   JsonValue root;
   root.file_ = file;
+  with_place(file, [&] {
+    check_limit(static_cast<double>(bytes.size()), limits::table_bytes);
+    bytes = as_text(std::move(bytes));
+    check_nesting(bytes);
+  });
   try {
-    root.document_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(as_utf8(text)));
+    root.document_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(bytes));
   } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();
     root.fail(cause.substr(cause.find("] ") + 2, 200));
@@ -43,15 +51,14 @@ std::vector<JsonValue> JsonValue::elements() const {
 
 double JsonValue::number() const {
   if (*this && value_->is_number()) return value_->get<double>();
-  try {
-    return to_number(text());
-  } catch (const Error&) {
-    fail(*this ? "expected a number" : "missing");
-  }
+  const std::optional<double> value = try_number(text());
+  if (!value || may_separate_thousands(text())) fail(*this ? "expected a number" : "missing");
+  return *value;
 }
 
 double JsonValue::quantity(std::string_view unit, const Quantity& kind) const {
-  const double value = to_number(fmt::format("{:.6g}", number())) * unit_size(unit);
+  const double value =
+      try_number(fmt::format("{:.6g}", number())).value_or(number()) * unit_size(unit);
   check_plausible(fmt::format("{}: {}", file_, path_), value, kind);
   return value;
 }

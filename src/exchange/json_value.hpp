@@ -12,7 +12,7 @@ namespace muslin {
 /// A value within a JSON document, which may be missing. An Error names its file and its path.
 class JsonValue {
  public:
-  static JsonValue parse(std::string_view text, const std::string& file);
+  static JsonValue parse(std::string bytes, const std::string& file);
 
   JsonValue operator[](const std::string& key) const;
 

@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "core/encoding.hpp"
+#include "core/limits.hpp"
 #include "core/math.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
+#include "exchange/archive.hpp"
+#include "io/file.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -22,23 +26,6 @@ std::string bare(std::string_view cell) {
   return std::string(trim(text.starts_with('+') ? text.substr(1) : text));
 }
 
-std::optional<double> value_of(std::string text) {
-  std::ranges::replace(text, ',', '.');
-  double value = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (status != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
-    return std::nullopt;
-  }
-  return value;
-}
-
-/// As in "1,250".
-bool may_separate_thousands(std::string_view number) {
-  if (number.starts_with('-')) number.remove_prefix(1);
-  const std::size_t comma = number.find(',');
-  return comma <= 3 && comma + 4 == number.size() && !number.starts_with('0');
-}
-
 }  // namespace
 
 Sheet::Sheet(std::string origin, std::vector<std::vector<std::string>> rows)
@@ -48,14 +35,12 @@ Sheet::Sheet(std::string origin, std::vector<std::vector<std::string>> rows)
       text = trim(replace_all(text, "\u00a0", " "));
       const std::string own = bare(text);
       has_decimal_commas_ |=
-          own.find(',') != std::string::npos && !may_separate_thousands(own) && value_of(own);
+          own.find(',') != std::string::npos && !may_separate_thousands(own) && try_number(own);
     }
     while (!row.empty() && row.back().empty()) row.pop_back();
     columns_ = std::max(columns_, count(row));
   }
-  if (cells_.size() * columns_ > most_cells) {
-    throw Error(fmt::format("{}: a table may have at most {} cells", origin_, most_cells));
-  }
+  with_place(origin_, [&] { check_limit(1.0 * this->rows() * columns_, limits::cells); });
   for (std::vector<std::string>& row : cells_) row.resize(columns_);
 }
 
@@ -65,7 +50,7 @@ std::string Sheet::place(int row, int column) const {
 }
 
 bool Sheet::holds_number(int row, int column) const {
-  return value_of(bare(cell(row, column))).has_value();
+  return try_number(bare(cell(row, column))).has_value();
 }
 
 std::optional<double> Sheet::number(int row, int column) const {
@@ -73,7 +58,7 @@ std::optional<double> Sheet::number(int row, int column) const {
       {"", "-", "--", "–", "—", "/", "?", "na", "n/a", "n.a.", "nd", "n.d.", "nan"});
   const std::string text = bare(cell(row, column));
   if (std::ranges::count(blanks, to_lower(text)) > 0) return std::nullopt;
-  const std::optional<double> value = value_of(text);
+  const std::optional<double> value = try_number(text);
   if (!value) {
     throw Error(fmt::format("{}: '{}' is not a number", place(row, column), text.substr(0, 40)));
   }
@@ -92,6 +77,17 @@ Sheet Sheet::transposed() const {
   Sheet sheet(origin_, std::move(turned));
   sheet.transposed_ = !transposed_;
   return sheet;
+}
+
+std::vector<Sheet> read_sheets(const std::filesystem::path& path) {
+  std::string bytes = read_bytes(path, limits::table_bytes);
+  if (is_archive(bytes) || extension_of(path) == ".xlsx") return parse_xlsx(std::move(bytes), path);
+  try {
+    bytes = as_text(std::move(bytes));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}; save it as CSV or XLSX", path.string(), error.what()));
+  }
+  return {parse_csv(bytes, path)};
 }
 
 }  // namespace muslin

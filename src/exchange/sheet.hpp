@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,8 +10,6 @@ namespace muslin {
 /// The cells of a spreadsheet, as text. All rows are equally long.
 class Sheet {
  public:
-  static constexpr int most_cells = 4'000'000;
-
   /// `origin` names it in messages. Throws Error if it has too many cells.
   Sheet(std::string origin, std::vector<std::vector<std::string>> rows);
 
@@ -43,5 +42,8 @@ Sheet parse_csv(std::string_view text, const std::string& file);
 
 /// Each of its worksheets. A cell that is shown as a percentage is given as one.
 std::vector<Sheet> parse_xlsx(std::string bytes, const std::string& file);
+
+/// By what the file holds: the worksheets of XLSX, or the one table of CSV.
+std::vector<Sheet> read_sheets(const std::filesystem::path& path);
 
 }  // namespace muslin

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
+#include <functional>
 #include "core/text.hpp"
 #include "muslin/error.hpp"
 
@@ -31,7 +31,7 @@ constexpr auto families = std::to_array<std::string_view>({
 /// Lower case letters and digits. People write "g" for "gf", "cm-1" for "/cm", and the like.
 std::string spelling_of(std::string_view unit) {
   std::string text = to_lower(replace_all(unit, "%", "pct"));
-  std::erase_if(text, [](unsigned char c) { return std::isalnum(c) == 0; });
+  std::erase_if(text, std::not_fn(is_alphanumeric));
   for (const auto& [from, to] : {std::pair("gf", "g"),
                                  {"percent", "pct"},
                                  {"per", ""},
@@ -72,7 +72,7 @@ std::optional<double> unit_among(std::span<const std::string> words, const Quant
   std::vector<std::string> parts;
   double multiple = 1;
   for (const std::string& word : words) {
-    if (word.size() == 4 && word.starts_with("10e") && std::isdigit(word[3]) != 0) {
+    if (word.size() == 4 && word.starts_with("10e") && is_digit(word[3])) {
       multiple *= std::pow(10, '0' - word[3]);
     } else if (is_of_a_unit(word)) {
       parts.push_back(word);

@@ -5,6 +5,8 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "core/limits.hpp"
+#include "core/place.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "exchange/archive.hpp"
@@ -14,6 +16,7 @@
 #include "fabric/quantities.hpp"
 #include "io/fabric_file.hpp"
 #include "io/file.hpp"
+#include "io/output.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -67,7 +70,8 @@ Imported read_material(const JsonValue& root, const std::string& file, const Nei
   const JsonValue physics = root["material"]["physics"];
   const std::string name = physics["devices"]["fab"].text();
   if (name.empty() || name == "null") physics.fail("the material has no physics file");
-  const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
+  const std::filesystem::path path =
+      std::filesystem::path(replace_all(name, "\\", "/")).lexically_normal();
   if (path.is_absolute() || *path.begin() == "..") {
     physics["devices"]["fab"].fail(
         "the physics file must lie in the material's folder, or below it");
@@ -92,31 +96,6 @@ std::string id_of(const Fabric& fabric) {
     if (c == 'x') c = "0123456789abcdef"[random.below(16)];
   }
   return id;
-}
-
-}  // namespace
-
-Imported read_u3m(const std::filesystem::path& path, std::string bytes,
-                  std::vector<std::string>& warnings) {
-  if (!is_archive(bytes)) {
-    const auto beside = [&](const std::string& name) {
-      return JsonValue::parse(read_bytes(path.parent_path() / name), path.parent_path() / name);
-    };
-    return read_material(JsonValue::parse(bytes, path), path, beside, warnings);
-  }
-  try {
-    const Archive archive(std::move(bytes));
-    for (const std::filesystem::path material : archive.names()) {
-      if (to_lower(material.extension().string()) != ".u3m") continue;
-      const auto within = [&](const std::string& name) {
-        return JsonValue::parse(archive.read(material.parent_path() / name), name);
-      };
-      return read_material(within(material.filename()), material, within, warnings);
-    }
-    throw Error("the archive holds no .u3m file");
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
 }
 
 std::string u3m_physics_text(const Fabric& fabric) {
@@ -146,6 +125,50 @@ std::string u3m_material_text(const Fabric& fabric, const std::string& physics_f
                       {"physics", physics},
                       {"metadata", nullptr}};
   return dumped({{"schema", "1.1"}, {"material", material}, {"custom", nullptr}});
+}
+
+}  // namespace
+
+Imported read_u3m(const std::filesystem::path& path, std::vector<std::string>& warnings) {
+  std::string bytes =
+      read_bytes(path, extension_of(path) == ".u3ma" ? limits::file_bytes : limits::table_bytes);
+  if (!is_archive(bytes)) {
+    const auto beside = [&](const std::string& name) {
+      return JsonValue::parse(read_bytes(path.parent_path() / name, limits::table_bytes),
+                              path.parent_path() / name);
+    };
+    return read_material(JsonValue::parse(bytes, path), path, beside, warnings);
+  }
+  return with_place(path, [&] {
+    const Archive archive(std::move(bytes));
+    for (const std::filesystem::path material : archive.names()) {
+      if (extension_of(material) != ".u3m") continue;
+      const auto within = [&](const std::string& name) {
+        return JsonValue::parse(archive.read(material.parent_path() / name), name);
+      };
+      return read_material(within(material.filename()), material, within, warnings);
+    }
+    throw Error("the archive holds no .u3m file");
+  });
+}
+
+std::vector<std::filesystem::path> write_u3m(const std::filesystem::path& path,
+                                             const Fabric& fabric) {
+  if (extension_of(path) == ".json") {
+    write_bytes(path, u3m_physics_text(fabric));
+    return {path};
+  }
+  if (extension_of(path) != ".u3m") {
+    throw Error(
+        fmt::format("'{}' must end in .u3m, or .json for the physics alone", path.string()));
+  }
+  const std::string physics = path.stem().string() + "-physics.json";
+  FileWriter material(path);  // So that a full disk leaves the earlier pair whole.
+  material.write(u3m_material_text(fabric, physics));
+  material.flush();
+  write_bytes(path.parent_path() / physics, u3m_physics_text(fabric));
+  material.commit();
+  return {path.parent_path() / physics, path};
 }
 
 }  // namespace muslin

@@ -17,7 +17,7 @@ namespace {
 /// What a heading names, before its instrument is known.
 struct Named {
   std::string_view name;
-  Thread thread = Thread::unstated;
+  Grain thread = Grain::unstated;
   std::vector<std::string> rest;  // The words that may hold its unit.
 };
 
@@ -57,7 +57,7 @@ std::optional<Named> by_symbol(const Heading& heading) {
       if (digit == "1" || digit == "2") named.rest.erase(named.rest.begin());
     }
     if (!name) continue;
-    if (digit == "1" || digit == "2") named.thread = digit == "1" ? Thread::warp : Thread::weft;
+    if (digit == "1" || digit == "2") named.thread = digit == "1" ? Grain::warp : Grain::weft;
     named.name = *name;
     return named;
   }
@@ -94,7 +94,7 @@ std::optional<Named> named_at(const Sheet& sheet, const Layout& layout, int colu
   if (!named && !described(heading).empty()) {
     named = {described(heading), heading.thread, heading.words};
   }
-  if (named && named->thread == Thread::bias && named->name != "EB5" && named->name != "G") {
+  if (named && named->thread == Grain::bias && named->name != "EB5" && named->name != "G") {
     return std::nullopt;
   }
   return named;

@@ -9,7 +9,7 @@ namespace muslin {
 struct ValueColumn {
   int index = 0;
   std::string_view key;  ///< Of a symbol, or "weight" or "thickness".
-  Thread thread = Thread::unstated;
+  Grain thread = Grain::unstated;
   double unit = 1;  ///< In SI.
 };
 

@@ -17,7 +17,7 @@ std::optional<int> name_column(const Sheet& sheet, const Layout& layout,
   std::optional<int> first;
   for (int column = 0; column < sheet.columns(); ++column) {
     const std::string& cell = sheet.cell(layout.first_row, column);
-    if (cell.empty() || thread_named(cell) != Thread::unstated ||
+    if (cell.empty() || thread_named(cell) != Grain::unstated ||
         std::ranges::count(values, column, &ValueColumn::index) > 0) {
       continue;
     }
@@ -32,12 +32,12 @@ std::optional<int> name_column(const Sheet& sheet, const Layout& layout,
 }
 
 /// A value without a direction fills only what a directed one has not.
-void store(const ValueColumn& column, Thread thread, double value, const std::string& place,
+void store(const ValueColumn& column, Grain thread, double value, const std::string& place,
            Imported& imported) {
   const bool is_own = column.key == "weight" || column.key == "thickness";
-  const bool is_directed = !is_own && (thread == Thread::warp || thread == Thread::weft);
+  const bool is_directed = !is_own && (thread == Grain::warp || thread == Grain::weft);
   std::string name(column.key);
-  if (is_directed) name += thread == Thread::warp ? ".warp" : ".weft";
+  if (is_directed) name += thread == Grain::warp ? ".warp" : ".weft";
   const auto [earlier, is_new] = imported.places.emplace(name, place);
   if (!is_new && is_own) return;
   if (!is_new) {
@@ -48,11 +48,11 @@ void store(const ValueColumn& column, Thread thread, double value, const std::st
   if (column.key == "thickness") imported.fabric.thickness = value;
   if (is_own) return;
   Reading& reading = imported.record.values[column.key];
-  if (thread == Thread::warp || (!is_directed && !reading.warp)) reading.warp = value;
-  if (thread == Thread::weft || (!is_directed && !reading.weft)) reading.weft = value;
+  if (thread == Grain::warp || (!is_directed && !reading.warp)) reading.warp = value;
+  if (thread == Grain::weft || (!is_directed && !reading.weft)) reading.weft = value;
 }
 
-void read_row(const Sheet& sheet, int row, std::span<const ValueColumn> columns, Thread thread,
+void read_row(const Sheet& sheet, int row, std::span<const ValueColumn> columns, Grain thread,
               Imported& imported) {
   for (const ValueColumn& column : columns) {
     const std::optional<double> number = sheet.number(row, column.index);
@@ -60,17 +60,17 @@ void read_row(const Sheet& sheet, int row, std::span<const ValueColumn> columns,
     const std::string place = sheet.place(row, column.index);
     check_plausible(fmt::format("{}: {}", place, column.key), *number * column.unit,
                     quantity_of(column.key));
-    store(column, column.thread == Thread::unstated ? thread : column.thread, *number * column.unit,
+    store(column, column.thread == Grain::unstated ? thread : column.thread, *number * column.unit,
           place, imported);
   }
 }
 
 /// Takes a final "warp" or "weft" off a name.
-Thread take_thread(std::string& name) {
+Grain take_thread(std::string& name) {
   const std::size_t last = name.find_last_of(" _-");
-  const Thread thread =
-      last == std::string::npos ? Thread::unstated : thread_named(name.substr(last + 1));
-  if (thread != Thread::warp && thread != Thread::weft) return Thread::unstated;
+  const Grain thread =
+      last == std::string::npos ? Grain::unstated : thread_named(name.substr(last + 1));
+  if (thread != Grain::warp && thread != Grain::weft) return Grain::unstated;
   name.resize(last);
   return thread;
 }
@@ -85,13 +85,13 @@ std::vector<Imported> read_rows(const Sheet& sheet, const Layout& layout,
       return sheet.holds_number(row, own.index);
     };
     std::string name = names ? sheet.cell(row, *names) : "";
-    const bool is_summary = thread_named(name) == Thread::mean || name == "SD";
+    const bool is_summary = thread_named(name) == Grain::mean || name == "SD";
     if (is_summary || std::ranges::none_of(columns, has_number)) continue;
-    const Thread in_name = take_thread(name);
-    const Thread thread = in_name == Thread::unstated ? thread_of_row(sheet, row) : in_name;
-    const bool goes_on = !fabrics.empty() && thread != Thread::unstated &&
+    const Grain in_name = take_thread(name);
+    const Grain thread = in_name == Grain::unstated ? thread_of_row(sheet, row) : in_name;
+    const bool goes_on = !fabrics.empty() && thread != Grain::unstated &&
                          (name == fabrics.back().fabric.name || name.empty()) &&
-                         (names || thread != Thread::warp);
+                         (names || thread != Grain::warp);
     if (!goes_on) {
       fabrics.push_back({.fabric = {.name = name}, .place = sheet.place(row, names.value_or(0))});
     }

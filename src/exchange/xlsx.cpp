@@ -4,7 +4,9 @@
 #include <map>
 #include <pugixml.hpp>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "exchange/archive.hpp"
 #include "exchange/sheet.hpp"
@@ -85,6 +87,7 @@ class Workbook {
   /// Null if there is no such part.
   pugi::xml_node root_of(const std::string& part) {
     if (!archive_.has(part)) return {};
+    if (documents_.contains(part)) return documents_[part].document_element();
     const std::string text = archive_.read(part);
     pugi::xml_document& document = documents_[part];
     if (const auto result = document.load_buffer(
@@ -108,7 +111,7 @@ class Workbook {
     return value.get();
   }
 
-  [[nodiscard]] std::vector<std::vector<std::string>> rows_of(pugi::xml_node worksheet) const {
+  [[nodiscard]] std::vector<std::vector<std::string>> rows_of(pugi::xml_node worksheet) {
     std::vector<std::vector<std::string>> rows;
     std::int64_t row = -1;
     std::int64_t widest = 0;
@@ -120,14 +123,14 @@ class Workbook {
         std::string content = content_of(cell);
         if (content.empty()) continue;
         widest = std::max<std::int64_t>(widest, column + 1);
-        if ((row + 1) * widest > Sheet::most_cells) {
-          throw Error(fmt::format("a table may have at most {} cells", Sheet::most_cells));
-        }
+        check_limit(static_cast<double>(cells_ + (row + 1) * widest), limits::cells);
+        check_limit(static_cast<double>(bytes_ += content.size()), limits::table_bytes);
         rows.resize(row + 1);
         rows.back().resize(column);
         rows.back().push_back(std::move(content));
       }
     }
+    cells_ += static_cast<std::int64_t>(rows.size()) * widest;
     return rows;
   }
 
@@ -135,16 +138,15 @@ class Workbook {
   std::map<std::string, pugi::xml_document> documents_;
   std::vector<std::string> strings_;
   std::vector<bool> percent_styles_;
+  // In the sheets so far. Cells may share one long text, and sheets one part.
+  std::int64_t cells_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace
 
 std::vector<Sheet> parse_xlsx(std::string bytes, const std::string& file) {
-  try {
-    return Workbook(std::move(bytes)).sheets(file);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", file, error.what()));
-  }
+  return with_place(file, [&] { return Workbook(std::move(bytes)).sheets(file); });
 }
 
 }  // namespace muslin

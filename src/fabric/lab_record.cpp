@@ -9,7 +9,7 @@ namespace {
 
 constexpr Quantity extension{"an extension", "%", "%", 1e-4, 5};
 constexpr Quantity recovery{"a resilience", "%", "%", 0.02, 1};
-constexpr Quantity linearity{"a linearity", "", "", 0.1, 1.6};
+constexpr Quantity linearity_range{"a linearity", "", "", 0.1, 1.6};
 constexpr Quantity top_load{"a force per width", "gf/cm", "gf/cm N/m", 1, 1e5};
 constexpr Quantity work{"a work per area", "gf*cm/cm2", "gf*cm/cm2 N/m", 1e-3, 2000};
 constexpr Quantity kes_shear{"a shear stiffness", "gf/(cm*deg)", "gf/(cm*deg)", 0.3, 1200};
@@ -27,7 +27,7 @@ constexpr Quantity bending_length{"a bending length", "mm", "mm cm", 4e-3, 0.2};
 
 constexpr auto symbols = std::to_array<LabSymbol>({
     {"kes.EM", extension, 0.05},
-    {"kes.LT", linearity, 0.63},
+    {"kes.LT", linearity_range, 0.63},
     {"kes.WT", work, 8},
     {"kes.RT", recovery, 0.44},
     {"kes.load", top_load, kes::load},
@@ -36,7 +36,7 @@ constexpr auto symbols = std::to_array<LabSymbol>({
     {"kes.2HG5", shear_width, 2.9},
     {"kes.B", kes_rigidity, 4e-6},
     {"kes.2HB", bending_width, 5e-4},
-    {"kes.LC", linearity, 0.3},
+    {"kes.LC", linearity_range, 0.3},
     {"kes.WC", work, 0.25},
     {"kes.RC", recovery, 0.4},
     {"kes.MIU", coefficient, 0.2},
@@ -61,11 +61,11 @@ constexpr CurveKind tensile{"tensile",
                             {"a force per width", "N/m", "gf/cm N/m", -1e6, 1e6},
                             "extension",
                             "force"};
-constexpr CurveKind shear{"shear",
-                          {"an angle of shear", "rad", "deg", -pi / 2, pi / 2},
-                          {"a force per width", "N/m", "gf/cm N/m", -1e6, 1e6},
-                          "angle",
-                          "force"};
+constexpr CurveKind shear_kind{"shear",
+                               {"an angle of shear", "rad", "deg", -pi / 2, pi / 2},
+                               {"a force per width", "N/m", "gf/cm N/m", -1e6, 1e6},
+                               "angle",
+                               "force"};
 constexpr CurveKind bend{"bend",
                          {"a curvature", "1/m", "1/cm", -1e4, 1e4},
                          {"a moment per width", "N*m/m", "gf*cm/cm", -10, 10},
@@ -96,7 +96,7 @@ bool LabRecord::empty() const {
 }
 
 const CurveKind& curve_kind(int mode) {
-  if (mode == mode::shear) return shear;
+  if (mode == mode::shear) return shear_kind;
   return mode < mode::shear ? tensile : bend;
 }
 

@@ -52,6 +52,8 @@ Values sampled(const Skeleton::Track& track, double time, bool is_rotation) {
   return result;
 }
 
+}  // namespace
+
 Affine composed(const Affine& outer_map, const Affine& inner) {
   const auto row = [&](int i) { return from_frame(inner.linear, outer_map.linear[i]); };
   return {{{row(0), row(1), row(2)}}, outer_map(inner.shift)};
@@ -68,8 +70,6 @@ Affine placement(const Values& shift, const Values& turn, const Values& scale) {
   }
   return result;
 }
-
-}  // namespace
 
 double duration(const Skeleton& skeleton) {
   double last = 0;

@@ -16,6 +16,12 @@ struct Affine {
   Vec3 operator()(Vec3 point) const { return linear * point + shift; }
 };
 
+Affine composed(const Affine& outer_map, const Affine& inner);
+
+/// Scales along the axes, turns by a quaternion (x, y, z, w), and shifts.
+Affine placement(const std::vector<double>& shift, const std::vector<double>& turn,
+                 const std::vector<double>& scale);
+
 /// A hierarchy of animated nodes that moves the vertices of a mesh, as in glTF 2.0.
 struct Skeleton {
   enum Path { translation, rotation, scale, weights };

@@ -8,11 +8,11 @@
 namespace muslin {
 namespace {
 
-constexpr int search_size = 512;  // px; thresholds are tried on a copy this small.
+constexpr int segment_search_size = 512;  // px; thresholds are tried on a copy this small.
 constexpr int threshold_steps = 16;
-constexpr double least_contrast = 16;     // Grey levels.
-constexpr double stable_change = 0.03;    // Of a region's area, from one threshold to the next.
-constexpr double smallest_share = 0.004;  // Of the picture; anything less is dust.
+constexpr double least_contrast = 16;   // Grey levels.
+constexpr double stable_change = 0.03;  // Of a region's area, from one threshold to the next.
+constexpr double smallest_region_share = 0.004;  // Of the picture; anything less is dust.
 
 struct Edge {
   double level = 0;  // Halfway across it.
@@ -47,10 +47,10 @@ Edge edge_of(const Image& image, const Region& region) {
 }  // namespace
 
 DarkShape find_dark_shape(const Image& image) {
-  const Image small = shrunk(image, shrink_factor(image, search_size));
+  const Image small = shrunk(image, shrink_factor(image, segment_search_size));
   const std::vector<double> levels(small.pixels.begin(), small.pixels.end());
-  const double darkest = quantile(levels, smallest_share / 2);
-  const double lightest = quantile(levels, 1 - smallest_share / 2);
+  const double darkest = quantile(levels, smallest_region_share / 2);
+  const double lightest = quantile(levels, 1 - smallest_region_share / 2);
   DarkShape shape;
   if (lightest - darkest < least_contrast) return shape;
 
@@ -60,7 +60,7 @@ DarkShape find_dark_shape(const Image& image) {
         central_region(small, std::lerp(lightest, darkest, 1.0 * step / threshold_steps));
     const bool stable = std::abs(outer.area - region.area) < stable_change * region.area;
     outer = region;
-    if (!stable || region.area < smallest_share * count(levels)) continue;
+    if (!stable || region.area < smallest_region_share * count(levels)) continue;
     if (!region.touches_frame) {
       const Image smooth = smoothed(image);
       const Edge edge = edge_of(small, region);

@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "core/text.hpp"
 #include "io/binary.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 namespace {
@@ -50,12 +51,12 @@ void write_mdd(FileWriter& file, const Animation& animation) {
   write_frames(file, animation, std::endian::big);
 }
 
-using Writer = void (*)(FileWriter&, const Animation&);
+using AnimationWriter = void (*)(FileWriter&, const Animation&);
 
-Writer writer_for(const std::filesystem::path& path) {
-  const std::map<std::string, Writer> writers{
+AnimationWriter writer_for(const std::filesystem::path& path) {
+  const std::map<std::string, AnimationWriter> writers{
       {".pc2", write_pc2}, {".mdd", write_mdd}, {".glb", write_glb}, {".usda", write_usda}};
-  const auto found = writers.find(to_lower(path.extension().string()));
+  const auto found = writers.find(extension_of(path));
   return found == writers.end() ? nullptr : found->second;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "geometry/rips.hpp"
-#include "io/file.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 
@@ -35,9 +35,6 @@ void write_animation(const std::filesystem::path& path, const Animation& animati
 
 void write_glb(FileWriter& file, const Animation& animation);
 void write_usda(FileWriter& file, const Animation& animation);
-
-/// All of a GLB file before the bytes of its buffer.
-std::string glb_head(std::string json, std::size_t buffer_size);
 
 /// A USD text file, up to the inside of its root prim. A still has no time codes.
 std::string usda_head(double unit, int frames, double fps);

@@ -44,12 +44,19 @@ Picture decode_exr(const std::string& bytes) {
   try {
     Imf::StdISStream stream;
     stream.str(bytes);
+    // The library makes tables for the stated size as it opens a file, so the size is read first.
+    Imf::Header header;
+    std::array<int, 2> magic_and_version{};
+    stream.read(reinterpret_cast<char*>(magic_and_version.data()), sizeof magic_and_version);
+    header.readFrom(stream, magic_and_version[1]);
+    const Imath::Box2i window = header.dataWindow();
+    Picture picture =
+        allocate_picture(1L + window.max.x - window.min.x, 1L + window.max.y - window.min.y);
+    stream.seekg(0);
     Imf::InputFile file(stream);
-    const Imath::Box2i window = file.header().dataWindow();
     const Imf::ChannelList& channels = file.header().channels();
     const bool is_grey = channels.findChannel("G") == nullptr;
     if (channels.begin() == channels.end()) throw Error("it has no channels");
-    Picture picture = allocate_picture(window.size().x + 1, window.size().y + 1);
     Imf::FrameBuffer slices;
     for (int channel = 0; channel < (is_grey ? 1 : 3); ++channel) {
       const char* only = channels.findChannel("Y") != nullptr ? "Y" : channels.begin().name();

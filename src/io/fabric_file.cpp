@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/lab_data.hpp"
 #include "fabric/quantities.hpp"
 #include "io/file.hpp"
 #include "io/lab_tables.hpp"
+#include "io/output.hpp"
 #include "io/presets.hpp"
+#include "io/toml_text.hpp"
 #include "muslin/error.hpp"
 #include "muslin/files.hpp"
 
@@ -40,7 +43,8 @@ Fabric::Irregularity read_irregularity(const TomlTable& table) {
   Fabric::Irregularity own{table.optional_quantity("stiffness", quantities::unevenness).value_or(0),
                            table.optional_quantity("curvature", quantities::cockle).value_or(0)};
   own.size = table.optional_quantity("size", quantities::patch_size).value_or(own.size);
-  if (table.has("seed")) own.seed = table.whole_numbers("seed", 0, INT32_MAX).at(0);
+  if (table.has_array("seed")) table.fail("seed", "seed takes one number");
+  for (const int seed : table.whole_numbers("seed", 0, INT32_MAX)) own.seed = seed;
   return own;
 }
 
@@ -123,9 +127,9 @@ Fabric read_fabric(const std::filesystem::path& path) {
 }
 
 Fabric read_fabric_from(const std::filesystem::path& folder, const std::string& name) {
-  const std::filesystem::path path = folder / name;
+  const std::filesystem::path path = path_from(folder, name);
   if (is_preset_name(path, name)) return preset_fabric(name);
-  return parse_fabric(read_text(path), path);
+  return parse_fabric(read_text(path, limits::settings_bytes), path);
 }
 
 void write_fabric(const std::filesystem::path& path, const Fabric& fabric) {

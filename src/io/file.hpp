@@ -1,20 +1,31 @@
 #pragma once
 
+#include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <iosfwd>
 #include <memory>
 #include <string>
-#include <string_view>
+#include "core/limits.hpp"
 
 namespace muslin {
 
-std::string read_bytes(const std::filesystem::path& path);
+std::string read_bytes(const std::filesystem::path& path, const Limit& limit = limits::file_bytes);
 
 /// Throws Error if the file does not reach that far.
 std::string read_part(const std::filesystem::path& path, std::size_t offset, std::size_t size);
 
-/// As UTF-8 with '\n' at the ends of lines, from UTF-8, UTF-16 or Latin-1 with any line ends.
-std::string read_text(const std::filesystem::path& path);
+/// As UTF-8 with '\n' at the ends of lines, whatever the file has.
+std::string read_text(const std::filesystem::path& path, const Limit& limit);
+
+/// The same for a file of any size, which is streamed if it is plain. A '\r' may precede a '\n'.
+std::unique_ptr<std::istream> open_text(const std::filesystem::path& path);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// A path as a file in that folder writes it. It may have the backslashes of Windows.
+std::filesystem::path path_from(const std::filesystem::path& folder, const std::string& name);
 
 struct FileCloser {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -24,35 +35,8 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 /// With a mode of fopen().
 File open_file(const std::filesystem::path& path, const char* mode);
 
-/// Throws an Error with the cause that errno gives.
-[[noreturn]] void fail_to(std::string_view action, const std::filesystem::path& path);
-
-/// Writes a temporary file beside the path, which replaces it only on commit().
-class FileWriter {
- public:
-  explicit FileWriter(std::filesystem::path path);
-  FileWriter(const FileWriter&) = delete;
-  FileWriter& operator=(const FileWriter&) = delete;
-  ~FileWriter();
-
-  void write(std::string_view bytes);
-  void commit();
-
- private:
-  std::filesystem::path path_;
-  std::filesystem::path temporary_;  // Empty for a pipe or a device, and once committed.
-  File file_;
-};
-
-void write_bytes(const std::filesystem::path& path, std::string_view bytes);
-
-/// With those above it, unless it exists.
-void make_folder(const std::filesystem::path& path);
-
-/// Throws the Error now that write_bytes() would throw after a long computation.
-void check_writable(const std::filesystem::path& path);
-
-/// Throws Error if writing the output would replace the input.
-void check_apart(const std::filesystem::path& output, const std::filesystem::path& input);
+/// Throws an Error with the cause that the code gives.
+[[noreturn]] void fail_to(std::string_view action, const std::filesystem::path& path,
+                          int code = errno);
 
 }  // namespace muslin

@@ -7,14 +7,13 @@
 #include "geometry/box.hpp"
 #include "io/animation_file.hpp"
 #include "io/binary.hpp"
+#include "io/glb.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr int unsigned_int = 5125;
-constexpr int float_type = 5126;
 
 /// glTF has one UV for each vertex. A vertex keeps its place with its first UV, and is repeated
 /// at the end for each other one.
@@ -57,7 +56,7 @@ class GlbWriter {
   }
 
   void write(FileWriter& file) const {
-    file.write(glb_head(json_.dump(-1, ' ', false, Json::error_handler_t::replace), size_));
+    file.write(glb::head(json_.dump(-1, ' ', false, Json::error_handler_t::replace), size_));
     for (const auto& part : parts_) file.write(part());
   }
 
@@ -112,7 +111,7 @@ class GlbWriter {
       }
       return bytes;
     });
-    const std::size_t accessor = add_accessor(view, float_type, size, "VEC3");
+    const std::size_t accessor = add_accessor(view, glb::float_type, size, "VEC3");
     const Box3 box = bounds(points(frame, mesh));
     json_["accessors"][accessor].update({{"min", floats(box.low)}, {"max", floats(box.high)}});
     return accessor;
@@ -123,7 +122,7 @@ class GlbWriter {
     const AnimatedMesh& object = animation_.meshes[mesh];
     Json primitive{{"material", 0},
                    {"attributes", {{"POSITION", add_points(0, mesh)}}},
-                   {"indices", add_accessor(add_bytes(split.indices), unsigned_int,
+                   {"indices", add_accessor(add_bytes(split.indices), glb::unsigned_int,
                                             split.indices.size() / 4, "SCALAR")}};
     if (!object.mesh.uvs.empty()) {
       std::string bytes;
@@ -132,7 +131,7 @@ class GlbWriter {
         for (const double value : {point.x, 1 - point.y}) put(bytes, static_cast<float>(value));
       }
       primitive["attributes"]["TEXCOORD_0"] =
-          add_accessor(add_bytes(bytes), float_type, split.corners.size(), "VEC2");
+          add_accessor(add_bytes(bytes), glb::float_type, split.corners.size(), "VEC2");
     }
     for (int frame = 1; frame < animation_.frames; ++frame) {
       primitive["targets"].push_back({{"POSITION", add_points(frame, mesh)}});
@@ -149,7 +148,7 @@ class GlbWriter {
     };
     std::string times;
     for (std::size_t frame = 0; frame < frames; ++frame) put(times, time_of(frame));
-    const std::size_t input = add_accessor(add_bytes(times), float_type, frames, "SCALAR");
+    const std::size_t input = add_accessor(add_bytes(times), glb::float_type, frames, "SCALAR");
     json_["accessors"][input].update({{"min", {0}}, {"max", {time_of(frames - 1)}}});
 
     std::string places;
@@ -160,9 +159,9 @@ class GlbWriter {
     }
     const Json sparse{
         {"count", frames - 1},
-        {"indices", {{"bufferView", add_bytes(places)}, {"componentType", unsigned_int}}},
+        {"indices", {{"bufferView", add_bytes(places)}, {"componentType", glb::unsigned_int}}},
         {"values", {{"bufferView", add_bytes(ones)}}}};
-    const std::size_t output = add_accessor({{"componentType", float_type},
+    const std::size_t output = add_accessor({{"componentType", glb::float_type},
                                              {"count", frames * (frames - 1)},
                                              {"type", "SCALAR"},
                                              {"sparse", sparse}});
@@ -185,17 +184,17 @@ class GlbWriter {
 
 void write_glb(FileWriter& file, const Animation& animation) { GlbWriter(animation).write(file); }
 
-std::string glb_head(std::string json, std::size_t buffer_size) {
+std::string glb::head(std::string json, std::size_t buffer_size) {
   json.resize((json.size() + 3) / 4 * 4, ' ');
   const std::size_t total = 28 + json.size() + buffer_size;
   if (total > UINT32_MAX) throw Error("a GLB cannot exceed 4 GB; write another format");
-  std::string head = "glTF";
+  std::string bytes = "glTF";
   for (const std::size_t word : {std::size_t{2}, total, json.size()}) {
-    put<std::uint32_t>(head, word);
+    put<std::uint32_t>(bytes, word);
   }
-  head += "JSON" + json;
-  put<std::uint32_t>(head, buffer_size);
-  return head + "BIN" + '\0';
+  bytes += "JSON" + json;
+  put<std::uint32_t>(bytes, buffer_size);
+  return bytes + "BIN" + '\0';
 }
 
 }  // namespace muslin

@@ -1,64 +1,34 @@
 #include "io/gltf_file.hpp"
 
 #include <fmt/core.h>
-#include <tiny_gltf.h>
 
 #include <numeric>
 
-#include "core/text.hpp"
-#include "io/binary.hpp"
+#include "core/limits.hpp"
+#include "core/place.hpp"
 #include "io/file.hpp"
+#include "io/gltf_data.hpp"
 
 namespace muslin {
 namespace {
 
 using Values = std::vector<double>;
 
-template <typename Item>
-const Item& item(const std::vector<Item>& items, double index, std::string_view kind) {
-  if (!(index >= 0 && index < count(items))) {
-    throw Error(fmt::format("there is no {} {}", kind, index));
-  }
-  return items[static_cast<std::size_t>(index)];
-}
-
 /// Column after column.
 Affine affine(std::span<const double> m) {
   return {{{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}}}, {m[12], m[13], m[14]}};
 }
 
-tinygltf::Model load(const std::string& bytes, const std::string& folder) {
-  tinygltf::TinyGLTF loader;
-  loader.SetImageLoader([](auto... /*unused*/) { return true; }, nullptr);
-  tinygltf::Model model;
-  std::string error;
-  std::string warning;
-  const bool loaded =
-      bytes.starts_with("glTF")
-          ? loader.LoadBinaryFromMemory(&model, &error, &warning,
-                                        reinterpret_cast<const unsigned char*>(bytes.data()),
-                                        bytes.size(), folder)
-          : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), bytes.size(),
-                                       folder);
-  if (!loaded) {
-    throw Error(fmt::format("unreadable glTF: {}", trim(error.substr(0, error.find('\n')))));
-  }
-  for (const std::string& extension : model.extensionsRequired) {
-    if (extension.find("compression") != std::string::npos) {
-      throw Error(fmt::format("it needs {}; export it uncompressed", extension));
-    }
-  }
-  return model;
-}
-
-class Importer {
+class GltfImporter {
  public:
-  Importer(const tinygltf::Model& model, PolyMesh& mesh, Skeleton& skeleton)
-      : model_(model), mesh_(mesh), skeleton_(skeleton) {}
+  GltfImporter(GltfData& data, PolyMesh& mesh, Skeleton& skeleton)
+      : data_(data), model_(data.model()), mesh_(mesh), skeleton_(skeleton) {}
 
   void run() {
+    check_counts();
     skeleton_.nodes.resize(model_.nodes.size());
     seen_.resize(model_.nodes.size());
+    is_mirrored_.resize(model_.nodes.size());
     for (const int root : item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes) {
       add_node(root, -1, 0);
     }
@@ -69,84 +39,29 @@ class Importer {
   }
 
  private:
-  static double component_at(std::string_view bytes, int type, bool normalised) {
-    const auto scaled = [&]<typename Integer>(Integer value) {
-      return normalised ? std::max(1.0 * value / std::numeric_limits<Integer>::max(), -1.0) : value;
+  /// Several nodes may show one mesh.
+  void check_counts() const {
+    const auto rows = [&](int index) {
+      return static_cast<double>(item(model_.accessors, index, "accessor").count);
     };
-    switch (type) {
-      case TINYGLTF_COMPONENT_TYPE_FLOAT:
-        return take<float>(bytes);
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-        return take<std::uint32_t>(bytes);
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-        return scaled(take<std::uint16_t>(bytes));
-      case TINYGLTF_COMPONENT_TYPE_SHORT:
-        return scaled(take<std::int16_t>(bytes));
-      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-        return scaled(take<std::uint8_t>(bytes));
-      case TINYGLTF_COMPONENT_TYPE_BYTE:
-        return scaled(take<std::int8_t>(bytes));
-      default:
-        throw Error(fmt::format("unknown component type {}", type));
-    }
-  }
-
-  [[nodiscard]] Values viewed(int view_index, std::size_t offset, std::size_t rows, int columns,
-                              int type, bool normalised) const {
-    const auto& view = item(model_.bufferViews, view_index, "buffer view");
-    const auto& data = item(model_.buffers, view.buffer, "buffer").data;
-    const std::string_view bytes(reinterpret_cast<const char*>(data.data()), data.size());
-    const std::size_t size = tinygltf::GetComponentSizeInBytes(type);
-    const std::size_t stride = view.byteStride > 0 ? view.byteStride : size * columns;
-    Values values;
-    for (std::size_t i = 0; i < rows * columns; ++i) {
-      const std::size_t start =
-          view.byteOffset + offset + i / columns * stride + i % columns * size;
-      values.push_back(component_at(bytes.substr(std::min(start, bytes.size())), type, normalised));
-      if (!std::isfinite(values.back())) {
-        throw Error(fmt::format("buffer view {} holds something that is not a number", view_index));
+    double vertices = 0;
+    double faces = 0;
+    for (const tinygltf::Node& node : model_.nodes) {
+      if (node.mesh < 0) continue;
+      for (const auto& primitive : item(model_.meshes, node.mesh, "mesh").primitives) {
+        const auto& attributes = primitive.attributes;
+        vertices += attributes.contains("POSITION") ? rows(attributes.at("POSITION")) : 0;
+        faces += primitive.indices >= 0 ? rows(primitive.indices) / 3 : 0;
+        check_limit(vertices, limits::vertices);
+        check_limit(faces, limits::faces);
       }
     }
-    return values;
-  }
-
-  /// `size` is how many numbers it must have, if not 0.
-  [[nodiscard]] Values accessor(int index, std::size_t size = 0) const {
-    const auto& own = item(model_.accessors, index, "accessor");
-    const int columns = tinygltf::GetNumComponentsInType(own.type);
-    if (own.count > 100'000'000 || (size > 0 && own.count * columns != size)) {
-      throw Error(fmt::format("accessor {} has the wrong size", index));
-    }
-    Values values = own.bufferView < 0 ? Values(own.count * columns)
-                                       : viewed(own.bufferView, own.byteOffset, own.count, columns,
-                                                own.componentType, own.normalized);
-    if (!own.sparse.isSparse) return values;
-    const auto& sparse = own.sparse;
-    const Values rows = viewed(sparse.indices.bufferView, sparse.indices.byteOffset, sparse.count,
-                               1, sparse.indices.componentType, false);
-    const Values changes = viewed(sparse.values.bufferView, sparse.values.byteOffset, sparse.count,
-                                  columns, own.componentType, own.normalized);
-    for (int i = 0; i < count(changes); ++i) {
-      const double place = rows[i / columns] * columns + i % columns;
-      item(values, place, "entry");
-      values[static_cast<std::size_t>(place)] = changes[i];
-    }
-    return values;
-  }
-
-  [[nodiscard]] std::vector<Vec3> vectors(int index, std::size_t size = 0) const {
-    const Values values = accessor(index, 3 * size);
-    std::vector<Vec3> result;
-    for (std::size_t i = 0; i + 2 < values.size(); i += 3) {
-      result.push_back({values[i], values[i + 1], values[i + 2]});
-    }
-    return result;
   }
 
   void add_node(int index, int parent, int depth) {
-    constexpr int deepest = 1000;
+    check_limit(depth, {1000, "levels of nodes"});
     const tinygltf::Node& source = item(model_.nodes, index, "node");
-    if (seen_[index] || depth > deepest) throw Error("its nodes do not form a tree");
+    if (seen_[index]) throw Error("its nodes do not form a tree");
     seen_[index] = true;
     Skeleton::Node& node = skeleton_.nodes[index];
     node.parent = parent;
@@ -155,6 +70,10 @@ class Importer {
     for (int path = 0; path < count(given); ++path) {
       if (given[path].size() == node.tracks[path].rest.size()) node.tracks[path].rest = given[path];
     }
+    const Values& scale = node.tracks[Skeleton::scale].rest;
+    const Mat3 linear = node.matrix ? node.matrix->linear : scaling(scale[0] * scale[1] * scale[2]);
+    is_mirrored_[index] =
+        (dot(linear[0], cross(linear[1], linear[2])) < 0) != (parent >= 0 && is_mirrored_[parent]);
     if (source.mesh >= 0) {
       const tinygltf::Mesh& mesh = item(model_.meshes, source.mesh, "mesh");
       node.tracks[Skeleton::weights].rest = source.weights.empty() ? mesh.weights : source.weights;
@@ -166,10 +85,12 @@ class Importer {
   void add_primitive(int node, const std::string& mesh_name, const tinygltf::Primitive& primitive) {
     const auto& attributes = primitive.attributes;
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !attributes.contains("POSITION")) return;
-    Skeleton::Part part{.node = node, .positions = vectors(attributes.at("POSITION"))};
+    Skeleton::Part part{.node = node, .positions = data_.vectors(attributes.at("POSITION"))};
     const std::size_t size = part.positions.size();
+    if (size == 0) return;
     for (const auto& target : primitive.targets) {
-      part.morphs.push_back(target.contains("POSITION") ? vectors(target.at("POSITION"), size)
+      if (!target.contains("POSITION")) data_.spend(3.0 * count(part.positions));
+      part.morphs.push_back(target.contains("POSITION") ? data_.vectors(target.at("POSITION"), size)
                                                         : std::vector<Vec3>(size));
     }
     Values& weights = skeleton_.nodes[node].tracks[Skeleton::weights].rest;
@@ -178,6 +99,11 @@ class Importer {
 
     const int first_face = count(mesh_.faces);
     add_faces(primitive, part.positions);
+    // A node that mirrors also reverses the winding (glTF 2.0, 3.7.2.1). A skin ignores its node.
+    if (is_mirrored_[node] && model_.nodes[node].skin < 0) {
+      for (PolyMesh::Face& face : std::span(mesh_.faces).subspan(first_face))
+        std::swap(face[1], face[2]);
+    }
     const std::string material =
         primitive.material < 0 ? "" : item(model_.materials, primitive.material, "material").name;
     for (const std::string& name : {model_.nodes[node].name, mesh_name, material}) {
@@ -194,14 +120,15 @@ class Importer {
     mesh_.positions.resize(first_vertex + positions.size());
     const bool has_uvs = primitive.attributes.contains("TEXCOORD_0");
     const Values uvs =
-        has_uvs ? accessor(primitive.attributes.at("TEXCOORD_0"), 2 * positions.size()) : Values();
+        has_uvs ? data_.numbers(primitive.attributes.at("TEXCOORD_0"), 2 * positions.size())
+                : Values();
     for (std::size_t i = 0; i + 1 < uvs.size(); i += 2) {
       mesh_.uvs.push_back({uvs[i], 1 - uvs[i + 1]});
     }
 
     Values indices(positions.size());
     std::iota(indices.begin(), indices.end(), 0);
-    if (primitive.indices >= 0) indices = accessor(primitive.indices);
+    if (primitive.indices >= 0) indices = data_.numbers(primitive.indices);
     for (int i = 0; i + 2 < count(indices);
          i += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
       const int swap = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP ? i % 2 : 0;
@@ -216,8 +143,7 @@ class Importer {
   }
 
   /// A part without a skin has its own node as its one joint.
-  void add_skin(int index, const std::map<std::string, int>& attributes,
-                Skeleton::Part& part) const {
+  void add_skin(int index, const std::map<std::string, int>& attributes, Skeleton::Part& part) {
     const std::size_t size = part.positions.size();
     if (index < 0 || !attributes.contains("JOINTS_0")) {
       part.joints = {{.node = part.node}};
@@ -226,7 +152,7 @@ class Importer {
     }
     const tinygltf::Skin& skin = item(model_.skins, index, "skin");
     const Values matrices =
-        skin.inverseBindMatrices < 0 ? Values() : accessor(skin.inverseBindMatrices);
+        skin.inverseBindMatrices < 0 ? Values() : data_.numbers(skin.inverseBindMatrices);
     for (std::size_t i = 0; i < skin.joints.size(); ++i) {
       item(model_.nodes, skin.joints[i], "node");
       part.joints.push_back({skin.joints[i], 16 * i + 16 <= matrices.size()
@@ -237,8 +163,8 @@ class Importer {
     for (int set = 0; attributes.contains(fmt::format("JOINTS_{}", set)) &&
                       attributes.contains(fmt::format("WEIGHTS_{}", set));
          ++set) {
-      const Values joints = accessor(attributes.at(fmt::format("JOINTS_{}", set)), 4 * size);
-      const Values weights = accessor(attributes.at(fmt::format("WEIGHTS_{}", set)), 4 * size);
+      const Values joints = data_.numbers(attributes.at(fmt::format("JOINTS_{}", set)), 4 * size);
+      const Values weights = data_.numbers(attributes.at(fmt::format("WEIGHTS_{}", set)), 4 * size);
       for (std::size_t i = 0; i < 4 * size; ++i) {
         if (weights[i] == 0) continue;
         item(part.joints, joints[i], "joint");
@@ -256,34 +182,34 @@ class Importer {
     const auto& sampler = item(model_.animations[0].samplers, channel.sampler, "sampler");
     if (sampler.interpolation == "STEP") track.blend = Skeleton::Track::Blend::step;
     if (sampler.interpolation == "CUBICSPLINE") track.blend = Skeleton::Track::Blend::cubic;
-    track.times = accessor(sampler.input);
+    track.times = data_.numbers(sampler.input);
     if (!std::ranges::is_sorted(track.times)) throw Error("an animation's times go backward");
     const std::size_t per_key =
         track.rest.size() * (track.blend == Skeleton::Track::Blend::cubic ? 3 : 1);
-    track.values = accessor(sampler.output, per_key * track.times.size());
+    track.values = data_.numbers(sampler.output, per_key * track.times.size());
   }
 
+  GltfData& data_;
   const tinygltf::Model& model_;
   PolyMesh& mesh_;
   Skeleton& skeleton_;
   std::vector<bool> seen_;
+  std::vector<bool> is_mirrored_;  // By node.
 };
 
 }  // namespace
 
 bool is_gltf(const std::filesystem::path& path) {
-  const std::string extension = to_lower(path.extension().string());
+  const std::string extension = extension_of(path);
   return extension == ".gltf" || extension == ".glb";
 }
 
 Gltf::Gltf(const std::filesystem::path& path) {
-  const std::string bytes = read_bytes(path);
-  try {
-    const tinygltf::Model model = load(bytes, path.parent_path());
-    Importer(model, mesh_, skeleton_).run();
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  std::string bytes = read_bytes(path);
+  with_place(path, [&] {
+    GltfData data(std::move(bytes), path.parent_path());
+    GltfImporter(data, mesh_, skeleton_).run();
+  });
 }
 
 }  // namespace muslin

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <libheif/heif.h>
 #include <memory>
+#include "io/binary.hpp"
 #include "io/codecs.hpp"
 #include "muslin/error.hpp"
 
@@ -19,8 +20,9 @@ std::optional<double> focal_of(const heif_image_handle* handle) {
   std::string bytes(heif_image_handle_get_metadata_size(handle, item), '\0');
   if (bytes.size() < 4) return std::nullopt;
   check(heif_image_handle_get_metadata(handle, item, bytes.data()));
-  const std::size_t start = 4 + static_cast<std::uint8_t>(bytes[3]);  // An offset comes first.
-  return read_exif(std::string_view(bytes).substr(std::min(start, bytes.size()))).focal;
+  std::string_view left = bytes;
+  const std::size_t start = take<std::uint32_t>(left, std::endian::big);  // An offset comes first.
+  return read_exif(left.substr(std::min(start, left.size()))).focal;
 }
 
 }  // namespace

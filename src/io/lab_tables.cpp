@@ -4,6 +4,7 @@
 
 #include "core/math.hpp"
 #include "fabric/curve_fit.hpp"
+#include "io/toml_text.hpp"
 
 namespace muslin {
 namespace {
@@ -37,7 +38,7 @@ void read_values(const TomlTable& root, std::string_view instrument, LabRecord& 
 void read_curve(const TomlTable& table, std::string_view key, int mode, LabRecord& record) {
   if (!table.has(key)) return;
   record.curves[mode] = table.points(key, curve_kind(mode).strain, curve_kind(mode).force);
-  static_cast<void>(table.at(key, [&] { return fit_curve(mode, record.curves[mode]); }));
+  table.at(key, [&] { return fit_curve(mode, record.curves[mode]); });
 }
 
 void read_curves(const TomlTable& curves, LabRecord& record) {

@@ -11,7 +11,7 @@ namespace muslin {
 PolyMesh read_mesh(const std::filesystem::path& path);
 
 // Text or binary.
-PolyMesh parse_ply(std::string_view bytes);
-PolyMesh parse_stl(std::string_view bytes);
+PolyMesh parse_ply(std::string bytes);
+PolyMesh parse_stl(std::string bytes);
 
 }  // namespace muslin

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include "core/math.hpp"
 #include "io/mesh_file.hpp"
+#include "io/numbered_files.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {

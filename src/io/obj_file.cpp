@@ -6,7 +6,9 @@
 #include <iterator>
 #include <set>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "muslin/error.hpp"
 
@@ -23,16 +25,19 @@ class ObjParser {
       if (i >= words.size()) throw Error(fmt::format("too few numbers after '{}'", words[0]));
       return to_number(words[i]);
     };
-    if (words[0] == "v") {
+    const std::string keyword = to_lower(words[0]);
+    if (keyword == "v") {
+      check_limit(count(mesh.positions) + 1, limits::vertices);
       mesh.positions.push_back({number(1), number(2), number(3)});
-    } else if (words[0] == "vt") {
+    } else if (keyword == "vt") {
       mesh.uvs.push_back({number(1), words.size() > 2 ? number(2) : 0});
-    } else if (words[0] == "f") {
+    } else if (keyword == "f") {
       add_face(std::span(words).subspan(1));
-    } else if (words[0] == "g" || words[0] == "o" || words[0] == "usemtl") {
-      std::set<std::string>& names = names_[std::string(words[0])];
+    } else if (keyword == "g" || keyword == "o" || keyword == "usemtl") {
+      std::set<std::string>& names = names_[keyword];
       names = {std::string(trim(line.substr(words[0].size())))};
-      for (int i = 1; words[0] == "g" && i < count(words); ++i) names.emplace(words[i]);
+      if (keyword == "g") check_limit(count(words) - 1, {100, "groups of one face"});
+      for (int i = 1; keyword == "g" && i < count(words); ++i) names.emplace(words[i]);
       mesh.obj_statements.emplace(count(mesh.faces), line);
     }
   }
@@ -51,6 +56,8 @@ class ObjParser {
 
   void add_face(std::span<const std::string_view> corners) {
     if (corners.size() < 3) throw Error("a face needs three corners or more");
+    check_limit(count(corners), limits::corners);
+    check_limit(count(mesh.faces) + 1, limits::faces);
     for (const auto& [keyword, names] : names_) {
       for (const std::string& name : names) mesh.groups[name].push_back(count(mesh.faces));
     }
@@ -67,15 +74,27 @@ class ObjParser {
   std::map<std::string, std::set<std::string>> names_;  // That are in force, by keyword.
 };
 
+/// Counting is far quicker than parsing, and needs no memory.
+void check_counts(std::string_view text) {
+  double vertices = 0;
+  double faces = 0;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    vertices += line.starts_with("v ") ? 1 : 0;
+    faces += line.starts_with("f ") ? 1 : 0;
+  }
+  check_limit(vertices, limits::vertices);
+  check_limit(faces, limits::faces);
+}
+
 }  // namespace
 
 PolyMesh parse_obj(std::string_view text, const std::string& file) {
+  with_place(file, [&] { check_counts(text); });
   ObjParser parser;
   std::string statement;
   for (int line = 1; !text.empty(); ++line) {
-    const std::string_view part = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(part.size() + 1, text.size()));
-    statement += trim(part);
+    statement += trim(take_line(text));
     if (statement.ends_with('\\') && !statement.starts_with('#') && !text.empty()) {
       statement.back() = ' ';
       continue;

@@ -6,6 +6,7 @@
 
 #include "core/math.hpp"
 #include "core/parallel.hpp"
+#include "core/place.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
 #include "drape/rig.hpp"
@@ -13,6 +14,7 @@
 #include "image/field.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
+#include "io/input_guard.hpp"
 #include "muslin/error.hpp"
 #include "muslin/files.hpp"
 
@@ -32,22 +34,20 @@ DecodedImage decode(std::string_view bytes) {
 
 Photo read_photo(const fs::path& path) {
   const std::string bytes = read_bytes(path);
-  try {
+  return with_place(path, [&] {
     DecodedImage decoded = decode(bytes);
     for (Image& plane : decoded.image) plane = upright(std::move(plane), decoded.notes.orientation);
     Photo photo(decoded.image);
     photo.scale = decoded.scale;
     if (decoded.notes.focal) photo.focal = *decoded.notes.focal * norm(photo.size());
     return photo;
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  });
 }
 
 bool is_photo(const fs::path& path) {
   constexpr std::array extensions{".png", ".jpg", ".jpeg", ".heic", ".heif", ".tif", ".tiff"};
   return !path.filename().string().starts_with('.') &&
-         std::ranges::count(extensions, to_lower(path.extension().string())) > 0;
+         std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
 std::optional<Photo> mask_for(const fs::path& file, const std::optional<fs::path>& masks) {
@@ -82,15 +82,13 @@ MeasuredPhoto measure_one(const std::string& file, const Survey& survey,
                           const PhotoSettings& settings, bool keep_picture) {
   const Photo photo = read_photo(file);
   const std::optional<Photo> mask = mask_for(file, settings.mask);
-  try {
+  return with_place(file, [&] {
     const Surveyed surveyed = survey.measure(photo, mask);
     MeasuredPhoto result{file, surveyed.drape, surveyed.seen};
     for (std::string& warning : result.drape.warnings) warning.insert(0, file + ": ");
     if (keep_picture) result.picture = rectified(photo, surveyed, picture_reach(settings.rig));
     return result;
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", file, error.what()));
-  }
+  });
 }
 
 }  // namespace
@@ -115,6 +113,7 @@ std::vector<std::string> list_photos(std::span<const std::string> paths) {
     }
     std::sort(files.begin() + first, files.end());
   }
+  for (const std::string& file : files) InputGuard::note(file);  // Other threads read them.
   return files;
 }
 

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/encoding.hpp"
+#include "core/limits.hpp"
 #include "core/math.hpp"
 #include "core/text.hpp"
 #include "io/binary.hpp"
@@ -28,11 +30,17 @@ using Row = std::map<std::string_view, std::vector<double>>;
 
 class PlyReader {
  public:
+  /// Keeps a view of the bytes.
   explicit PlyReader(std::string_view bytes) {
-    const std::size_t end = bytes.find('\n', bytes.find("end_header"));
-    if (!bytes.starts_with("ply") || end == std::string::npos) throw Error("not a PLY file");
+    constexpr std::size_t longest_header = 1 << 20;
+    header_ = to_lower(bytes.substr(0, longest_header));
+    const std::size_t end = header_.find('\n', header_.find("\nend_header") + 1);
+    if (!header_.starts_with("ply") || header_.find("\nend_header") == std::string::npos ||
+        end == std::string::npos) {
+      throw Error("not a PLY file");
+    }
     body_ = bytes.substr(end + 1);
-    for (const std::string_view line : split(bytes.substr(0, end), '\n')) {
+    for (const std::string_view line : split(std::string_view(header_).substr(0, end), '\n')) {
       read_header(words_of(line));
     }
   }
@@ -41,6 +49,7 @@ class PlyReader {
     Row values;
     for (const Property& property : element.properties) {
       const double size = property.count_type.empty() ? 1 : value(property.count_type);
+      check_limit(size, limits::corners);
       for (int i = 0; i < size; ++i) values[property.name].push_back(value(property.type));
     }
     return values;
@@ -52,9 +61,12 @@ class PlyReader {
   void read_header(const std::vector<std::string_view>& words) {
     if (words.size() < 3) return;
     if (words[0] == "format" && words[1] != "ascii") {
-      order_ = words[1] == "binary_big_endian" ? std::endian::big : std::endian::little;
+      constexpr auto orders =
+          std::to_array<std::string_view>({"binary_big_endian", "binary_little_endian"});
+      order_ = choose("format", words[1], orders) == 0 ? std::endian::big : std::endian::little;
     } else if (words[0] == "element") {
       elements.push_back({words[1], to_number(words[2])});
+      check_limit(elements.back().size, words[1] == "vertex" ? limits::vertices : limits::faces);
     } else if (words[0] == "property" && !elements.empty()) {
       elements.back().properties.push_back(
           {words.back(), words[words.size() - 2], words[1] == "list" ? words[2] : ""});
@@ -63,9 +75,9 @@ class PlyReader {
 
   double value(std::string_view type) {
     if (!order_) {
-      body_ = trim(body_);
+      body_.remove_prefix(std::min(body_.find_first_not_of(" \t\n"), body_.size()));
       if (body_.empty()) throw Error("the file ends early");
-      const std::string_view word = body_.substr(0, body_.find_first_of(" \t\r\n"));
+      const std::string_view word = body_.substr(0, body_.find_first_of(" \t\n"));
       body_.remove_prefix(word.size());
       return to_number(word);
     }
@@ -80,6 +92,7 @@ class PlyReader {
     throw Error(fmt::format("unknown type '{}'", type));
   }
 
+  std::string header_;
   std::string_view body_;
   std::optional<std::endian> order_;  // None for text.
 };
@@ -119,7 +132,9 @@ void add_face(Row row, PolyMesh& mesh) {
 
 }  // namespace
 
-PolyMesh parse_ply(std::string_view bytes) {
+PolyMesh parse_ply(std::string bytes) {
+  const std::string start = to_lower(bytes.substr(0, 4096));
+  if (start.find("format binary") == std::string::npos) bytes = as_text(std::move(bytes));
   PlyReader reader(bytes);
   PolyMesh mesh;
   for (const Element& element : reader.elements) {

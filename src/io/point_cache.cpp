@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
-#include "core/text.hpp"
+#include "core/place.hpp"
 #include "io/binary.hpp"
 #include "io/file.hpp"
 #include "io/mesh_file.hpp"
+#include "io/numbered_files.hpp"
 
 namespace muslin {
 namespace {
@@ -24,50 +26,6 @@ void check_points(const fs::path& path, int found, int wanted) {
 
 }  // namespace
 
-std::map<double, fs::path> files_by_number(const fs::path& pattern) {
-  const std::string name = pattern.filename();
-  const std::string before = name.substr(0, name.find('#'));
-  const std::string after = name.substr(name.rfind('#') + 1);
-  std::map<double, fs::path> found;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(pattern.parent_path() / ".", ignored)) {
-    const std::string own = entry.path().filename();
-    if (own.size() <= before.size() + after.size() || !own.starts_with(before) ||
-        !own.ends_with(after)) {
-      continue;
-    }
-    const std::string digits = own.substr(before.size(), own.size() - before.size() - after.size());
-    if (digits.find_first_not_of("0123456789") == std::string::npos) {
-      found[to_number(digits)] = pattern.parent_path() / own;
-    }
-  }
-  return found;
-}
-
-std::vector<fs::path> numbered_files(const fs::path& pattern) {
-  const std::map<double, fs::path> found = files_by_number(pattern);
-  if (found.empty()) throw Error(fmt::format("{}: no file has such a name", pattern.string()));
-  std::vector<fs::path> files;
-  for (const auto& [number, file] : found) {
-    const double expected = found.begin()->first + count(files);
-    if (number != expected) {
-      throw Error(fmt::format("{}: frame {} is missing", pattern.string(), expected));
-    }
-    files.push_back(file);
-  }
-  return files;
-}
-
-fs::path numbered_path(const fs::path& pattern, int number) {
-  std::string name = pattern.filename();
-  if (!is_numbered(pattern)) {
-    name = pattern.stem().string() + "_####" + pattern.extension().string();
-  }
-  const std::size_t digits = name.rfind('#') + 1 - name.find('#');
-  return pattern.parent_path() /
-         name.replace(name.find('#'), digits, fmt::format("{:0{}}", number, digits));
-}
-
 PointCache::PointCache(fs::path path, int points) : path_(std::move(path)), points_(points) {
   if (is_numbered(path_)) {
     files_ = numbered_files(path_);
@@ -84,6 +42,7 @@ PointCache::PointCache(fs::path path, int points) : path_(std::move(path)), poin
   take<double>(counts);  // The first frame and the rate, which are relative to an unknown scene.
   frames_ = take<std::int32_t>(counts);
   if (frames_ < 1) throw Error(fmt::format("{}: it has no frames", path_.string()));
+  with_place(path_, [&] { check_limit(frames_, limits::frames); });
   load(frames_ - 1);
 }
 
@@ -95,9 +54,9 @@ const std::vector<Vec3>& PointCache::load(int frame) {
     const std::string bytes = read_part(path_, pc2_header + frame * size, size);
     for (std::string_view left = bytes; !left.empty();) {
       points.push_back({take<float>(left), take<float>(left), take<float>(left)});
-      if (!std::isfinite(norm(points.back()))) {
-        throw Error(fmt::format("{}: frame {} holds something that is not a number", path_.string(),
-                                frame));
+      if (!(norm(points.back()) < farthest_coordinate)) {
+        throw Error(fmt::format("{}: frame {} holds something that is not a usable number",
+                                path_.string(), frame));
       }
     }
   } else {

@@ -8,19 +8,6 @@
 
 namespace muslin {
 
-// In a pattern, # stands for a number.
-
-inline bool is_numbered(const std::filesystem::path& pattern) {
-  return pattern.filename().string().find('#') != std::string::npos;
-}
-std::map<double, std::filesystem::path> files_by_number(const std::filesystem::path& pattern);
-
-/// In order. Throws Error if there is none, or a number is left out.
-std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& pattern);
-
-/// A name without # gets "_####" before its extension.
-std::filesystem::path numbered_path(const std::filesystem::path& pattern, int number);
-
 /// A mesh's positions, frame by frame, read as they are needed.
 class PointCache {
  public:

@@ -20,7 +20,7 @@ std::span<const Preset> presets() {
 
 bool is_preset_name(const std::filesystem::path& path, std::string_view name) {
   std::error_code ignored;
-  return name.find_first_of("/.") == std::string_view::npos &&
+  return name.find_first_of("/\\.") == std::string_view::npos &&
          (!std::filesystem::exists(path, ignored) || std::filesystem::is_directory(path, ignored));
 }
 

@@ -5,7 +5,10 @@
 
 #include <algorithm>
 
+#include "core/limits.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
+#include "io/file.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -13,15 +16,13 @@ namespace muslin {
 namespace {
 
 double quantity_in(const toml::node& node, const std::string& name, const Quantity& kind) {
-  try {
+  return with_place(name, [&] {
     if (const auto text = node.value<std::string>()) return parse_quantity(*text, kind);
     if (!node.is_number()) throw Error(fmt::format("expected {}", kind.name));
     return parse_quantity(node.is_integer() ? fmt::format("{}", node.as_integer()->get())
                                             : fmt::format("{}", node.as_floating_point()->get()),
                           kind);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", name, error.what()));
-  }
+  });
 }
 
 void flatten(const toml::node& node, std::vector<const toml::node*>& leaves) {
@@ -47,19 +48,28 @@ struct TomlTable::Node {
   }
 };
 
+TomlTable TomlTable::from_file(const std::filesystem::path& path) {
+  return parse(read_text(path, limits::settings_bytes), path);
+}
+
 TomlTable TomlTable::parse(std::string_view text, const std::string& file) {
+  with_place(file, [&] { check_nesting(text); });
   try {
     const auto document = std::make_shared<const toml::table>(toml::parse(text));
     return TomlTable(std::make_shared<Node>(Node{document, document.get(), file, ""}));
   } catch (const toml::parse_error& error) {
     const auto [line, column] = error.source().begin;
     const std::string_view cause = error.description();
-    const bool after_number =
-        (cause.find("expected a comment or whitespace") != std::string::npos ||
-         cause.find("decimal") != std::string::npos) &&
-        !cause.ends_with("'.'");
-    throw Error(fmt::format("{}:{}:{}: {}{}", file, line, column, error.description(),
-                            after_number ? "; a value with a unit needs quotes" : ""));
+    const auto says = [&](std::string_view words) {
+      return cause.find(words) != std::string::npos;
+    };
+    std::string_view advice;
+    if ((says("expected a comment or whitespace") || says("decimal")) && !cause.ends_with("'.'")) {
+      advice = "; a value with a unit or a decimal comma needs quotes";
+    } else if (says("escape") || says("unicode scalar")) {
+      advice = "; a path with backslashes needs 'single quotes'";
+    }
+    throw Error(fmt::format("{}:{}:{}: {}{}", file, line, column, error.description(), advice));
   }
 }
 
@@ -157,11 +167,7 @@ std::vector<std::string> TomlTable::keys() const {
 int TomlTable::choice(std::string_view key, std::initializer_list<std::string_view> choices) const {
   if (!has(key)) return 0;
   const std::string written = text(key);
-  const auto* found = std::ranges::find(choices, written);
-  if (found == choices.end()) {
-    fail(key, fmt::format("unknown {} '{}'{}", key, written, suggest(written, choices)));
-  }
-  return static_cast<int>(found - choices.begin());
+  return at(key, [&] { return choose(key, written, choices); });
 }
 
 std::string_view TomlTable::one_of(std::initializer_list<std::string_view> keys) const {
@@ -252,23 +258,6 @@ std::vector<int> TomlTable::whole_numbers(std::string_view key, int lowest, int 
     values.push_back(static_cast<int>(*value));
   }
   return values;
-}
-
-std::string toml_string(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : as_utf8(text)) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += is_control(c) ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
-  }
-  return result + '"';
-}
-
-std::string toml_line(std::string_view content, std::string_view comment) {
-  std::string remark = as_utf8(comment);
-  std::erase_if(remark, is_control);
-  if (remark.empty()) return fmt::format("{}\n", content);
-  if (content.empty()) return fmt::format("# {}\n", remark);
-  return fmt::format("{:<21} # {}\n", content, remark);
 }
 
 }  // namespace muslin

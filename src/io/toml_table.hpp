@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <filesystem>
 #include "core/units.hpp"
 #include "muslin/error.hpp"
 #include "muslin/vector.hpp"
@@ -18,6 +19,7 @@ namespace muslin {
 class TomlTable {
  public:
   static TomlTable parse(std::string_view text, const std::string& file);
+  static TomlTable from_file(const std::filesystem::path& path);
 
   /// Refuses a file whose `format` is newer than this. One without that key has format 1.
   void check_format(int newest) const;
@@ -66,7 +68,8 @@ class TomlTable {
   [[nodiscard]] std::vector<int> whole_numbers(std::string_view key, int lowest, int highest) const;
 
   /// Runs an action, and puts the key's place before the message of any Error.
-  [[nodiscard]] auto at(std::string_view key, const auto& action) const {
+  // NOLINTNEXTLINE(modernize-use-nodiscard): an action may return nothing.
+  auto at(std::string_view key, const auto& action) const {
     try {
       return action();
     } catch (const Error& error) {
@@ -83,11 +86,5 @@ class TomlTable {
 
   std::shared_ptr<const Node> node_;
 };
-
-/// In quotes.
-std::string toml_string(std::string_view text);
-
-/// With its end. Either part may be empty.
-std::string toml_line(std::string_view content, std::string_view comment);
 
 }  // namespace muslin

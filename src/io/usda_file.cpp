@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
-#include <cctype>
 #include <set>
 
+#include "core/text.hpp"
 #include "geometry/box.hpp"
 #include "io/animation_file.hpp"
+#include "io/output.hpp"
+#include "io/toml_text.hpp"
 
 namespace muslin {
 namespace {
@@ -18,9 +20,10 @@ std::string points_text(std::span<const Vec3> points) {
   return text;
 }
 
+/// A prim's name is an identifier. The object's own is kept beside it, quoted as in TOML.
 std::string prim_name(std::string name, std::set<std::string>& taken) {
-  for (char& c : name) c = std::isalnum(static_cast<unsigned char>(c)) != 0 ? c : '_';
-  if (std::isdigit(static_cast<unsigned char>(name[0])) != 0) name.insert(0, "_");
+  for (char& c : name) c = is_alphanumeric(c) ? c : '_';
+  if (is_digit(name[0])) name.insert(0, "_");
   while (!taken.insert(name).second) name += '_';
   return name;
 }
@@ -85,10 +88,11 @@ void write_usda(FileWriter& file, const Animation& animation) {
   std::set<std::string> names;
   for (int mesh = 0; mesh < count(animation.meshes); ++mesh) {
     const AnimatedMesh& object = animation.meshes[mesh];
-    file.write(
-        fmt::format("  def Mesh \"{}\"\n  {{\n    uniform token subdivisionScheme = \"none\"\n"
-                    "    uniform bool doubleSided = 1\n{}",
-                    prim_name(object.name, names), topology_text(object)));
+    file.write(fmt::format(
+        "  def Mesh \"{}\" (\n    customData = {{ string name = {} }}\n  )\n  {{\n"
+        "    uniform token subdivisionScheme = \"none\"\n"
+        "    uniform bool doubleSided = 1\n{}",
+        prim_name(object.name, names), toml_string(object.name), topology_text(object)));
     if (object.unit != stage_unit) {
       file.write(
           fmt::format("    float3 xformOp:scale = ({0}, {0}, {0})\n    uniform token[] "

@@ -14,13 +14,13 @@
 namespace muslin {
 namespace {
 
-constexpr int samples = 10;
+constexpr int bias_samples = 10;
 constexpr int most_rounds = 20;
 constexpr double widest_angle = 70 * kes::degree;
 
 /// The force is G a (1 + (a / lock)^n) at an angle a. These are the logarithms of G, lock and n.
 using Shape = Vec3;
-using Misses = std::array<double, samples>;
+using Misses = std::array<double, bias_samples>;
 
 /// Up to a force, or else to the widest angle.
 std::vector<Vec2> curve_of(Shape shape, double largest_force) {
@@ -76,7 +76,7 @@ class Fitter {
       if (gain < 0.005) break;
     }
     BiasFit result{.shear_curve = with_return(curve_of(shape, peak_ / 2))};
-    for (int i = 0; i < samples; ++i) {
+    for (int i = 0; i < bias_samples; ++i) {
       result.worst_miss = std::max(result.worst_miss, std::abs(misses[i]) * scale_at(i) / peak_);
     }
     return result;
@@ -85,7 +85,7 @@ class Fitter {
  private:
   /// Closer together where the curve is steep.
   [[nodiscard]] double strain_of(int sample) const {
-    return largest_ * (1 - std::pow(1 - (sample + 1.0) / samples, 1.5));
+    return largest_ * (1 - std::pow(1 - (sample + 1.0) / bias_samples, 1.5));
   }
 
   /// Small loads decide a drape, so a miss counts for more there.
@@ -98,7 +98,7 @@ class Fitter {
     record.curves[mode::shear] = curve_of(shape, peak_ / 2);
     Clamps clamps = Clamps::tensile(without_hysteresis(with_lab(fabric_, record)), specimen_);
     Misses misses{};
-    for (int i = 0; i < samples; ++i) {
+    for (int i = 0; i < bias_samples; ++i) {
       misses[i] =
           (clamps.try_strain(strain_of(i)) - elastic_force(target_, strain_of(i))) / scale_at(i);
       clamps.keep();
@@ -112,7 +112,7 @@ class Fitter {
     parallel_for(3, 1, [&](int k) { nudged[k] = misses_of(shape + scaling(nudge)[k]); });
     Mat3 normal = scaling(damping);
     Vec3 downhill;
-    for (int i = 0; i < samples; ++i) {
+    for (int i = 0; i < bias_samples; ++i) {
       const Vec3 slope =
           Vec3{nudged[0][i] - misses[i], nudged[1][i] - misses[i], nudged[2][i] - misses[i]} /
           nudge;

@@ -1,5 +1,7 @@
 #include "look/draft_file.hpp"
 #include <fmt/core.h>
+#include "core/limits.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "io/file.hpp"
 #include "io/picture_file.hpp"
@@ -10,7 +12,7 @@ namespace {
 
 int longest_float(const Draft& draft) {
   int longest = 0;
-  for (const Direction direction : directions) {
+  for (const ThreadDirection direction : directions) {
     for (int thread = 0; thread < count(draft.threads[direction]); ++thread) {
       const auto side = [&](int i) {
         return direction == warp_wise ? draft.warp_on_top(thread, i) : draft.warp_on_top(i, thread);
@@ -41,8 +43,8 @@ Draft read_picture_draft(const std::filesystem::path& path, std::vector<std::str
 Draft read_draft(const std::string& name, const std::filesystem::path& folder,
                  std::vector<std::string>& warnings) {
   if (std::optional<Draft> draft = named_draft(name)) return *draft;
-  const std::filesystem::path path = folder / name;
-  const std::string extension = to_lower(path.extension().string());
+  const std::filesystem::path path = path_from(folder, name);
+  const std::string extension = extension_of(path);
   std::error_code ignored;
   if (extension.empty() && !std::filesystem::exists(path, ignored)) {
     throw Error(fmt::format("unknown draft '{}'{}", name, suggest(name, draft_names())));
@@ -50,17 +52,13 @@ Draft read_draft(const std::string& name, const std::filesystem::path& folder,
   if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") {
     return read_picture_draft(path, warnings);
   }
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, limits::table_bytes);
   if (extension == ".wif" || text.find('[') != std::string::npos) {
     return parse_wif(text, path, warnings);
   }
   std::vector<std::string> rows;
   for (const std::string_view row : split(text, '\n')) rows.emplace_back(row);
-  try {
-    return draft_from_rows(rows);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return with_place(path, [&] { return draft_from_rows(rows); });
 }
 
 }  // namespace muslin

@@ -14,6 +14,7 @@ namespace quantities {
 inline constexpr Quantity thread_density{"a density of threads", "/m", "/cm /in", 10, 50'000, 200};
 inline constexpr Quantity position{"a coordinate", "", "", -1e9, 1e9};
 inline constexpr Quantity turn{"an angle", "rad", "deg rad turn", -2 * pi, 2 * pi};
+inline constexpr Quantity twist{"an angle of twist", "rad", "deg rad", -pi / 3, pi / 3};
 inline constexpr Quantity share{"a share", "", "", 0, 1};
 inline constexpr Quantity factor{"a factor", "", "", 0, 10};
 inline constexpr Quantity height{"a height", "m", "mm cm um", -0.1, 0.1};
@@ -55,6 +56,8 @@ class LookTable : public TomlTable {
   [[nodiscard]] std::vector<Rgb> colours(std::string_view key) const;
   void read(std::string_view key, Rgb& value) const;
 
+  /// Of the file that a key names.
+  [[nodiscard]] std::filesystem::path path(std::string_view key) const;
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
  private:

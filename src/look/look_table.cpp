@@ -20,7 +20,7 @@ Rgb parse_colour(std::string_view text) {
 }  // namespace
 
 LookTable LookTable::open(const std::optional<std::filesystem::path>& path) {
-  const TomlTable root = TomlTable::parse(path ? read_text(*path) : "", path.value_or(""));
+  const TomlTable root = path ? TomlTable::from_file(*path) : TomlTable::parse("", "");
   root.check_format(format_number);
   root.allow({"format",  "draft",       "damask", "density",  "rotation",     "shear", "smooth",
               "threads", "warp",        "weft",   "crimp",    "displacement", "holes", "hole",
@@ -46,11 +46,14 @@ std::vector<LookTable> LookTable::parts(std::string_view key,
   return result;
 }
 
+std::filesystem::path LookTable::path(std::string_view key) const {
+  return path_from(folder_, text(key));
+}
+
 void LookTable::read(std::string_view key, Levels levels, Map& value) const {
-  if (const auto name = optional_text(key)) {
-    value =
-        at(key, [&] { return std::make_shared<Texture>(read_texture(folder_ / *name, levels)); });
-  }
+  if (!has(key)) return;
+  const std::filesystem::path file = path(key);
+  value = at(key, [&] { return std::make_shared<Texture>(read_texture(file, levels)); });
 }
 
 void LookTable::read(std::string_view key, std::optional<Vec3>& value) const {

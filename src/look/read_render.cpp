@@ -5,11 +5,10 @@ namespace {
 
 using namespace quantities;
 
-constexpr Quantity index{"an index of refraction", "", "", 1.01, 3};
+constexpr Quantity refraction{"an index of refraction", "", "", 1.01, 3};
 constexpr Quantity roughness{"a roughness", "rad", "deg rad", 0.01, 1};
 constexpr Quantity mean_cosine{"a mean cosine", "", "", 0, 0.98};
 constexpr Quantity opacity{"a scattering depth", "", "", 0.01, 1000};
-constexpr Quantity twist{"an angle of twist", "rad", "deg rad", -pi / 3, pi / 3};
 constexpr Quantity strength{"a strength", "", "", 0, 1e9};
 constexpr Quantity sun_size{"a sun's angle", "rad", "deg rad", 0.001, pi / 2};
 
@@ -19,7 +18,7 @@ YarnLook read_yarn(const LookTable& root) {
                          "twist", "relief", "bump", "bump_height"});
   YarnLook yarn = yarn_of(static_cast<Fibre>(
       table.choice("fiber", {"cotton", "wool", "silk", "polyester", "diffuse"})));
-  table.read("index", index, yarn.index);
+  table.read("index", refraction, yarn.index);
   table.read("roughness", roughness, yarn.roughness);
   table.read("luster", share, yarn.luster);
   table.read("single", share, yarn.single);
@@ -73,10 +72,10 @@ Lighting read_lighting(const LookTable& root, double unit) {
   const LookTable table =
       root.part("environment", {"map", "color", "strength", "rotation", "backdrop"});
   Lighting lighting;
-  if (const auto file = table.optional_text("map")) {
-    lighting.map = table.at("map", [&] {
-      return std::make_shared<Picture>(read_picture(root.folder() / *file, Levels::srgb));
-    });
+  if (table.has("map")) {
+    const std::filesystem::path file = table.path("map");
+    lighting.map = table.at(
+        "map", [&] { return std::make_shared<Picture>(read_picture(file, Levels::srgb)); });
   }
   if (table.has("color")) table.read("color", lighting.sky.emplace());
   if (table.has("backdrop")) table.read("backdrop", lighting.backdrop.emplace());

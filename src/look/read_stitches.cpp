@@ -5,7 +5,7 @@
 namespace muslin {
 namespace {
 
-constexpr Quantity size{"a size of stitch", "m", "mm cm", 5e-5, 0.2};
+constexpr Quantity stitch_size{"a size of stitch", "m", "mm cm", 5e-5, 0.2};
 constexpr Quantity setback{"a distance", "m", "mm cm", 0, 0.5};
 constexpr Quantity coordinate{"a coordinate of a stitch", "", "", -10, 10};
 
@@ -56,8 +56,8 @@ std::vector<StitchLook> read_stitches(const LookTable& root, double unit) {
     StitchLook& row = rows.emplace_back();
     const std::string_view source = table.one_of({"guides", "uv", "along"});
     if (source == "guides") {
-      const std::string file = table.text(source);
-      row.guides = table.at(source, [&] { return read_guides(root.folder() / file, unit); });
+      const std::filesystem::path file = table.path(source);
+      row.guides = table.at(source, [&] { return read_guides(file, unit); });
     } else if (source == "uv") {
       row.uv_guides = {table.points(source, quantities::position, quantities::position)};
     } else {
@@ -67,14 +67,14 @@ std::vector<StitchLook> read_stitches(const LookTable& root, double unit) {
     }
     row.repeat = read_repeat(table);
     table.read("distance", setback, row.distance);
-    table.read("length", size, row.length);
-    table.read("width", size, row.width);
-    table.read("depth", size, row.depth);
-    table.read("thickness", size, row.thickness);
+    table.read("length", stitch_size, row.length);
+    table.read("width", stitch_size, row.width);
+    table.read("depth", stitch_size, row.depth);
+    table.read("thickness", stitch_size, row.thickness);
     table.read("jitter", quantities::share, row.jitter);
     table.read("color", row.colour);
     table.read("pillow", setback, row.pillow);
-    table.read("reach", size, row.reach);
+    table.read("reach", stitch_size, row.reach);
     read_spin(table, row.spin);
   }
   return rows;

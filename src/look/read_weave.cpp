@@ -8,11 +8,11 @@ using namespace quantities;
 
 constexpr Quantity thickness{"a thread's thickness", "m", "mm um", 1e-6, 0.05};
 constexpr Quantity fibre_length{"a length of fibre", "m", "mm cm", 1e-5, 0.2};
-constexpr Quantity fill{"a thickness over the spacing", "", "", 0.02, 2};
+constexpr Quantity fullness{"a thickness over the spacing", "", "", 0.02, 2};
 constexpr Quantity offset{"an offset in spacings", "", "", 0, 0.49};
 constexpr Quantity swelling{"a thickening", "", "", 0, 2};
 constexpr Quantity shear{"a shear", "rad", "deg rad", -pi / 3, pi / 3};
-constexpr Quantity twist{"an angle of twist", "rad", "deg rad", -pi / 3, pi / 3};
+
 constexpr Quantity flattening{"a flattening", "", "", 0, 0.9};
 constexpr Quantity winding{"a twist", "rad", "turn deg", -4 * pi, 4 * pi};
 constexpr Quantity leaning{"an angle", "rad", "deg rad", 0, pi / 2};
@@ -24,10 +24,9 @@ Draft read_own_draft(const LookTable& root, std::vector<std::string>& warnings) 
     const LookTable table = root.part("damask", {"picture", "threads_per_pixel"});
     int size = 1;
     table.read("threads_per_pixel", 1, 64, size);
-    const std::string file = table.text("picture");
-    return table.at("picture", [&] {
-      return damask_from_picture(read_picture(root.folder() / file, Levels::data, 1), size);
-    });
+    const std::filesystem::path file = table.path("picture");
+    return table.at("picture",
+                    [&] { return damask_from_picture(read_picture(file, Levels::data, 1), size); });
   }
   const std::vector<std::string> given =
       root.has("draft") ? root.texts("draft") : std::vector<std::string>{"plain"};
@@ -43,7 +42,7 @@ void read_threads(const LookTable& root, std::string_view key, ThreadLook& look)
                       "slubs", "slub_length", "plies", "fibers", "twist", "flatten"});
   table.read("density", thread_density, look.density);
   if (table.has("fill")) look.thickness.reset();
-  table.read("fill", fill, look.fill);
+  table.read("fill", fullness, look.fill);
   table.read("thickness", thickness, look.thickness);
   if (table.has("color")) look.colours = table.colours("color");
   if (table.has("color")) look.texture.reset();
@@ -71,7 +70,7 @@ void read_wear(const LookTable& root, WeaveLook& look) {
     table.read("ragged", flattening, look.gaps.back().ragged);
   }
   for (const LookTable& table : root.parts("run", {"uv", "threads", "length", "width", "ragged"})) {
-    const auto direction = static_cast<Direction>(table.choice("threads", {"warp", "weft"}));
+    const auto direction = static_cast<ThreadDirection>(table.choice("threads", {"warp", "weft"}));
     const double length = table.quantity("length", extent);
     const double width = table.quantity("width", extent);
     const bool is_warp = direction == warp_wise;

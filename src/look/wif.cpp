@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <bitset>
 #include <map>
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "look/draft_file.hpp"
 #include "muslin/error.hpp"
@@ -22,8 +23,7 @@ class Wif {
   Wif(std::string_view text, std::string file) : file_(std::move(file)) {
     std::string section;
     for (int number = 1; !text.empty(); ++number) {
-      const std::string_view whole = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(whole.size() + 1, text.size()));
+      const std::string_view whole = take_line(text);
       const std::string line = to_lower(trim(whole.substr(0, whole.find_first_of(";#"))));
       const std::size_t sign = line.find('=');
       if (line.starts_with('[')) {
@@ -150,7 +150,7 @@ std::optional<double> size_of(const Wif& wif, const std::string& side, const Wif
   const std::string name = units != nullptr ? units->value : "centimeters";
   double unit = name.starts_with("in") ? 0.0254 : 0.01;
   if (name.starts_with("deci")) unit = 0.0254 / 720;
-  const double size = unit * wif.number(replace_all(entry.value, ",", "."), entry);
+  const double size = unit * wif.number(entry.value, entry);
   return size >= 1e-5 && size <= 0.1 ? std::optional(size) : std::nullopt;
 }
 
@@ -158,9 +158,8 @@ void read_threads(const Wif& wif, const std::string& side, std::vector<Draft::Th
   const auto fill = [&](auto member, const std::string& key, const std::string& section,
                         const auto& read) {
     const Wif::Entry* usual = wif.find(side, key);
-    for (Draft::Thread& thread : threads) {
-      thread.*member = usual != nullptr ? read(*usual) : std::nullopt;
-    }
+    const auto fallback = usual != nullptr ? read(*usual) : std::nullopt;
+    for (Draft::Thread& thread : threads) thread.*member = fallback;
     for (const auto& [number, entry] : wif.numbered(fmt::format("{} {}", side, section))) {
       if (const auto own = number <= count(threads) ? read(entry) : std::nullopt) {
         threads[number - 1].*member = own;
@@ -192,7 +191,8 @@ Draft parse_wif(std::string_view text, const std::string& file,
   const bool rises = shed == nullptr || is_rising(wif, *shed);
 
   // The stated numbers of threads are often wrong, so the last that is used decides.
-  Draft draft(threading.rbegin()->first, sheds.rbegin()->first);
+  Draft draft =
+      with_place(file, [&] { return Draft(threading.rbegin()->first, sheds.rbegin()->first); });
   std::ranges::fill(draft.lifts, rises ? 0 : 1);
   for (const auto& [pick, active] : sheds) {
     for (const auto& [end, shafts] : threading) {

@@ -7,7 +7,7 @@
 namespace muslin {
 namespace {
 
-constexpr double share_of_limit = 0.55;
+constexpr double share_of_bend_limit = 0.55;
 constexpr double most_stiffening = 4;
 
 std::vector<Capacity::Load> loads_of(const Level& level, const std::vector<Bend>& bends) {
@@ -45,7 +45,7 @@ void bear_bending(Level& level, Pace pace, std::vector<Bend>& bends) {
     damping.push_back(matter.damping - matter.damping_borne);
   }
   const std::vector<Capacity::Load> loads = loads_of(level, bends);
-  Capacity capacity(level, 1, share_of_limit, interval);
+  Capacity capacity(level, 1, share_of_bend_limit, interval);
   capacity.reserve(loads, borne);
   shares = capacity.grant(loads, shares, gain + viscous_gain * least_damping);
   for (int i = 0; i < count(bends); ++i) damping[i] -= shares[i] * least_damping;

@@ -65,11 +65,11 @@ Surfaces surfaces_of(const ClothSetup& setup, const Model& model) {
   for (const auto& [shape, friction] : setup.colliders) {
     check_plausible("friction", friction, quantities::friction);
     if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-      check_finite("a sphere's centre", {&sphere->centre, 1});
+      check_finite("a sphere's centre", {&sphere->center, 1});
       if (!(sphere->radius > 1e-4 && sphere->radius < 1e3)) {
         throw Error("a sphere's radius must be from 0.1 mm to 1 km");
       }
-      surfaces.add(weld(capsule_solid(sphere->centre, sphere->centre, sphere->radius)).mesh,
+      surfaces.add(weld(capsule_solid(sphere->center, sphere->center, sphere->radius)).mesh,
                    {.friction = friction, .shape = Shape::capsule});
     } else {
       Mesh mesh = checked("a collider", std::get<Mesh>(shape));

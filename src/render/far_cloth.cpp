@@ -47,12 +47,12 @@ bool FarCloth::is_there(const Place& place) const {
   if (near_) {
     const Vec3 point = blend(
         gather(near_->positions, weaving_.ground.facets[place.site.facet].vertices), place.weights);
-    if (norm(point - near_->sphere.centre) < near_->sphere.radius) return false;
+    if (norm(point - near_->sphere.center) < near_->sphere.radius) return false;
   }
   if (!weaving_.has_holes()) return true;
   int whole = 0;
   bool is_covered = false;
-  for (const Direction direction : directions) {
+  for (const ThreadDirection direction : directions) {
     const Sett& sett = weaving_.setts[direction];
     const int thread =
         sett.first_from(across(place.site.place, direction) - sett.mean_spacing() / 2);
@@ -127,7 +127,7 @@ FarCloth::Visit FarCloth::visit(const RayScene::Hit& hit, Vec3 direction) const 
   bulge /= square(cuts_);
   const double clearance = 4 * rounding_at(position, norm(corners[1] - corners[0]));
   const Vec2 uv = weaving_.ground.uv_at(site);
-  const Blend* mean = norm(position - samples_.detailed.centre) > samples_.detailed.radius
+  const Blend* mean = norm(position - samples_.detailed.center) > samples_.detailed.radius
                           ? samples_.blend
                           : nullptr;
   const Map& print = weaving_.look.threads[warp_wise].texture;

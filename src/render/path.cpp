@@ -28,7 +28,7 @@ class Way {
       }
       const auto* strands = std::get_if<Strands>(&shape);
       spot_ = strands != nullptr ? strands->spot(ray_, *hit, fine)
-                                 : std::get<Solid>(shape).spot(ray_, *hit);
+                                 : std::get<MatteSolid>(shape).spot(ray_, *hit);
       return true;
     }
     return false;

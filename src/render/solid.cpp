@@ -4,7 +4,7 @@
 
 namespace muslin {
 
-Solid::Solid(Mesh mesh, Rgb colour)
+MatteSolid::MatteSolid(Mesh mesh, Rgb colour)
     : mesh_(std::move(mesh)), colour_(colour), normals_(mesh_.triangles.size()) {
   constexpr double crease = 0.75;  // cos 41 deg
   std::vector<Vec3> flat;
@@ -21,7 +21,7 @@ Solid::Solid(Mesh mesh, Rgb colour)
   }
 }
 
-Spot Solid::spot(const Ray& ray, const RayScene::Hit& hit) const {
+Spot MatteSolid::spot(const Ray& ray, const RayScene::Hit& hit) const {
   const std::array weights{1 - hit.place.x - hit.place.y, hit.place.x, hit.place.y};
   const std::array<Vec3, 3> corners = gather(mesh_.positions, mesh_.triangles[hit.part]);
   const double side = dot(hit.normal, ray.direction) < 0 ? 1 : -1;

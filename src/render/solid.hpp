@@ -7,9 +7,9 @@
 namespace muslin {
 
 /// A diffuse mesh, smooth but for its creases.
-class Solid {
+class MatteSolid {
  public:
-  Solid(Mesh mesh, Rgb colour);
+  MatteSolid(Mesh mesh, Rgb colour);
 
   void add_to(RayScene& scene) const { scene.add_mesh(mesh_); }
   [[nodiscard]] Spot spot(const Ray& ray, const RayScene::Hit& hit) const;

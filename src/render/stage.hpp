@@ -10,7 +10,7 @@ namespace muslin {
 /// All that can be seen in one frame.
 class Stage {
  public:
-  using Shape = std::variant<Strands, Solid, FarCloth>;
+  using Shape = std::variant<Strands, MatteSolid, FarCloth>;
 
   void add(Shape shape) {
     std::visit([&](const auto& own) { own.add_to(scene_); },

@@ -22,7 +22,7 @@ WeaveLook everywhere(const WeaveLook& look) {
 }
 
 /// Longer if the threads vary, so that the eye does not find the repeat.
-double period_of(const Weaving& weaving, Direction direction) {
+double period_of(const Weaving& weaving, ThreadDirection direction) {
   const ThreadLook& look = weaving.look.threads[direction];
   const bool varies = look.shade + look.offset + look.slubs + weaving.look.fuzz.density > 0;
   const double least = varies ? 200 / std::sqrt(std::min(look.spin.strands(), 25)) : 16;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 
 namespace muslin {
@@ -42,7 +43,7 @@ figcaption { font-size: 12px; overflow-wrap: anywhere }
 }  // namespace
 
 std::string escaped(std::string_view text) {
-  std::string result = as_utf8(text);
+  std::string result = as_utf8(std::string(text));
   std::erase_if(result, [](char c) { return is_control(c) && c != '\n'; });
   for (const auto& [from, to] :
        {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {

@@ -9,7 +9,7 @@
 namespace muslin {
 namespace {
 
-constexpr std::string_view style = R"(
+constexpr std::string_view plot_style = R"(
 text { font: 12px system-ui, sans-serif; fill: #5b6372 }
 .title { font-size: 16px; font-weight: 600; fill: #1f2430 }
 .rule { stroke: #e1e4ea }
@@ -56,7 +56,7 @@ std::string kes_plot(std::string_view title, const CurveKind& kind, std::span<co
       R"(<svg x="16" y="42" width="640" height="400">{}</svg>)"
       R"(<text x="350" y="460" text-anchor="middle">{}</text></svg>)"
       "\n",
-      style, escaped(title),
+      plot_style, escaped(title),
       chart.svg(label(kind.force_name, kind.force), tick_spacing(range.high.x - range.low.x, 10),
                 "", content),
       label(kind.strain_name, kind.strain));

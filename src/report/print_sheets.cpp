@@ -11,7 +11,7 @@ namespace {
 // Pages are drawn in millimetres from their lower left corner.
 
 constexpr double points_per_mm = 72 / 25.4;
-constexpr double margin = 12;
+constexpr double page_margin = 12;
 
 std::string text_at(Vec2 place, std::string_view text, double size = 3.5) {
   return fmt::format("BT /F {} Tf {} {} Td ({}) Tj ET\n", size, place.x, place.y, text);
@@ -26,10 +26,10 @@ std::string line_through(std::span<const Vec2> points) {
 }
 
 std::string heading(Vec2 paper, std::string_view title, std::string_view advice) {
-  const double top = paper.y - margin;
-  return text_at({margin, top - 4}, title, 5) + text_at({margin, top - 10}, advice) +
-         fmt::format("{} {} 100 1 re f\n", margin, top - 16) +
-         text_at({margin + 103, top - 16.5}, "Print at actual size: this bar is 100 mm long.");
+  const double top = paper.y - page_margin;
+  return text_at({page_margin, top - 4}, title, 5) + text_at({page_margin, top - 10}, advice) +
+         fmt::format("{} {} 100 1 re f\n", page_margin, top - 16) +
+         text_at({page_margin + 103, top - 16.5}, "Print at actual size: this bar is 100 mm long.");
 }
 
 std::string marker_page(Vec2 paper) {
@@ -42,7 +42,7 @@ std::string marker_page(Vec2 paper) {
   for (int marker = 0; marker < own_markers; ++marker) {
     const auto [row, column] = std::div(marker, 3);
     const Vec2 corner{(paper.x - side) / 2 + (column - 1) * pitch,
-                      paper.y - margin - 28 - row * pitch};
+                      paper.y - page_margin - 28 - row * pitch};
     for (int i = 0; i < 49; ++i) {
       const auto [y, x] = std::div(i, 7);
       if (is_white_cell(first_own_marker + marker, x, y)) continue;
@@ -56,13 +56,13 @@ std::string marker_page(Vec2 paper) {
 
 std::string cutting_page(Vec2 paper, const Rig& rig) {
   const Vec2 reach = 500 * Vec2{rig.specimen, rig.specimen_length.value_or(rig.specimen)};
-  const Vec2 room = paper - Vec2{2 * margin, 2 * margin + 35};
+  const Vec2 room = paper - Vec2{2 * page_margin, 2 * page_margin + 35};
   if (reach.x > room.x || reach.y > room.y) {
     throw Error(fmt::format(
         "a quarter of that specimen does not fit the paper, which holds {:.0f} x {:.0f} mm", room.x,
         room.y));
   }
-  const Vec2 centre{margin, margin};
+  const Vec2 centre{page_margin, page_margin};
   std::vector<Vec2> hem{centre};
   std::vector<Vec2> disc;
   for (int step = 0; step <= 180; ++step) {
@@ -78,7 +78,7 @@ std::string cutting_page(Vec2 paper, const Rig& rig) {
                  "Cut it out. Mark a centre on the cloth, and trace it four times around that. Do "
                  "not crease the cloth.") +
          text_at(
-             {margin, paper.y - margin - 24},
+             {page_margin, paper.y - page_margin - 24},
              fmt::format("The specimen's weight in grams, times {:.4g}, is the fabric's in g/m2.",
                          1 / specimen_area(rig))) +
          text_at(centre + Vec2{2, 2}, "Centre") +

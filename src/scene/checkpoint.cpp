@@ -4,14 +4,16 @@
 
 #include "io/binary.hpp"
 #include "io/file.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 namespace {
 
 // The file is this line, the format, the fields in the order of visit(), and a hash of all that.
-// Numbers are little-endian, and a list starts with its length.
+// Numbers are little-endian, and a list starts with its length. Every format keeps the line, the
+// format and the hash where they are.
 constexpr std::string_view signature = "Muslin checkpoint\n";
-constexpr std::int32_t format_number = 1;
+constexpr std::int32_t checkpoint_format = 1;
 
 /// FNV-1a.
 std::uint64_t hash(std::string_view bytes) {
@@ -24,12 +26,19 @@ std::uint64_t hash(std::string_view bytes) {
 template <typename Number>
 struct Fields {
   Number number;
+  const std::string_view* unread = nullptr;
 
   void operator()(auto&... fields) const { (visit(fields), ...); }
 
   template <typename Value>
   requires std::is_arithmetic_v<Value>
   void visit(Value& value) const { number(value); }
+
+  void visit(bool& value) const {
+    std::uint8_t byte = value ? 1 : 0;
+    number(byte);
+    value = byte != 0;
+  }
 
   template <typename Value, std::size_t Size>
   void visit(std::array<Value, Size>& values) const {
@@ -40,6 +49,8 @@ struct Fields {
   void visit(std::vector<Value>& values) const {
     std::uint32_t size = values.size();
     number(size);
+    if (unread != nullptr && size > unread->size() / sizeof(std::int32_t))
+      throw Error("a list is too long");
     values.resize(size);
     for (Value& value : values) visit(value);
   }
@@ -65,7 +76,9 @@ struct Fields {
   void visit(Checkpoint& a) const { (*this)(a.inputs, a.state, a.troubles, a.gas); }
 };
 
-void visit(Checkpoint& checkpoint, auto number) { Fields<decltype(number)>{number}(checkpoint); }
+void visit(Checkpoint& checkpoint, auto number, const std::string_view* unread = nullptr) {
+  Fields<decltype(number)>{number, unread}(checkpoint);
+}
 
 }  // namespace
 
@@ -79,33 +92,40 @@ std::uint64_t fingerprint(std::span<const std::filesystem::path> files,
 
 void write_checkpoint(const std::filesystem::path& path, Checkpoint& checkpoint) {
   std::string bytes(signature);
-  put(bytes, format_number);
+  put(bytes, checkpoint_format);
   visit(checkpoint, [&](auto value) { put(bytes, value); });
   put(bytes, hash(bytes));
   write_bytes(path, bytes);
 }
 
+Checkpoint parse_checkpoint(std::string_view body) {
+  if (take<std::int32_t>(body) > checkpoint_format)
+    throw Error("this checkpoint needs a newer Muslin");
+  Checkpoint checkpoint;
+  visit(
+      checkpoint, [&]<typename Value>(Value& value) { value = take<Value>(body); }, &body);
+  return checkpoint;
+}
+
 Checkpoint read_checkpoint(const std::filesystem::path& path, std::uint64_t inputs) {
   const std::string bytes = read_bytes(path);
-  const auto refuse = [&](std::string_view cause) {
-    throw Error(fmt::format("{}: {}; run without --resume to start again", path.string(), cause));
-  };
-  constexpr std::size_t hash_size = sizeof(std::uint64_t);
-  if (!bytes.starts_with(signature) || bytes.size() < signature.size() + 2 * hash_size) {
-    refuse("not a checkpoint");
+  try {
+    constexpr std::size_t hash_size = sizeof(std::uint64_t);
+    if (!bytes.starts_with(signature) || bytes.size() < signature.size() + hash_size) {
+      throw Error("not a checkpoint");
+    }
+    const std::string_view hashed = std::string_view(bytes).substr(0, bytes.size() - hash_size);
+    std::string_view stated = std::string_view(bytes).substr(hashed.size());
+    if (take<std::uint64_t>(stated) != hash(hashed)) throw Error("the checkpoint is damaged");
+    Checkpoint checkpoint = parse_checkpoint(hashed.substr(signature.size()));
+    if (checkpoint.inputs != inputs) {
+      throw Error("the scene, its files or the flags have changed since this checkpoint");
+    }
+    return checkpoint;
+  } catch (const Error& error) {
+    throw Error(
+        fmt::format("{}: {}; run without --resume to start again", path.string(), error.what()));
   }
-  std::string_view body = std::string_view(bytes).substr(0, bytes.size() - hash_size);
-  std::string_view stated = std::string_view(bytes).substr(body.size());
-  const bool is_whole = take<std::uint64_t>(stated) == hash(body);
-  body.remove_prefix(signature.size());
-  if (take<std::int32_t>(body) > format_number) refuse("this checkpoint needs a newer Muslin");
-  if (!is_whole) refuse("the checkpoint is damaged");
-  Checkpoint checkpoint;
-  visit(checkpoint, [&]<typename Value>(Value& value) { value = take<Value>(body); });
-  if (checkpoint.inputs != inputs) {
-    refuse("the scene, its files or the flags have changed since this checkpoint");
-  }
-  return checkpoint;
 }
 
 }  // namespace muslin

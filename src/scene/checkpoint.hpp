@@ -30,6 +30,9 @@ std::uint64_t fingerprint(std::span<const std::filesystem::path> files,
 
 void write_checkpoint(const std::filesystem::path& path, Checkpoint& checkpoint);
 
+/// From what lies between the signature and the hash.
+Checkpoint parse_checkpoint(std::string_view body);
+
 /// Throws Error if the file is damaged, or belongs to other inputs.
 Checkpoint read_checkpoint(const std::filesystem::path& path, std::uint64_t inputs);
 

@@ -106,7 +106,7 @@ Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
   const Vec3 middle = is_plane
                           ? read_vector(table.table(kind), "point", quantities::coordinate, Vec3{})
                           : centre(bounds(place(collider.source.mesh.positions)));
-  collider.positions_at = [place, motion = read_motion(table, middle),
+  collider.positions_at = [place, name = collider.source.name, motion = read_motion(table, middle),
                            deformation = read_deformation(table, collider.source.mesh, scene),
                            ease = table.optional_quantity("ease_in", quantities::time).value_or(0),
                            loops = table.flag("loop", false)](double time) {
@@ -115,7 +115,13 @@ Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
     std::vector<Vec3> positions = place(deformation.positions(
         loops && deformation.duration > 0 ? std::fmod(played, deformation.duration) : played,
         eased * eased * (3 - 2 * eased)));
-    for (Vec3& position : positions) position = moved_by(motion, time, position);
+    for (Vec3& position : positions) {
+      position = moved_by(motion, time, position);
+      if (!(norm(position) < 10 * quantities::coordinate.highest)) {
+        throw Error(fmt::format(
+            "'{}' has no usable position at {:g} s; check its file and its units", name, time));
+      }
+    }
     return positions;
   };
   collider.positions = collider.positions_at(0);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr Quantity pressure{"a pressure above the ambient", "Pa", "Pa kPa mbar", -1e5, 1e6};
 constexpr Quantity multiple{"a multiple of the starting volume", "", "", 0.01, 1000};
-constexpr Quantity density{"a gas's density", "kg/m3", "kg/m3", 0, 20};
+constexpr Quantity gas_density{"a gas's density", "kg/m3", "kg/m3", 0, 20};
 
 /// One value, or a list of keys.
 std::vector<Vec2> read_keys(const TomlTable& table, std::string_view key, const Quantity& kind) {
@@ -31,7 +31,7 @@ std::vector<Vec2> read_keys(const TomlTable& table, std::string_view key, const 
 
 /// At 20 degrees Celsius, but for hot air at 100.
 std::optional<double> read_density(const TomlTable& table) {
-  if (table.has("gas_density")) return table.quantity("gas_density", density);
+  if (table.has("gas_density")) return table.quantity("gas_density", gas_density);
   constexpr std::array densities{0.0, 0.166, 0.0838, 0.946};
   const int named = table.choice("gas", {"air", "helium", "hydrogen", "hot air"});
   return named == 0 ? std::nullopt : std::optional(densities[named]);

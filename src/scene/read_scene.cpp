@@ -1,23 +1,25 @@
+#include "core/limits.hpp"
 #include "io/file.hpp"
 #include "io/mesh_file.hpp"
+#include "io/toml_text.hpp"
 #include "realtime/pace.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {
 namespace {
 
-constexpr int format_number = 1;
-constexpr double most_frames = 1e6;
+constexpr int scene_format = 1;
+
 constexpr Quantity acceleration{"an acceleration", "m/s2", "m/s2", -1000, 1000};
-constexpr Quantity density{"a density", "kg/m3", "kg/m3", 0, 2000};
-constexpr Quantity share{"a share of the wind's speed", "", "", 0, 2};
+constexpr Quantity air_density{"a density", "kg/m3", "kg/m3", 0, 2000};
+constexpr Quantity gustiness{"a share of the wind's speed", "", "", 0, 2};
 
 Air read_air(const TomlTable& table) {
   table.allow({"density", "wind", "gusts"});
   const Air still;
-  return {.density = table.optional_quantity("density", density).value_or(still.density),
+  return {.density = table.optional_quantity("density", air_density).value_or(still.density),
           .wind = read_vector(table, "wind", quantities::speed, still.wind),
-          .gusts = table.optional_quantity("gusts", share).value_or(still.gusts)};
+          .gusts = table.optional_quantity("gusts", gustiness).value_or(still.gusts)};
 }
 
 RealtimeSettings read_realtime(const TomlTable& table) {
@@ -31,14 +33,14 @@ RealtimeSettings read_realtime(const TomlTable& table) {
 
 Scene parse_scene(std::string_view text, const std::filesystem::path& path) {
   const TomlTable root = TomlTable::parse(text, path);
-  root.check_format(format_number);
+  root.check_format(scene_format);
   root.allow(
       {"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth", "collider"});
   Scene scene{.solver = static_cast<Solver>(root.choice("solver", {"accurate", "realtime"})),
               .fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
               .files = {path}};
   const double frames = std::round(root.quantity("duration", quantities::time) * scene.fps);
-  if (frames > most_frames) root.fail("duration", "that is over a million frames");
+  root.at("duration", [&] { check_limit(frames, limits::frames); });
   scene.last_frame = static_cast<int>(frames);
   scene.gravity = read_vector(root, "gravity", acceleration, scene.gravity);
   if (root.has("air")) scene.air = read_air(root.table("air"));
@@ -58,7 +60,9 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& path) {
 
 }  // namespace
 
-Scene read_scene(const std::filesystem::path& path) { return parse_scene(read_text(path), path); }
+Scene read_scene(const std::filesystem::path& path) {
+  return parse_scene(read_text(path, limits::settings_bytes), path);
+}
 
 Scene scene_of_mesh(const std::filesystem::path& path, const std::string& units) {
   read_mesh(path);  // So that its faults are not told as those of a scene.

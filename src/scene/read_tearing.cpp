@@ -13,7 +13,7 @@ namespace {
 
 constexpr Quantity strain{"a strain at which cloth tears", "", "%", 1e-3, 10};
 constexpr Quantity force{"a breaking force per width", "N/m", "N/m N/cm", 0.01, 1e8};
-constexpr Quantity share{"a share of the cloth's strength", "", "%", 0.01, 1};
+constexpr Quantity seam_share{"a share of the cloth's strength", "", "%", 0.01, 1};
 
 /// Weft and warp; infinite for one that is not given.
 Vec2 read_threads(const TomlTable& table, std::string_view key, const Quantity& kind) {
@@ -102,7 +102,7 @@ void read_tearing(const TomlTable& table, Scene::Cloth& cloth) {
     strengths.push_back(strength_of(material, strains, forces));
   }
   for (Cut::Patch& patch : cloth.cut.patches) patch.strength = strengths[patch.fabric];
-  if (const auto seams = table.optional_quantity("seam_strength", share)) {
+  if (const auto seams = table.optional_quantity("seam_strength", seam_share)) {
     if (!cloth.cut.can_tear()) {
       table.fail("seam_strength", "seam_strength needs tear_strain or tear_force");
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "io/file.hpp"
 #include "io/mesh_file.hpp"
 
 namespace muslin {
@@ -67,7 +68,7 @@ Motion read_motion(const TomlTable& table, Vec3 default_pivot) {
 }
 
 std::filesystem::path read_path(const TomlTable& table, std::string_view key, const Scene& scene) {
-  return scene.files.front().parent_path() / table.text(key);
+  return path_from(scene.files.front().parent_path(), table.text(key));
 }
 
 AnimatedMesh read_source(const TomlTable& table, const std::string& default_name,

@@ -43,6 +43,9 @@ std::function<std::vector<Vec3>(std::vector<Vec3>)> read_placement(const TomlTab
 /// Sets the object's welded mesh from its positions, and warns if its size is implausible.
 void finish_object(const TomlTable& table, Scene::Object& object, Scene& scene);
 
+/// The built-in sheet of a cloth; nothing if it has a mesh.
+std::optional<PolyMesh> read_sheet(const TomlTable& cloth);
+
 Scene::Cloth read_cloth(const TomlTable& table, Scene& scene);
 
 /// The keys "pressure", "held_pressure", "volume", "gas" and "cap_holes", for a cloth that has its

@@ -5,10 +5,15 @@
 
 #include <set>
 
+#include "core/limits.hpp"
 #include "core/math.hpp"
+#include "core/place.hpp"
 #include "core/text.hpp"
 #include "io/binary.hpp"
+#include "io/file.hpp"
+#include "io/numbered_files.hpp"
 #include "io/obj_file.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 namespace {
@@ -17,19 +22,6 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t logged_point = 3 * sizeof(float);
-
-/// Removes what a killed run was writing: files named like "STEM...SUFFIX.1234.tmp".
-void remove_temporaries(const fs::path& folder, const std::string& stem) {
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
-    const fs::path& path = entry.path();
-    const std::string process = path.stem().extension();
-    if (path.filename().string().starts_with(stem) && path.extension() == ".tmp" &&
-        process.size() > 1 && process.find_first_not_of("0123456789", 1) == std::string::npos) {
-      fs::remove(path, ignored);
-    }
-  }
-}
 
 }  // namespace
 
@@ -40,13 +32,42 @@ Recorder::Recorder(fs::path output, std::vector<AnimatedMesh> meshes, double fps
       is_folder_(!is_animation_file(output_)) {
   const std::set<std::string> other_formats{".obj", ".gltf", ".usd", ".usdc", ".usdz",
                                             ".abc", ".fbx",  ".ply", ".toml"};
-  if (output_.empty() || other_formats.contains(to_lower(output_.extension().string()))) {
+  if (output_.empty() || other_formats.contains(extension_of(output_))) {
     throw Error(
         fmt::format("'{}': the output must be a folder, or end in .pc2, .mdd, .glb or .usda",
                     output_.string()));
   }
   if (is_folder_) make_folder(output_);
-  check_writable(is_folder_ ? checkpoint_path() : output_);
+  check_writable(checkpoint_path());
+  if (is_folder_) return;
+  check_writable(output_);
+  check_replaceable(log_path());
+  if (std::error_code ignored; fs::exists(output_, ignored))
+    next_publication_ = Clock::time_point::max();
+}
+
+void Recorder::check_room(int first_frame, int last_frame) const {
+  double points = 0;
+  for (const AnimatedMesh& object : meshes_) {
+    points += count(object.mesh.positions);
+    if (is_folder_) check_numbered_writable(frame_pattern(object), first_frame, last_frame);
+  }
+  // No format takes less than the log, which a single file needs beside itself.
+  const double bytes = logged_point * points * (last_frame + 1);
+  if (extension_of(output_) == ".glb") {
+    with_place(output_, [&] {
+      check_limit(last_frame + 1, limits::glb_frames);
+      check_limit(bytes, {UINT32_MAX, "bytes in a GLB"});
+    });
+  }
+  const double coming = logged_point * points * (last_frame + 1 - first_frame);
+  const bool replaces = is_folder_ && fs::exists(frame_path(meshes_[0], last_frame));
+  const double needed = is_folder_ ? coming : coming + bytes;
+  if (const double free = free_bytes(checkpoint_path()); needed > free && !replaces) {
+    throw Error(
+        fmt::format("{}: the frames need {:.0f} MB or more, but the disk has {:.0f} MB free",
+                    output_.string(), std::ceil(needed / 1e6), std::floor(free / 1e6)));
+  }
 }
 
 fs::path Recorder::checkpoint_path() const {
@@ -55,8 +76,12 @@ fs::path Recorder::checkpoint_path() const {
 
 fs::path Recorder::log_path() const { return output_.string() + ".frames"; }
 
+fs::path Recorder::frame_pattern(const AnimatedMesh& object) const {
+  return output_ / (object.name + "_####.obj");
+}
+
 fs::path Recorder::frame_path(const AnimatedMesh& object, int frame) const {
-  return output_ / fmt::format("{}_{:04}.obj", object.name, frame);
+  return numbered_path(frame_pattern(object), frame);
 }
 
 std::size_t Recorder::points_in(int frame, int mesh) const {
@@ -86,17 +111,13 @@ void Recorder::start(int frames_kept) {
     }
   };
   if (is_folder_) {
-    remove_temporaries(output_, checkpoint_path().filename());
     for (const AnimatedMesh& object : meshes_) {
-      remove_temporaries(output_, object.name + '_');
       for (int frame = 0; frame < frames_kept; ++frame) {
         require(frame_path(object, frame), fs::exists(frame_path(object, frame)));
       }
     }
     return;
   }
-  remove_temporaries(output_.parent_path().empty() ? "." : output_.parent_path(),
-                     output_.filename().string() + '.');
   open_file(log_path(), "ab");
   require(log_path(), fs::file_size(log_path()) >= log_offset(frames_kept, 0));
   fs::resize_file(log_path(), log_offset(frames_kept, 0));

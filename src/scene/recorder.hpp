@@ -11,7 +11,8 @@ namespace muslin {
 /// Writes frames as a run goes.
 ///
 /// A file that holds a whole animation cannot grow safely. So frames are appended to a log beside
-/// it, from which it is written afresh as often as that is cheap.
+/// it, from which it is written afresh as often as that is cheap. An earlier file of that name
+/// is kept until the run ends.
 class Recorder {
  public:
   Recorder(std::filesystem::path output, std::vector<AnimatedMesh> meshes, double fps);
@@ -20,6 +21,9 @@ class Recorder {
 
   /// Of a mesh, up to the frame that comes next.
   void set_rips(int mesh, Rips rips) { meshes_[mesh].rips = std::move(rips); }
+
+  /// Throws Error now if those frames could not be written.
+  void check_room(int first_frame, int last_frame) const;
 
   /// Starts after that many frames of an earlier run, which must still be there.
   void start(int frames_kept);
@@ -35,6 +39,7 @@ class Recorder {
 
  private:
   [[nodiscard]] std::filesystem::path frame_path(const AnimatedMesh& object, int frame) const;
+  [[nodiscard]] std::filesystem::path frame_pattern(const AnimatedMesh& object) const;
   [[nodiscard]] std::filesystem::path log_path() const;
   [[nodiscard]] std::size_t points_in(int frame, int mesh) const;
   [[nodiscard]] std::size_t log_offset(int frame, int mesh) const;

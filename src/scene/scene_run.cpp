@@ -11,13 +11,6 @@
 namespace muslin {
 namespace {
 
-/// Where a program wants something at the start and at the end of the coming frame.
-template <typename Value>
-struct Journey {
-  Value from;
-  Value to;
-};
-
 int checked(int index, int size, std::string_view what) {
   if (index >= 0 && index < size) return index;
   throw Error(fmt::format("there is no {} {}; there are {}, counted from 0", what, index, size));
@@ -35,6 +28,12 @@ void check_places(std::span<const Vec3> places, std::size_t wanted) {
 }  // namespace
 
 struct SceneRun::Snapshot {
+  /// Where a program wants something at the start and at the end of the coming frame.
+  template <typename Value>
+  struct Journey {
+    Value from;
+    Value to;
+  };
   std::uint64_t inputs = 0;
   State state;
   ContactForces forces;
@@ -195,13 +194,13 @@ void SceneRun::move_pins(int cloth, std::span<const int> vertices,
   for (const Pin& pin : parts_->whole.pins) {
     for (const int vertex : pin.vertices) is_pinned[vertex] = true;
   }
-  std::map<int, Journey<Vec3>> pins = parts_->now.pins;
+  auto pins = parts_->now.pins;
   for (int i = 0; i < count(vertices); ++i) {
     const int leader = parts_->cast->leader_of(cloth, checked(vertices[i], size, "vertex"));
     if (leader < 0 || !is_pinned[parts_->ancestor_of(leader)]) {
       throw Error(fmt::format("vertex {} is not among the scene's pins", vertices[i]));
     }
-    const Journey<Vec3> first{parts_->now.state.pose.positions[leader]};
+    const Snapshot::Journey<Vec3> first{parts_->now.state.pose.positions[leader]};
     pins.emplace(parts_->ancestor_of(leader), first).first->second.to = positions[i];
   }
   parts_->now.pins = std::move(pins);

@@ -5,6 +5,7 @@
 
 #include "accurate/dynamics.hpp"
 #include "core/text.hpp"
+#include "io/input_guard.hpp"
 #include "muslin/error.hpp"
 #include "realtime/playback.hpp"
 #include "scene/cast.hpp"
@@ -110,11 +111,14 @@ double play(const Scene& scene, TornWorld& world, Solver solver, Checkpoint& run
 
 Simulation simulate(const std::filesystem::path& scene_file, const std::filesystem::path& output,
                     const SimulationSettings& settings) {
+  InputGuard guard;
   Scene scene = read_scene(scene_file);
+  guard.close();
   scene.air.seed = settings.seed;
   check_output(scene, output);
   Cast cast(scene, settings.colliders);
   Recorder recorder(output, cast.meshes(), scene.fps);
+  if (!settings.resume) recorder.check_room(0, scene.last_frame);
   const World whole = build_world(scene);
   Simulation result{.frames = scene.last_frame + 1, .warnings = scene.warnings};
 
@@ -133,7 +137,9 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
     }
   };
   follow_rips();
-  recorder.start(resumes ? run.state.frame + 1 : 0);
+  const int first_frame = resumes ? run.state.frame + 1 : 0;
+  if (settings.resume) recorder.check_room(first_frame, scene.last_frame);
+  recorder.start(first_frame);
   auto last_saved = Clock::time_point::min();
   const auto record = [&] {
     follow_rips();

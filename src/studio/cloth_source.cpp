@@ -97,7 +97,7 @@ class ClothSource : public Source {
     }
     const Sphere detailed{camera.position, repeat / (least_pixels * camera.pixel_angle())};
     const auto is_beyond = [&](Vec3 point) {
-      return norm(point - detailed.centre) > detailed.radius;
+      return norm(point - detailed.center) > detailed.radius;
     };
     const Map& print = weaving_.look.threads[warp_wise].texture;
     if (!blend_ && print == weaving_.look.threads[weft_wise].texture &&

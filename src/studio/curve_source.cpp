@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include "core/limits.hpp"
 #include "curves/curve_file.hpp"
 #include "studio/source.hpp"
 
@@ -21,7 +22,7 @@ class CurveSource : public Source {
   void outline(int frame, Subject& subject) override {
     load(frame);
     std::array<Vec3, 2> headings;
-    for (const Direction direction : directions) {
+    for (const ThreadDirection direction : directions) {
       const Curves& curves = file_.sets[direction];
       double length = 0;
       const CurvePoint* first = curves.points.data();

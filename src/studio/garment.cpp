@@ -1,8 +1,7 @@
 #include "studio/garment.hpp"
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#include <fstream>
+#include "core/place.hpp"
+#include "scene/reading.hpp"
 #include "yarn/unwrap.hpp"
 
 namespace muslin {
@@ -50,6 +49,7 @@ void add_warnings(const std::string& name, const Weaving& weaving,
 WeaveLook weave_look(const LookTable& root, const ClothSettings& settings,
                      std::vector<std::string>& warnings) {
   check_plausible("unit", settings.unit, quantities::extent);
+  if (settings.fps) check_plausible("fps", *settings.fps, quantities::frame_rate);
   WeaveLook look = read_weave_look(root, settings.draft, settings.unit, warnings);
   look.seed = settings.seed;
   if (settings.density) {
@@ -62,7 +62,7 @@ WeaveLook weave_look(const LookTable& root, const ClothSettings& settings,
 Garment::Garment(const std::string& name, PolyMesh rest, WeaveLook look,
                  const ClothSettings& settings, std::vector<std::string>& warnings)
     : unit_(settings.unit), frames_(std::move(rest), settings.frames) {
-  try {
+  with_place(name, [&] {
     PolyMesh last = frames_.last();
     if (settings.unwrap) {
       last.positions = frames_.rest();
@@ -70,27 +70,13 @@ Garment::Garment(const std::string& name, PolyMesh rest, WeaveLook look,
     }
     last.positions = in_metres(frames_.last().positions);
     weaving_.emplace(std::move(look), last, in_metres(frames_.rest()));
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", name, error.what()));
-  }
+  });
   add_warnings(name, *weaving_, warnings);
 }
 
 std::vector<Vec3> Garment::in_metres(std::vector<Vec3> positions) const {
   for (Vec3& position : positions) position = unit_ * position;
   return positions;
-}
-
-double available_memory() {
-  double bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
-    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  }
-  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
-    bytes = std::min(bytes, container);
-  }
-  return 0.9 * bytes;
 }
 
 }  // namespace muslin

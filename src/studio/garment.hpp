@@ -32,7 +32,4 @@ class Garment {
   std::optional<Weaving> weaving_;
 };
 
-/// What this machine can spare, bytes.
-double available_memory();
-
 }  // namespace muslin

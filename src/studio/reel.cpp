@@ -2,15 +2,16 @@
 #include <fmt/core.h>
 #include "core/text.hpp"
 #include "io/file.hpp"
+#include "io/numbered_files.hpp"
+#include "io/output.hpp"
 #include "io/picture_file.hpp"
-#include "io/point_cache.hpp"
 #include "muslin/error.hpp"
 #include "render/denoise.hpp"
 
 namespace muslin {
 
 Reel::Reel(std::filesystem::path path) : path_(std::move(path)), is_numbered_(is_numbered(path_)) {
-  const std::string extension = to_lower(path_.extension().string());
+  const std::string extension = extension_of(path_);
   is_linear_ = extension == ".exr";
   is_animated_ = extension == ".apng";
   if (!is_linear_ && !is_animated_ && extension != ".png") {
@@ -19,9 +20,13 @@ Reel::Reel(std::filesystem::path path) : path_(std::move(path)), is_numbered_(is
   check_writable(path_);
 }
 
+void Reel::check_numbers(int first, int last) const {
+  if (is_numbered_ && !is_animated_) check_numbered_writable(path_, first, last);
+}
+
 void Reel::add(const Exposure& exposure, int number, const PictureLook& look, Rendering& result) {
-  const std::optional<Picture> clean =
-      look.denoise.value_or(!is_linear_) ? denoised(exposure) : std::nullopt;
+  std::optional<Picture> clean;
+  if (look.denoise.value_or(!is_linear_)) clean = denoised(exposure);
   if (!clean && look.denoise.value_or(false) && result.frames == 0) {
     result.warnings.emplace_back(
         "the picture is not denoised, since Open Image Denoise cannot be loaded");

@@ -12,6 +12,9 @@ class Reel {
   explicit Reel(std::filesystem::path path);
 
   [[nodiscard]] bool is_sequence() const { return is_animated_ || is_numbered_; }
+  /// Throws Error now if the pictures of those numbers could not be written.
+  void check_numbers(int first, int last) const;
+
   void make_sequence() { is_numbered_ = !is_animated_; }
 
   void add(const Exposure& exposure, int number, const PictureLook& look, Rendering& result);

@@ -2,9 +2,12 @@
 #include <fmt/core.h>
 #include <chrono>
 #include <utility>
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "io/file.hpp"
+#include "io/input_guard.hpp"
 #include "io/mesh_file.hpp"
+#include "io/output.hpp"
 #include "studio/reel.hpp"
 #include "studio/source.hpp"
 
@@ -26,7 +29,17 @@ void check(const RenderSettings& settings) {
     throw Error(fmt::format("samples are from 1 to {}", most_samples));
   }
   if (settings.frame.value_or(0) < 0) throw Error("frames count from 0");
-  if (settings.fov) check_plausible("fov", *settings.fov, quantities::field_of_view);
+  check_limit(settings.turntable, limits::frames);
+  const auto check_given = [](std::string_view name, std::optional<double> value,
+                              const Quantity& kind) {
+    if (value) check_plausible(name, *value, kind);
+  };
+  check_given("fov", settings.fov, quantities::field_of_view);
+  check_given("seconds", settings.seconds, quantities::time_budget);
+  check_given("aperture", settings.aperture, quantities::aperture);
+  check_given("exposure", settings.exposure, quantities::stops);
+  check_plausible("camera", norm(settings.camera.value_or(Vec3{})), quantities::position);
+  check_plausible("target", norm(settings.target.value_or(Vec3{})), quantities::position);
 }
 
 RenderLook render_look(const LookTable& root, const RenderSettings& settings, double unit) {
@@ -53,13 +66,11 @@ RenderLook render_look(const LookTable& root, const RenderSettings& settings, do
   return look;
 }
 
-std::unique_ptr<Source> open_source(const fs::path& input, const LookTable& root,
+std::unique_ptr<Source> open_source(const fs::path& input, WeaveLook look,
+                                    const std::map<std::string, Rgb>& colours,
                                     const RenderSettings& settings,
                                     std::vector<std::string>& warnings) {
-  const std::map<std::string, Rgb> colours =
-      render_look(root, settings, 1).colours;  // Its faults come before the long work.
-  WeaveLook look = weave_look(root, settings.cloth, warnings);
-  if (to_lower(input.extension().string()) == ".toml") {
+  if (extension_of(input) == ".toml") {
     return scene_source(input, look, colours, settings, warnings);
   }
   if (std::unique_ptr<Source> curves = curve_source(input, look, settings.cloth.unit)) {
@@ -99,17 +110,22 @@ Subject subject_of(Source& source, const std::vector<int>& frames) {
 
 Rendering render(const fs::path& input, const fs::path& output, const RenderSettings& settings) {
   check(settings);
+  const InputGuard guard;
   Reel reel(output);
-  if (settings.environment) check_apart(output, *settings.environment);
   if (settings.turntable > 0) reel.make_sequence();
   Rendering result;
   const LookTable root = LookTable::open(settings.cloth.look);
-  const std::unique_ptr<Source> source = open_source(input, root, settings, result.warnings);
+  const auto colours = render_look(root, settings, 1).colours;  // Faults come before the long work.
+  WeaveLook weave = weave_look(root, settings.cloth, result.warnings);
+  check_replaceable(output);
+  const std::unique_ptr<Source> source =
+      open_source(input, std::move(weave), colours, settings, result.warnings);
   const RenderLook look = render_look(root, settings, source->unit);
   const std::vector<int> frames = frames_to_show(input, *source, settings, reel.is_sequence());
   const Subject subject = subject_of(*source, frames);
 
   const bool turns = settings.turntable > 0;
+  reel.check_numbers(turns ? 0 : frames.front(), turns ? count(frames) - 1 : frames.back());
   std::optional<Stage> stage;
   for (int i = 0; i < count(frames) && !result.stopped; ++i) {
     const auto began = std::chrono::steady_clock::now();

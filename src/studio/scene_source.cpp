@@ -75,9 +75,10 @@ class SceneSource : public Source {
       PolyMesh mesh = collider.source.mesh;
       mesh.positions = collider.positions_at(frame / scene_.fps);
       const auto given = colours_.find(collider.source.name);
-      stage.add(Solid(weld(mesh).mesh, given != colours_.end()
-                                           ? given->second
-                                           : grey(collider.shape == Shape::plane ? 0.3F : 0.55F)));
+      stage.add(
+          MatteSolid(weld(mesh).mesh, given != colours_.end()
+                                          ? given->second
+                                          : grey(collider.shape == Shape::plane ? 0.3F : 0.55F)));
     }
   }
 
@@ -116,7 +117,7 @@ class SceneSource : public Source {
 
   /// A cloth that is given no colour gets one that tells it from the others.
   [[nodiscard]] WeaveLook dyed(WeaveLook look, const std::string& name) const {
-    for (const Direction direction : directions) {
+    for (const ThreadDirection direction : directions) {
       ThreadLook& threads = look.threads[direction];
       if (colours_.contains(name)) {
         threads.colours = {colours_.at(name)};

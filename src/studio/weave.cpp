@@ -1,10 +1,13 @@
 #include "muslin/weave.hpp"
 #include <fmt/core.h>
 #include <chrono>
-#include <thread>
+#include "core/limits.hpp"
+#include "core/parallel.hpp"
+#include "core/place.hpp"
 #include "curves/curve_file.hpp"
-#include "io/file.hpp"
+#include "io/input_guard.hpp"
 #include "io/mesh_file.hpp"
+#include "io/output.hpp"
 #include "studio/garment.hpp"
 #include "yarn/loom.hpp"
 
@@ -15,7 +18,7 @@ namespace fs = std::filesystem;
 
 /// Each thread has a few tiles in hand, as points and as text.
 void check_memory(const fs::path& mesh, const Loom& loom) {
-  const double bytes = 400 * loom.largest_tile() * std::thread::hardware_concurrency();
+  const double bytes = 400 * loom.largest_tile() * thread_count();
   if (bytes <= available_memory()) return;
   throw Error(
       fmt::format("{}: one thread has {:.0f} million points, which takes {:.1f} GB of memory; use "
@@ -24,11 +27,7 @@ void check_memory(const fs::path& mesh, const Loom& loom) {
 }
 
 Loom loom_for(const fs::path& mesh, const Weaving& weaving) {
-  try {
-    return {weaving, weaving.look.region, weaving.ground.rest};
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", mesh.string(), error.what()));
-  }
+  return with_place(mesh, [&] { return Loom(weaving, weaving.look.region, weaving.ground.rest); });
 }
 
 }  // namespace
@@ -36,12 +35,14 @@ Loom loom_for(const fs::path& mesh, const Weaving& weaving) {
 Weave weave(const fs::path& mesh, const fs::path& output, const WeaveSettings& settings) {
   Weave result;
   const double unit = settings.cloth.unit;
+  const InputGuard guard;
+  InputGuard::note(mesh);
   check_room(output, 0, 1);
-  check_apart(output, mesh);
   WeaveLook look =
       weave_look(LookTable::open(settings.cloth.look), settings.cloth, result.warnings);
   if (settings.region) {
     check_plausible("region", settings.region->radius, quantities::extent);
+    check_plausible("region", norm(settings.region->center), quantities::position);
     look.region = {unit * settings.region->center, settings.region->radius};
   }
   PolyMesh rest = read_mesh(mesh);
@@ -77,7 +78,7 @@ Weave weave(const fs::path& mesh, const fs::path& output, const WeaveSettings& s
 
 std::vector<std::string> draw_draft(const fs::path& output, const ClothSettings& settings) {
   std::vector<std::string> warnings;
-  if (settings.draft) check_apart(output, *settings.draft);
+  const InputGuard guard;
   const WeaveLook look = weave_look(LookTable::open(settings.look), settings, warnings);
   write_bytes(output,
               encode_png(drawdown(look.draft, {look.threads[0].colours, look.threads[1].colours})));

@@ -17,7 +17,7 @@ struct Gate {
   int end = 0;
 };
 
-std::vector<Gate> find_gates(const Ground& ground, const Sett& sett, Direction direction) {
+std::vector<Gate> find_gates(const Ground& ground, const Sett& sett, ThreadDirection direction) {
   std::vector<Gate> gates;
   double threads = 0;
   for (int side = 0; side < 3 * count(ground.facets); ++side) {
@@ -48,9 +48,9 @@ std::vector<Gate> find_gates(const Ground& ground, const Sett& sett, Direction d
 /// The shares of a segment between which it lies in a sphere; out of order if it nowhere does.
 std::array<double, 2> part_within(const Sphere& sphere, Vec3 from, Vec3 to) {
   const double length_squared = std::max(dot(to - from, to - from), 1e-30);
-  const double nearest = dot(sphere.centre - from, to - from) / length_squared;
+  const double nearest = dot(sphere.center - from, to - from) / length_squared;
   const double spare =
-      square(sphere.radius) - square(norm(lerp(from, to, nearest) - sphere.centre));
+      square(sphere.radius) - square(norm(lerp(from, to, nearest) - sphere.center));
   if (spare < 0) return {1, 0};
   const double half = std::sqrt(spare / length_squared);
   return {std::max(nearest - half, 0.0), std::min(nearest + half, 1.0)};
@@ -97,7 +97,7 @@ bool Walker::step() {
   return true;
 }
 
-std::vector<Course> find_courses(const Ground& ground, const Sett& sett, Direction direction,
+std::vector<Course> find_courses(const Ground& ground, const Sett& sett, ThreadDirection direction,
                                  const std::optional<Sphere>& region,
                                  const std::vector<Vec3>& positions) {
   const std::vector<Gate> gates = find_gates(ground, sett, direction);

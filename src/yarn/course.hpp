@@ -25,7 +25,7 @@ struct Course {
 /// in and one way out of each facet, however the numbers round.
 class Walker {
  public:
-  Walker(const Ground& ground, Direction direction, double line, int facet)
+  Walker(const Ground& ground, ThreadDirection direction, double line, int facet)
       : ground_(ground), direction_(direction), line_(line), exit_(crossing(facet, false)) {}
 
   [[nodiscard]] Course::End entry() const { return crossing(exit_.facet, true); }
@@ -45,14 +45,14 @@ class Walker {
   [[nodiscard]] Course::End crossing(int facet, bool inward) const;
 
   const Ground& ground_;
-  Direction direction_;
+  ThreadDirection direction_;
   double line_;
   Course::End exit_;
 };
 
 /// Only what lies in the region, if there is one, when the mesh has those positions. Throws Error
 /// if there are too many threads to list.
-std::vector<Course> find_courses(const Ground& ground, const Sett& sett, Direction direction,
+std::vector<Course> find_courses(const Ground& ground, const Sett& sett, ThreadDirection direction,
                                  const std::optional<Sphere>& region,
                                  const std::vector<Vec3>& positions);
 

@@ -34,7 +34,7 @@ Crimp::Crimp(const WeaveLook& look, const std::array<Sett, 2>& setts) {
       look.amplitude *
       std::max(radii, std::min(needed, highest * std::sqrt(spacing.x * spacing.y)));
   shares_ = {look.warp_crimp * distance / radii, (1 - look.warp_crimp) * distance / radii};
-  for (const Direction direction : directions) {
+  for (const ThreadDirection direction : directions) {
     half_thickness_ =
         std::max(half_thickness_, shares_[direction] * radii + setts[direction].mean_radius());
   }

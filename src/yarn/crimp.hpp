@@ -23,7 +23,7 @@ class Crimp {
   Crimp(const WeaveLook& look, const std::array<Sett, 2>& setts);
 
   /// Of a thread's axis above the middle of the cloth. `radii` is the sum of the two threads'.
-  [[nodiscard]] double height(Direction direction, Sides sides, double radii) const {
+  [[nodiscard]] double height(ThreadDirection direction, Sides sides, double radii) const {
     constexpr double arch = 1.15;  // Level points would give a float two humps.
     return shares_[direction] * radii * (sides[1] ? 1 : -1) *
            (sides[0] == sides[1] && sides[1] == sides[2] ? arch : 1);

@@ -126,11 +126,11 @@ Draft damask_from_picture(const Picture& picture, int size) {
 }
 
 Picture drawdown(const Draft& draft, const std::array<std::vector<Rgb>, 2>& stripes) {
-  const auto shown = [&](Direction direction) {
+  const auto shown = [&](ThreadDirection direction) {
     const int repeat = count(draft.threads[direction]);
     return (std::max(24, count(stripes[direction])) + repeat - 1) / repeat * repeat;
   };
-  const auto colour_of = [&](Direction direction, int thread) {
+  const auto colour_of = [&](ThreadDirection direction, int thread) {
     if (!stripes[direction].empty()) return stripes[direction][thread % stripes[direction].size()];
     const auto& threads = draft.threads[direction];
     return threads[thread % threads.size()].colour.value_or(

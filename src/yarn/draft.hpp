@@ -11,9 +11,11 @@
 namespace muslin {
 
 /// Indexes whatever warp and weft each have: a thread of direction `d` has a fixed coordinate `d`.
-enum Direction { warp_wise = 0, weft_wise = 1 };
+enum ThreadDirection { warp_wise = 0, weft_wise = 1 };
 inline constexpr std::array directions{warp_wise, weft_wise};
-constexpr Direction other(Direction direction) { return static_cast<Direction>(1 - direction); }
+constexpr ThreadDirection other(ThreadDirection direction) {
+  return static_cast<ThreadDirection>(1 - direction);
+}
 
 /// One repeat of a weave. Ends count along +U and picks along +V.
 struct Draft {

@@ -66,11 +66,13 @@ struct Ground {
 Ground lay_out(const PolyMesh& last, std::vector<Vec3> rest, double rotation, double shear);
 
 /// Both coordinates of a place, in the order in which a thread sees them.
-constexpr double across(Vec2 place, Direction direction) {
+constexpr double across(Vec2 place, ThreadDirection direction) {
   return direction == warp_wise ? place.x : place.y;
 }
-constexpr double along(Vec2 place, Direction direction) { return across(place, other(direction)); }
-constexpr Vec2 place_at(Direction direction, double sideways, double lengthways) {
+constexpr double along(Vec2 place, ThreadDirection direction) {
+  return across(place, other(direction));
+}
+constexpr Vec2 place_at(ThreadDirection direction, double sideways, double lengthways) {
   return direction == warp_wise ? Vec2{sideways, lengthways} : Vec2{lengthways, sideways};
 }
 

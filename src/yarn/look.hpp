@@ -88,11 +88,6 @@ struct StitchLook {
   Spin spin;
 };
 
-struct Sphere {
-  Vec3 centre;
-  double radius = 0;
-};
-
 struct WeaveLook {
   Draft draft = *named_draft("plain");
   std::array<ThreadLook, 2> threads;  ///< By direction.

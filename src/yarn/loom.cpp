@@ -16,17 +16,17 @@ constexpr std::int64_t fuzz_stream = std::int64_t{1} << 41;
 
 Loom::Loom(const Weaving& weaving, const std::optional<Sphere>& region, std::vector<Vec3> positions)
     : weaving_(weaving), region_(region), positions_(std::move(positions)) {
-  for (const Direction direction : directions) {
+  for (const ThreadDirection direction : directions) {
     courses_[direction] =
         find_courses(weaving.ground, weaving.setts[direction], direction, region, positions_);
   }
   add_tiles(CurveSet::warp, warp_wise);
   add_tiles(CurveSet::weft, weft_wise);
-  for (const Direction direction : directions) add_tiles(CurveSet::fray, direction);
+  for (const ThreadDirection direction : directions) add_tiles(CurveSet::fray, direction);
   for (int thread = 0; thread < weaving.stitches.threads(); ++thread) {
     tiles_.push_back({.set = CurveSet::stitches, .first = thread});
   }
-  for (const Direction direction : directions) add_tiles(CurveSet::fuzz, direction);
+  for (const ThreadDirection direction : directions) add_tiles(CurveSet::fuzz, direction);
   estimated_points_ = weaving.stitches.estimated_points();
   for (const Tile& tile : tiles_) {
     estimated_points_ += tile.points;
@@ -34,7 +34,7 @@ Loom::Loom(const Weaving& weaving, const std::optional<Sphere>& region, std::vec
   }
 }
 
-void Loom::add_tiles(CurveSet set, Direction direction) {
+void Loom::add_tiles(CurveSet set, ThreadDirection direction) {
   double work = tile_points;
   for (int i = 0; i < count(courses_[direction]); ++i) {
     const double points = points_in(set, direction, courses_[direction][i]);
@@ -49,7 +49,7 @@ void Loom::add_tiles(CurveSet set, Direction direction) {
   }
 }
 
-double Loom::points_in(CurveSet set, Direction direction, const Course& course) const {
+double Loom::points_in(CurveSet set, ThreadDirection direction, const Course& course) const {
   const WeaveLook& look = weaving_.look;
   const double knots = 2 + (course.ends[1].along - course.ends[0].along) /
                                weaving_.setts[other(direction)].mean_spacing();
@@ -68,7 +68,7 @@ double Loom::fuzz_per_knot() const {
          weaving_.setts[1].mean_spacing() / 2;
 }
 
-int Loom::steps(Direction direction) const {
+int Loom::steps(ThreadDirection direction) const {
   return spun_points(weaving_.look.threads[direction].spin, weaving_.setts[direction].mean_radius(),
                      weaving_.setts[other(direction)].mean_spacing());
 }
@@ -114,7 +114,7 @@ void Loom::add_stitches(int thread, const KnotSink& sink) const {
     const Ground::Facet& facet = weaving_.ground.facets[knot.site.facet];
     return norm(blend(gather(positions_, facet.vertices),
                       barycentric(facet.places, knot.site.place)) -
-                region_->centre) < region_->radius;
+                region_->center) < region_->radius;
   };
   weaving_.stitches.sew(thread, is_wanted, [&](std::span<const Knot> knots) {
     std::vector<Knot> lowered(knots.begin(), knots.end());
@@ -126,7 +126,7 @@ void Loom::add_stitches(int thread, const KnotSink& sink) const {
   });
 }
 
-void Loom::add_strands(Direction direction, const Weaving::Piece& piece,
+void Loom::add_strands(ThreadDirection direction, const Weaving::Piece& piece,
                        const KnotSink& sink) const {
   const ThreadLook& look = weaving_.look.threads[direction];
   if (look.spin.strands() == 1) return sink(piece.knots);
@@ -165,7 +165,7 @@ void Loom::add_strands(Direction direction, const Weaving::Piece& piece,
   });
 }
 
-void Loom::add_fray(Direction direction, const Course& course, const Weaving::Piece& piece,
+void Loom::add_fray(ThreadDirection direction, const Course& course, const Weaving::Piece& piece,
                     const Posture& posture, const KnotSink& sink) const {
   for (const int side : {0, 1}) {
     const Course::End& end = course.ends[side];

@@ -25,22 +25,24 @@ class Loom {
  private:
   struct Tile {
     CurveSet set = CurveSet::warp;
-    Direction direction = warp_wise;
+    ThreadDirection direction = warp_wise;
     int first = 0;  // Course, or thread of the stitches.
     int end = 0;
     double points = 0;
   };
 
-  void add_tiles(CurveSet set, Direction direction);
-  [[nodiscard]] double points_in(CurveSet set, Direction direction, const Course& course) const;
+  void add_tiles(CurveSet set, ThreadDirection direction);
+  [[nodiscard]] double points_in(CurveSet set, ThreadDirection direction,
+                                 const Course& course) const;
   [[nodiscard]] double fuzz_per_knot() const;
-  [[nodiscard]] int steps(Direction direction) const;
+  [[nodiscard]] int steps(ThreadDirection direction) const;
   [[nodiscard]] bool frays_at(const Course::End& end) const;
 
   [[nodiscard]] Curves make(const Tile& tile, const Posture& posture, double scale) const;
   void add_stitches(int thread, const KnotSink& sink) const;
-  void add_strands(Direction direction, const Weaving::Piece& piece, const KnotSink& sink) const;
-  void add_fray(Direction direction, const Course& course, const Weaving::Piece& piece,
+  void add_strands(ThreadDirection direction, const Weaving::Piece& piece,
+                   const KnotSink& sink) const;
+  void add_fray(ThreadDirection direction, const Course& course, const Weaving::Piece& piece,
                 const Posture& posture, const KnotSink& sink) const;
   void add_fuzz(const Weaving::Piece& piece, const KnotSink& sink) const;
 

@@ -10,7 +10,7 @@ constexpr std::uint32_t unbleached = 0xd8cdb8;
 
 }  // namespace
 
-Sett::Sett(const WeaveLook& look, Direction direction) {
+Sett::Sett(const WeaveLook& look, ThreadDirection direction) {
   const std::vector<Draft::Thread>& drafted = look.draft.threads[direction];
   const ThreadLook& own = look.threads[direction];
   double drafted_spacing = 0;

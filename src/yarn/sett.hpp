@@ -15,7 +15,7 @@ class Sett {
     Rgb colour;
   };
 
-  Sett(const WeaveLook& look, Direction direction);
+  Sett(const WeaveLook& look, ThreadDirection direction);
 
   [[nodiscard]] Thread operator[](int index) const {
     const int own = wrapped(index, count(repeat_));

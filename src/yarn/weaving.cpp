@@ -28,12 +28,12 @@ Weaving::Weaving(WeaveLook settings, const PolyMesh& last, std::vector<Vec3> res
       crimp(look, setts),
       stitches(look, ground, crimp.half_thickness(), setts[warp_wise].mean_radius()) {}
 
-std::uint64_t Weaving::key_of(Direction direction, int thread, int facet) const {
+std::uint64_t Weaving::key_of(ThreadDirection direction, int thread, int facet) const {
   return mix(mix(look.seed, 2 * ground.chart_of(facet).island + direction), thread);
 }
 
 /// It stays within the thread's own lane, so threads keep their order.
-double Weaving::offset_of(Direction direction, int thread, const Ground::Site& site) const {
+double Weaving::offset_of(ThreadDirection direction, int thread, const Ground::Site& site) const {
   if (look.threads[direction].offset == 0) return 0;
   const double crossings = along(site.place, direction) / setts[other(direction)].mean_spacing();
   // Neighbours push each other, so half of it is shared by every few threads.
@@ -47,7 +47,7 @@ double Weaving::offset_of(Direction direction, int thread, const Ground::Site& s
          (wave(thread, 5) + shared) / 2;
 }
 
-bool Weaving::is_missing(Direction direction, int thread, const Ground::Site& site) const {
+bool Weaving::is_missing(ThreadDirection direction, int thread, const Ground::Site& site) const {
   const double luck = 2 * chance(key_of(direction, thread, site.facet), wear) - 1;
   if (look.hole_map && look.hole_map->level(ground.uv_at(site)) > 0.5 + 0.45 * luck) return true;
   return std::ranges::any_of(look.gaps, [&](const Gap& gap) {
@@ -62,7 +62,7 @@ bool Weaving::is_missing(Direction direction, int thread, const Ground::Site& si
 }
 
 /// All that makes one crossing differ from its repeats.
-void Weaving::vary(Direction direction, int thread, int crossing, Knot& knot) const {
+void Weaving::vary(ThreadDirection direction, int thread, int crossing, Knot& knot) const {
   const ThreadLook& own = look.threads[direction];
   const Ground::Site site = knot.site;
   const std::uint64_t key = key_of(direction, thread, site.facet);
@@ -94,7 +94,7 @@ void Weaving::vary(Direction direction, int thread, int crossing, Knot& knot) co
   knot.height = dent.crimp * knot.height - dent.depth + displacement_at(site);
 }
 
-std::vector<Knot> Weaving::knots_of(Direction direction, const Course& course,
+std::vector<Knot> Weaving::knots_of(ThreadDirection direction, const Course& course,
                                     int& first_crossing) const {
   const Sett& crossed = setts[other(direction)];
   const Sett::Thread thread = setts[direction][course.thread];
@@ -137,7 +137,7 @@ std::vector<Knot> Weaving::knots_of(Direction direction, const Course& course,
   return knots;
 }
 
-void Weaving::weave(Direction direction, const Course& course,
+void Weaving::weave(ThreadDirection direction, const Course& course,
                     const std::function<void(const Piece&)>& visit) const {
   int first_crossing = 0;
   std::vector<Knot> knots = knots_of(direction, course, first_crossing);

@@ -25,11 +25,12 @@ class Weaving {
   };
 
   /// With a knot at each crossing and at each end.
-  void weave(Direction direction, const Course& course,
+  void weave(ThreadDirection direction, const Course& course,
              const std::function<void(const Piece&)>& visit) const;
 
   /// Whether a thread is worn away at a site.
-  [[nodiscard]] bool is_missing(Direction direction, int thread, const Ground::Site& site) const;
+  [[nodiscard]] bool is_missing(ThreadDirection direction, int thread,
+                                const Ground::Site& site) const;
   [[nodiscard]] bool has_holes() const { return look.hole_map || !look.gaps.empty(); }
 
   /// Of the cloth's middle above the mesh, by the displacement map.
@@ -46,10 +47,12 @@ class Weaving {
   const Stitches stitches;
 
  private:
-  [[nodiscard]] std::uint64_t key_of(Direction direction, int thread, int facet) const;
-  [[nodiscard]] double offset_of(Direction direction, int thread, const Ground::Site& site) const;
-  void vary(Direction direction, int thread, int crossing, Knot& knot) const;
-  std::vector<Knot> knots_of(Direction direction, const Course& course, int& first_crossing) const;
+  [[nodiscard]] std::uint64_t key_of(ThreadDirection direction, int thread, int facet) const;
+  [[nodiscard]] double offset_of(ThreadDirection direction, int thread,
+                                 const Ground::Site& site) const;
+  void vary(ThreadDirection direction, int thread, int crossing, Knot& knot) const;
+  std::vector<Knot> knots_of(ThreadDirection direction, const Course& course,
+                             int& first_crossing) const;
 };
 
 }  // namespace muslin

@@ -14,7 +14,7 @@
 namespace muslin {
 namespace {
 
-constexpr double length = 0.05;
+constexpr double strip_length = 0.05;
 
 Vec3 tip_of(const PinnedMesh& strip, const Fabric& fabric) {
   const Cascade cascade({strip}, fabric);
@@ -22,7 +22,7 @@ Vec3 tip_of(const PinnedMesh& strip, const Fabric& fabric) {
   EXPECT_TRUE(cascade.settle(pose).converged);
   std::vector<Vec3> tip;
   for (int i = 0; i < count(pose.positions); ++i) {
-    if (strip.mesh.positions[i].x == length) tip.push_back(pose.positions[i]);
+    if (strip.mesh.positions[i].x == strip_length) tip.push_back(pose.positions[i]);
   }
   return {mean(tip, &Vec3::x), mean(tip, &Vec3::y), 0};
 }
@@ -30,7 +30,7 @@ Vec3 tip_of(const PinnedMesh& strip, const Fabric& fabric) {
 /// The worst relative error of the tip's drop, over three cuts of a strip whose length is
 /// gamma^(1/3) bending lengths.
 double worst_error(double gamma, double drop_over_length, bool irregular) {
-  const double rigidity = rigidity_for(length / std::cbrt(gamma), 0.15);
+  const double rigidity = rigidity_for(strip_length / std::cbrt(gamma), 0.15);
   const std::array<std::pair<Direction, Fabric::Bending>, 3> cuts{
       {{Direction::warp, {rigidity, rigidity / 4}},
        {Direction::weft, {4 * rigidity, rigidity}},
@@ -38,11 +38,12 @@ double worst_error(double gamma, double drop_over_length, bool irregular) {
   Random random(static_cast<std::uint64_t>(100 * gamma));
   double worst = 0;
   for (const auto& [direction, bending] : cuts) {
-    PinnedMesh strip = strip_specimen(length, direction, 0.002);
+    PinnedMesh strip = strip_specimen(strip_length, direction, 0.002);
     if (irregular) make_irregular(strip, 0.002, random);
     Fabric fabric = test_fabric(0.02);
     fabric.bending = bending;
-    worst = std::max(worst, std::abs(-tip_of(strip, fabric).y / (drop_over_length * length) - 1));
+    worst =
+        std::max(worst, std::abs(-tip_of(strip, fabric).y / (drop_over_length * strip_length) - 1));
   }
   return worst;
 }
@@ -78,18 +79,18 @@ TEST(Statics, AStiffStripDropsAsBeamTheorySays) {
 TEST(Statics, AHangingStripStretchesUnderItsOwnWeight) {
   Fabric fabric = test_fabric(0.02);
   fabric.stretch.weft = 2;
-  const PinnedMesh strip = strip_specimen(length, Direction::weft, 0.005);
+  const PinnedMesh strip = strip_specimen(strip_length, Direction::weft, 0.005);
   Model model(strip.mesh, fabric, strip.pinned);
   model.gravity = {standard_gravity, 0, 0};
   Pose pose = pose_of(strip.mesh);
   ASSERT_TRUE(settle(model, dissect(pattern_of(model)), pose).converged);
   const double expected =
-      fabric.weight * standard_gravity * square(length) / (2 * fabric.stretch.weft);
-  EXPECT_NEAR((pose.positions.back().x - length) / expected, 1, 0.01);
+      fabric.weight * standard_gravity * square(strip_length) / (2 * fabric.stretch.weft);
+  EXPECT_NEAR((pose.positions.back().x - strip_length) / expected, 1, 0.01);
 }
 
 TEST(Statics, SaysSoWhenItRunsOutOfSteps) {
-  const PinnedMesh strip = strip_specimen(length, Direction::weft, 0.005);
+  const PinnedMesh strip = strip_specimen(strip_length, Direction::weft, 0.005);
   const Model model(strip.mesh, test_fabric(0.01), strip.pinned);
   Pose pose = pose_of(strip.mesh);
   const StaticReport report =
@@ -104,8 +105,10 @@ TEST(Transfer, FollowsTheCurveAndNotTheChords) {
   const auto on_cylinder = [](double x, double z) {
     return Vec3{radius * std::sin(x / radius), radius * std::cos(x / radius), z};
   };
-  const Model coarse(strip_specimen(length, Direction::weft, 0.0125).mesh, test_fabric(0.02), {});
-  const Model fine(strip_specimen(length, Direction::weft, 0.002).mesh, test_fabric(0.02), {});
+  const Model coarse(strip_specimen(strip_length, Direction::weft, 0.0125).mesh, test_fabric(0.02),
+                     {});
+  const Model fine(strip_specimen(strip_length, Direction::weft, 0.002).mesh, test_fabric(0.02),
+                   {});
   Pose pose;
   for (const Vec3 flat : coarse.mesh.positions) {
     pose.positions.push_back(on_cylinder(flat.x, flat.z));

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include "core/encoding.hpp"
 #include "core/text.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/lab_data.hpp"

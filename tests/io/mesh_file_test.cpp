@@ -51,14 +51,14 @@ TEST(Obj, ReadsWhatExportersWrite) {
 }
 
 TEST(Obj, ErrorsNameTheLine) {
-  EXPECT_EQ(error_from([] { parse_obj("v 0 0 0\nv 0,5 0 0", "m.obj"); }),
-            "m.obj:2: '0,5' is not a number");
+  EXPECT_EQ(error_from([] { parse_obj("v 0 0 0\nv 0;5 0 0", "m.obj"); }),
+            "m.obj:2: '0;5' is not a number");
   EXPECT_EQ(error_from([] { parse_obj("v 0 0 0\n\nf 1 1 2", "m.obj"); }),
             "m.obj:3: a face uses vertex 2, but those before it are 1 to 1");
 }
 
 TEST(MeshFiles, ADamagedOneGivesValidIndicesOrAnError) {
-  EXPECT_EQ(parse_ply(ply).positions[2].y, 2);
+  EXPECT_EQ(parse_ply(std::string(ply)).positions[2].y, 2);
   Random random(1);
   for (int trial = 0; trial < 6000; ++trial) {
     std::string text(trial % 2 == 0 ? obj : ply);

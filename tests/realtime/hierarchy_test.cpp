@@ -11,14 +11,14 @@
 namespace muslin {
 namespace {
 
-constexpr int cells = 24;
-constexpr double side = 0.24;
+constexpr int sheet_cells = 24;
+constexpr double sheet_side = 0.24;
 
 Mesh sheet_of(bool irregular) {
-  const std::vector<double> line = evenly_spaced(-side / 2, side / 2, cells);
+  const std::vector<double> line = evenly_spaced(-sheet_side / 2, sheet_side / 2, sheet_cells);
   PinnedMesh sheet{.mesh = grid_sheet(line, line)};
   Random random(1);
-  if (irregular) make_irregular(sheet, side / cells, random);
+  if (irregular) make_irregular(sheet, sheet_side / sheet_cells, random);
   return sheet.mesh;
 }
 
@@ -101,7 +101,8 @@ TEST(Hierarchy, BendsAsTheFabricDoesInEveryDirectionOnAnyMesh) {
         }
         twice_energy += dot(sums, sums);
       }
-      EXPECT_NEAR(twice_energy / square(side) / rigidity, 1, 0.05) << irregular << ' ' << angle;
+      EXPECT_NEAR(twice_energy / square(sheet_side) / rigidity, 1, 0.05)
+          << irregular << ' ' << angle;
     }
   }
 }

@@ -11,7 +11,7 @@
 namespace muslin {
 namespace {
 
-constexpr double side = 0.1;
+constexpr double patch_side = 0.1;
 
 Fabric orthotropic() {
   return {.weight = 0.15,
@@ -20,10 +20,10 @@ Fabric orthotropic() {
 }
 
 Mesh irregular_square(int cells) {
-  const std::vector<double> ticks = evenly_spaced(0, side, cells);
+  const std::vector<double> ticks = evenly_spaced(0, patch_side, cells);
   PinnedMesh sheet{.mesh = grid_sheet(ticks, ticks)};
   Random random(cells);
-  make_irregular(sheet, side / cells, random);
+  make_irregular(sheet, patch_side / cells, random);
   return sheet.mesh;
 }
 
@@ -144,7 +144,8 @@ TEST(Shell, StretchAndShearStoreWhatTheirStiffnessSays) {
                         v * (1 + warp) * Vec3{std::sin(shear), 0, -std::cos(shear)};
   }
   EXPECT_NEAR(shell.energy(pose),
-              square(side) / 2 * (square(weft) + 3 * square(warp) + 0.2 * square(shear)), 1e-14);
+              square(patch_side) / 2 * (square(weft) + 3 * square(warp) + 0.2 * square(shear)),
+              1e-14);
 }
 
 /// The energy of rolling a sheet onto a wide cylinder, over half its area and squared curvature.
@@ -161,11 +162,11 @@ double measured_rigidity(const Mesh& mesh, double angle) {
     pose.positions[i] = reject(mesh.positions[i], around) + radius * (normal - up);
     pose.directors[i] = pose.directors[i].y * normal;
   }
-  return 2 * Shell(mesh, fabric).energy(pose) * square(radius / side);
+  return 2 * Shell(mesh, fabric).energy(pose) * square(radius / patch_side);
 }
 
 TEST(Shell, RigidityIsExactInEveryDirectionOnAnyTriangulation) {
-  const std::vector<double> ticks = evenly_spaced(0, side, 4);
+  const std::vector<double> ticks = evenly_spaced(0, patch_side, 4);
   Mesh mixed_winding = irregular_square(5);
   for (std::size_t i = 0; i < mixed_winding.triangles.size(); i += 3) {
     std::swap(mixed_winding.triangles[i][0], mixed_winding.triangles[i][1]);

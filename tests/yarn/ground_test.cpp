@@ -12,7 +12,7 @@ namespace muslin {
 namespace {
 
 /// The area that the threads' lanes cover.
-double covered(const Ground& ground, Direction direction) {
+double covered(const Ground& ground, ThreadDirection direction) {
   const Sett sett(WeaveLook(), direction);
   double area = 0;
   for (const Course& course : find_courses(ground, sett, direction, std::nullopt, ground.rest)) {
@@ -36,7 +36,7 @@ RC_GTEST_PROP(Ground, ThreadsCoverAnyLayoutOnce, (std::uint64_t seed)) {
     if (random.below(10) == 0) std::ranges::reverse(face);
   }
   const Ground ground = lay_out(mesh, mesh.positions, random.uniform(0, 2 * pi), 0);
-  for (const Direction direction : directions) {
+  for (const ThreadDirection direction : directions) {
     RC_ASSERT(std::abs(covered(ground, direction) / ground.area - 1) < 0.01);
   }
 }
@@ -44,7 +44,8 @@ RC_GTEST_PROP(Ground, ThreadsCoverAnyLayoutOnce, (std::uint64_t seed)) {
 TEST(Ground, AThreadThroughTheVerticesIsNeitherLostNorDoubled) {
   PolyMesh mesh = rectangle_sheet({0.002, 0.002}, {8, 8}, {});
   const Ground ground = lay_out(mesh, mesh.positions, 0, 0);
-  for (const Direction direction : directions) EXPECT_NEAR(covered(ground, direction), 4e-6, 1e-12);
+  for (const ThreadDirection direction : directions)
+    EXPECT_NEAR(covered(ground, direction), 4e-6, 1e-12);
 }
 
 TEST(Unwrap, AConeIsFlattenedWithoutStrain) {

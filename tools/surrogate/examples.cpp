@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "drape/rig.hpp"
 #include "io/file.hpp"
+#include "io/output.hpp"
 #include "lab/drapemeter.hpp"
 #include "muslin/calibrate.hpp"
 

@@ -6,7 +6,7 @@
 #include "core/random.hpp"
 #include "core/statistics.hpp"
 #include "examples.hpp"
-#include "io/file.hpp"
+#include "io/output.hpp"
 
 namespace muslin {
 namespace {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "command.hpp"
+#include "muslin/lab.hpp"
+#include "muslin/weave.hpp"
+
+namespace muslin::cli {
+
+// The options that several commands share.
+
+/// The options, followed by --specimen and --disc.
+std::vector<Option> with_rig(std::vector<Option> options);
+
+/// Likewise, and by those that say how photos were taken.
+std::vector<Option> with_photo_options(std::vector<Option> options);
+Rig rig_of(const Arguments& arguments);
+
+Option fabric_option();
+
+Option direction_option();
+Direction direction_of(const Arguments& arguments);
+
+Option solver_option();
+std::optional<Solver> solver_of(const Arguments& arguments);
+
+/// The flags that weave and render share, after a command's own.
+std::vector<Option> with_cloth_options(std::vector<Option> options);
+ClothSettings cloth_settings(const Arguments& arguments);
+
+/// "a.png", or "a_0000.png to a_0023.png".
+std::string span_of(const std::vector<std::filesystem::path>& files);
+
+}  // namespace muslin::cli

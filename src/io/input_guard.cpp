@@ -1,0 +1,30 @@
+#include "io/input_guard.hpp"
+#include <utility>
+#include "muslin/error.hpp"
+
+namespace muslin {
+namespace {
+
+thread_local InputGuard* innermost = nullptr;
+
+}  // namespace
+
+InputGuard::InputGuard() : outer_(std::exchange(innermost, this)) {}
+InputGuard::~InputGuard() { innermost = outer_; }
+
+void InputGuard::note(const std::filesystem::path& input) {
+  if (innermost == nullptr || !innermost->is_open_) return;
+  std::error_code unknown;
+  std::filesystem::path file = std::filesystem::canonical(input, unknown);
+  if (!unknown) innermost->inputs_.insert(std::move(file));
+}
+
+void InputGuard::check(const std::filesystem::path& output) {
+  std::error_code unknown;
+  if (innermost != nullptr &&
+      innermost->inputs_.contains(std::filesystem::canonical(output, unknown))) {
+    throw Error(output.string() + ": the output would replace an input; give it another name");
+  }
+}
+
+}  // namespace muslin

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+namespace muslin {
+
+/// While it lives, the files that its thread has read cannot be written by that thread. So no
+/// output replaces an input, however deep in other files that input is named. The innermost guard
+/// alone counts.
+class InputGuard {
+ public:
+  InputGuard();
+  InputGuard(const InputGuard&) = delete;
+  InputGuard& operator=(const InputGuard&) = delete;
+  ~InputGuard();
+
+  /// What is read from now on is the job's own work, such as its checkpoint.
+  void close() { is_open_ = false; }
+
+  static void note(const std::filesystem::path& input);
+
+  /// Throws Error if it is an input.
+  static void check(const std::filesystem::path& output);
+
+ private:
+  InputGuard* outer_;
+  std::set<std::filesystem::path> inputs_;
+  bool is_open_ = true;
+};
+
+}  // namespace muslin

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+#include "core/encoding.hpp"
+#include "core/limits.hpp"
+#include "core/math.hpp"
+#include "core/place.hpp"
+#include "core/text.hpp"
+#include "io/binary.hpp"
+#include "io/mesh_file.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr std::size_t stl_header = 80;
+constexpr std::size_t stl_facet = 50;
+
+/// Binary files may start with "solid" too, but the number of their facets has a zero byte.
+bool is_text_stl(std::string_view bytes) {
+  const std::string start(bytes.substr(0, stl_header + 4));
+  return to_lower(trim(as_utf8(start))).starts_with("solid") &&
+         (has_byte_order_mark(start) || start.find('\0') == std::string::npos);
+}
+
+std::vector<Vec3> text_corners(std::string_view text) {
+  std::vector<Vec3> corners;
+  bool has_ended = false;
+  for (int line = 1; !text.empty(); ++line) {
+    const std::vector<std::string_view> words = words_of(take_line(text));
+    if (words.empty()) continue;
+    has_ended = words[0] == "endsolid" || words[0] == "end";  // Some write "end solid".
+    if (words[0] != "vertex") continue;
+    with_place(fmt::format("line {}", line), [&] {
+      if (words.size() < 4) throw Error("a vertex needs x, y and z");
+      check_limit(count(corners) + 1, limits::vertices);
+      corners.push_back({to_number(words[1]), to_number(words[2]), to_number(words[3])});
+    });
+  }
+  if (corners.size() % 3 != 0 || !has_ended) throw Error("the file ends early");
+  return corners;
+}
+
+std::vector<Vec3> binary_corners(std::string_view bytes) {
+  bytes.remove_prefix(std::min(stl_header, bytes.size()));
+  const auto facets = take<std::uint32_t>(bytes);
+  check_limit(3.0 * facets, limits::vertices);
+  if (bytes.size() < stl_facet * facets) throw Error("the file ends early");
+  std::vector<Vec3> corners;
+  for (std::size_t i = 0; i < facets; ++i) {
+    std::string_view own = bytes.substr(stl_facet * i + 3 * sizeof(float));  // After the normal.
+    for (int corner = 0; corner < 3; ++corner) {
+      corners.push_back({take<float>(own), take<float>(own), take<float>(own)});
+    }
+  }
+  return corners;
+}
+
+}  // namespace
+
+PolyMesh parse_stl(std::string bytes) {
+  PolyMesh mesh{.positions = is_text_stl(bytes) ? text_corners(to_lower(as_text(std::move(bytes))))
+                                                : binary_corners(bytes)};
+  for (int first = 0; first < count(mesh.positions); first += 3) {
+    mesh.faces.push_back({{first}, {first + 1}, {first + 2}});
+  }
+  return mesh;
+}
+
+}  // namespace muslin

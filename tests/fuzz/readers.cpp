@@ -1,0 +1,151 @@
+#include "fuzz/readers.hpp"
+#include <zip.h>
+#include <fstream>
+#include <functional>
+#include <map>
+#include "batch/manifest.hpp"
+#include "core/text.hpp"
+#include "curves/curve_file.hpp"
+#include "drape/rig.hpp"
+#include "exchange/import.hpp"
+#include "fabric/material.hpp"
+#include "fabric/quantities.hpp"
+#include "io/fabric_file.hpp"
+#include "io/gltf_file.hpp"
+#include "io/mesh_file.hpp"
+#include "io/obj_file.hpp"
+#include "io/point_cache.hpp"
+#include "look/draft_file.hpp"
+#include "look/look_file.hpp"
+#include "muslin/files.hpp"
+#include "scene/checkpoint.hpp"
+#include "scene/scene.hpp"
+
+namespace muslin {
+namespace {
+
+using Path = std::filesystem::path;
+using Use = std::function<void(const Path&, std::string_view bytes)>;
+
+void use_mesh(const Path& file, std::string_view /*bytes*/) {
+  const PolyMesh mesh = read_mesh(file);
+  weld(mesh);
+  obj_text(mesh);
+  if (is_gltf(file)) posed(Gltf(file).skeleton(), 0.3);
+}
+
+void use_curves(const Path& file, std::string_view /*bytes*/) {
+  if (!read_curves(file, 1)) throw Error("it holds no curves");
+}
+
+void use_cache(const Path& file, std::string_view /*bytes*/) { PointCache(file, 4).at(0.5); }
+
+void use_draft(const Path& file, std::string_view /*bytes*/) {
+  std::vector<std::string> warnings;
+  read_draft(file, "", warnings);
+}
+
+void use_records(const Path& file, std::string_view /*bytes*/) {
+  for (const Import::Entry& entry :
+       import_fabrics(std::array{file.string()}, {.weight = 0.15}).entries) {
+    fabric_text(entry.fabric, entry.heading);
+  }
+}
+
+void use_manifest(const Path& file, std::string_view bytes) {
+  if (bytes.find('/') != std::string_view::npos &&
+      bytes.find_first_of("*?[") != std::string_view::npos) {
+    throw Error("a pattern could walk the whole disk");
+  }
+  const std::array kinds{JobKind{"calibrate", "toml", {{"weight", true}, {"from", true}}},
+                         JobKind{"render", "png", {{"look", true}, {"unwrap", false}}},
+                         JobKind{"lab drape", "", {{"drops", true}}}};
+  read_manifest(file, kinds, {});
+}
+
+void use_quantity(const Path& /*file*/, std::string_view bytes) {
+  const std::array kinds{quantities::weight, quantities::rigidity, quantities::scale,
+                         quantities::thread_density};
+  Rig rig;
+  if (bytes.empty() || bytes[0] > '3' || bytes[0] < '0') return parse_specimen(bytes, rig);
+  parse_quantity(bytes.substr(1), kinds[bytes[0] - '0']);
+}
+
+void use_fabric(const Path& file, std::string_view /*bytes*/) {
+  const Fabric fabric = read_fabric(file);
+  material_of(fabric);
+  fabric_text(fabric);
+}
+
+void use_scene(const Path& file, std::string_view /*bytes*/) {
+  for (const Scene::Collider& collider : read_scene(file).colliders) collider.positions_at(0.3);
+}
+
+void use_look(const Path& file, std::string_view /*bytes*/) {
+  std::vector<std::string> warnings;
+  const LookTable root = LookTable::open(file);
+  read_render_look(root, 1);
+  read_weave_look(root, std::nullopt, 1, warnings);
+}
+
+void use_checkpoint(const Path& /*file*/, std::string_view bytes) { parse_checkpoint(bytes); }
+
+struct Reader {
+  std::string_view extension;
+  std::vector<Use> uses;
+};
+
+const std::map<std::string_view, Reader> readers{{"obj", {".obj", {use_mesh, use_curves}}},
+                                                 {"ply", {".ply", {use_mesh}}},
+                                                 {"stl", {".stl", {use_mesh}}},
+                                                 {"gltf", {".glb", {use_mesh, use_curves}}},
+                                                 {"pc2", {".pc2", {use_cache}}},
+                                                 {"hair", {".hair", {use_curves}}},
+                                                 {"usda", {".usda", {use_curves}}},
+                                                 {"draft", {".txt", {use_draft}}},
+                                                 {"csv", {".csv", {use_records, use_manifest}}},
+                                                 {"xlsx", {".xlsx", {use_records}}},
+                                                 {"u3m", {".u3m", {use_records}}},
+                                                 {"quantity", {".txt", {use_quantity}}},
+                                                 {"fabric", {".toml", {use_fabric}}},
+                                                 {"scene", {".toml", {use_scene}}},
+                                                 {"look", {".toml", {use_look}}},
+                                                 {"checkpoint", {".checkpoint", {use_checkpoint}}}};
+
+/// No mutation of an archive would pass its checksums, so the bytes are its parts, with a form feed
+/// between them.
+void write_workbook(const Path& file, std::string_view bytes) {
+  constexpr std::array names{"xl/workbook.xml", "xl/_rels/workbook.xml.rels",
+                             "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml"};
+  const std::vector<std::string_view> parts = split(bytes, '\f');
+  zip_t* archive = zip_open(file.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  for (std::size_t i = 0; i < std::min(parts.size(), names.size()); ++i) {
+    zip_file_add(archive, names[i], zip_source_buffer(archive, parts[i].data(), parts[i].size(), 0),
+                 0);
+    zip_set_file_compression(archive, i, ZIP_CM_STORE, 0);
+  }
+  zip_close(archive);
+}
+
+}  // namespace
+
+bool try_reading(std::string_view reader, std::string_view bytes, const Path& folder) {
+  const Path file = folder / ("input" + std::string(readers.at(reader).extension));
+  if (reader == "xlsx") {
+    write_workbook(file, bytes);
+  } else {
+    std::ofstream(file) << bytes;
+  }
+  bool is_taken = false;
+  for (const Use& use : readers.at(reader).uses) {
+    try {
+      use(file, bytes);
+      is_taken = true;
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return is_taken;
+}
+
+}  // namespace muslin
