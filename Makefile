@@ -1,5 +1,6 @@
 # Each target installs what it needs. See docs/contributing.md.
-.PHONY: build developer demo test lint format validate bench wheel deb sanitize examples pictures gallery surrogate clean
+.PHONY: build developer demo test lint format validate bench wheel deb sanitize build-sanitize build-races \
+  examples pictures gallery surrogate clean
 MUSLIN := build/muslin
 PYTHON := build/venv/bin/python
 
@@ -34,7 +35,8 @@ format: build/venv/installed
 	scripts/install-packages developer
 	scripts/lint --fix
 
-validate: developer
+validate: developer $(if $(ONLY),,sanitize build-races) \
+  $(if $(filter fuzz,$(ONLY)),build-sanitize) $(if $(filter races,$(ONLY)),build-races)
 	scripts/install-packages blender
 	build/tests/muslin_tests --gtest_filter='*Elastica*' --gtest_brief=1
 	$(PYTHON) -m validate $(ONLY)
@@ -62,11 +64,20 @@ deb: build
 	scripts/install-packages packaging
 	cd build && cpack
 
-sanitize:
-	scripts/install-packages build developer
+build-sanitize: developer
+	scripts/install-packages sanitizers
 	cmake --preset sanitize --log-level=WARNING
-	cmake --build --preset sanitize --target muslin_tests
+	cmake --build --preset sanitize
+
+
+sanitize: build-sanitize
 	ctest --preset sanitize --parallel 2
+	MUSLIN_PROGRAM=$(CURDIR)/build-sanitize/muslin $(PYTHON) -m pytest tests/cli -m 'not native'
+
+build-races: developer
+	scripts/install-packages sanitizers
+	cmake --preset races --log-level=WARNING
+	cmake --build --preset races
 
 examples: build
 	for seed in 1 2 3 4 5 6; do \
@@ -106,4 +117,4 @@ surrogate: developer
 	build/train_surrogate 3000 build/surrogate-drops src/calibrate/weights.inc
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-races build-sanitize build-wheel

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import re
 import shlex
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -30,17 +32,34 @@ def stamp_for(entry: dict[str, str]) -> Path:
     digest = hashlib.sha256(VERSION + str(words + FLAGS).replace(str(ROOT), "").encode())
     for path in sorted({*read, *SETTINGS, Path(entry["file"])}):
         if path.is_relative_to(ROOT):
-            digest.update(path.read_bytes())
+            digest.update(path.read_bytes().replace(bytes(ROOT), b""))
     return PASSED / digest.hexdigest()
+
+
+def source_for(file: Path) -> Path:
+    """The analyser looks into the sources that a unity file includes only if it has this name."""
+    if file.parent.name != "Unity":
+        return file
+    sources = re.findall(r'#include "(.*)"', file.read_text())
+    unified = file.with_name("UnifiedSource.cpp")
+    unified.write_text(
+        "".join(f'#include "{own}"  // NOLINT(bugprone-suspicious-include)\n' for own in sources)
+    )
+    if Path(sources[0]).is_relative_to(ROOT / "tests"):
+        shutil.copy(ROOT / "tests/.clang-tidy", file.parent)
+    return unified
 
 
 def passes(entry: dict[str, str]) -> bool:
     stamp = stamp_for(entry)
     if stamp.exists():
         return True
-    command = ["clang-tidy", "--quiet", "-p", sys.argv[1], entry["file"]]
-    command += [f"--extra-arg={flag}" for flag in FLAGS]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    words = shlex.split(entry["command"])
+    command = ["clang-tidy", "--quiet", str(source_for(Path(entry["file"])))]
+    command += ["--", *words[1 : words.index("-o")], *FLAGS]
+    result = subprocess.run(
+        command, cwd=entry["directory"], capture_output=True, text=True, check=False
+    )
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
         return False

@@ -10,11 +10,14 @@ from . import (
     contact,
     drape,
     formats,
+    fuzz,
     lab,
     phone,
     photos,
     pictures,
+    races,
     realtime,
+    soak,
     threads,
 )
 from .harness import NoDataError
@@ -42,6 +45,9 @@ STUDIES = {
     "formats": formats.in_blender,
     "weave": threads.study,
     "render": pictures.study,
+    "random-scenes": soak.study,
+    "races": races.study,
+    "fuzz": fuzz.study,
 }
 
 

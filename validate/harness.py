@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build/muslin"
-EXAMPLES = PROGRAM.parent.parent / "examples"
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = ROOT / "build/muslin"
+EXAMPLES = ROOT / "examples"
 STARTED_IN = Path.cwd()
 REAL_SCALE = ("--scale", "1.3964mm/px")
 

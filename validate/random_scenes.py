@@ -118,7 +118,7 @@ def random_scene(seed: int, folder: Path) -> RandomScene:
     kind = str(random.choice(["rectangle", "disc", "tube", "sphere", "pillow", "poor", "poor"]))
     lines = [
         f"format = 1\nduration = {DURATION}\nfps = {random.choice([24, 30, 60])}",
-        f"air = {{ wind = {(random.normal(size=3) * random.choice([0, 4])).tolist()}, gusts = 0.3 }}",
+        f"air.wind = {(random.normal(size=3) * random.choice([0, 4])).tolist()}\nair.gusts = 0.3",
         f'[[cloth]]\nfabric = "{fabric(random, folder)}"\n{shape(random, folder, kind, size)}',
     ]
     if kind in ("sphere", "pillow") and random.random() < 0.8:

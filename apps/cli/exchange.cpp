@@ -14,8 +14,9 @@ namespace {
 
 void run_export(const Arguments& arguments, Output& output) {
   const Fabric fabric = read_fabric(arguments.all("FABRIC").front());
-  for (const auto& file : write_u3m(arguments.text("--output").value(), fabric))
+  for (const auto& file : write_u3m(arguments.text("--output").value(), fabric)) {
     output.written.push_back(file);
+  }
 }
 
 ImportSettings import_settings(const Arguments& arguments) {

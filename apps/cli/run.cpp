@@ -71,8 +71,9 @@ ExitStatus run_or_throw(const Command& command, const Arguments& arguments, Mann
     for (const std::string& warning : output.warnings) print_message("warning", yellow, warning);
   }
   if (!manner.quiet) {
-    for (const std::string& file : output.written)
+    for (const std::string& file : output.written) {
       fmt::print(stderr, "Wrote {}\n", printable(file));
+    }
   }
   return output.met_tolerance ? done : failed;
 }

@@ -19,6 +19,7 @@ using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
 template <typename Number, typename Row>
 py::array as_array(std::shared_ptr<const std::vector<Row>> rows) {
   const Row* first = rows->data();
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a row may be one number.
   const std::vector<std::size_t> shape{rows->size(), sizeof(Row) / sizeof(Number)};
   auto owner = std::make_unique<decltype(rows)>(std::move(rows));
   const py::capsule keeper(owner.get(),

@@ -35,6 +35,34 @@ void drop_hidden_hits(std::vector<Contact>& contacts, int points) {
   });
 }
 
+/// The loads of colliders on the triangles and edges at one vertex.
+class Pressure {
+ public:
+  void add(Vec3 load, Vec3 place, const Body& collider) {
+    can_close_ = can_close_ || collider.deforms || (last_ != nullptr && last_ != &collider);
+    last_ = &collider;
+    net_ += load;
+    gross_ += norm(load);
+    places_ += norm(load) * place;
+    virial_ += dot(load, place);
+  }
+
+  /// Loads that cancel also come of cloth that is wrapped around a collider. But those point away
+  /// from each other, by a lever of the collider's size.
+  [[nodiscard]] bool pinches(double gap) const {
+    return can_close_ && gross_ > pinching_load && norm(net_) < gross_ / 2 &&
+           virial_ - dot(net_, places_) / gross_ < gross_ * gap / 2;
+  }
+
+ private:
+  const Body* last_ = nullptr;
+  bool can_close_ = false;  // One rigid collider cannot.
+  Vec3 net_;
+  double gross_ = 0;
+  Vec3 places_;
+  double virial_ = 0;
+};
+
 }  // namespace
 
 std::vector<Exemption> exemptions_of(const std::vector<bool>& held) {
@@ -114,17 +142,24 @@ std::vector<Contact> SafePath::overloaded() const {
   const auto has_collider = [&](const Contact& contact) {
     return !surfaces_.is_cloth(std::ranges::max(contact.pair.points));
   };
-  std::vector<Vec3> net(end_.size());
-  std::vector<double> gross(end_.size());
+  std::vector<Pressure> pressures(end_.size());
   for (const Contact& contact : true_contacts()) {
-    for (int i = 0; i < 4 && has_collider(contact); ++i) {
-      net[contact.pair.points[i]] += contact.weights[i] * load_of(contact) * contact.normal;
-      gross[contact.pair.points[i]] += std::abs(contact.weights[i]) * load_of(contact);
+    if (!has_collider(contact)) continue;
+    const std::array<int, 4>& points = contact.pair.points;
+    Vec3 place;
+    for (int i = 0; i < 4; ++i) {
+      if (surfaces_.is_cloth(points[i])) place += std::abs(contact.weights[i]) * end_[points[i]];
+    }
+    const Body& collider = surfaces_.body_at(std::ranges::max(points));
+    for (int i = 0; i < 4; ++i) {
+      if (contact.weights[i] != 0) {
+        pressures[points[i]].add(contact.weights[i] * load_of(contact) * contact.normal, place,
+                                 collider);
+      }
     }
   }
   const auto is_pinched = [&](int point) {
-    return surfaces_.is_cloth(point) && gross[point] > pinching_load &&
-           norm(net[point]) < gross[point] / 2;
+    return surfaces_.is_cloth(point) && pressures[point].pinches(surfaces_.body_at(point).gap);
   };
   std::vector<Contact> result;
   std::ranges::copy_if(true_contacts(), std::back_inserter(result), [&](const Contact& contact) {

@@ -50,8 +50,9 @@ std::vector<fs::path> Inputs::matching(const std::string& pattern) const {
   if (std::error_code ignored; fs::exists(folder_ / pattern, ignored)) return {relative(pattern)};
   const double lists = static_cast<double>(std::ranges::count(pattern, '{'));
   const double commas = static_cast<double>(std::ranges::count(pattern, ','));
-  if (lists > 0)
+  if (lists > 0) {
     check_limit(std::ceil(std::pow(1 + commas / lists, lists)), {10'000, "choices in a pattern"});
+  }
   std::string base;
   for (const char c : pattern.starts_with('/') ? "" : folder_.string() + '/') base += {'\\', c};
   glob_t found{};

@@ -95,9 +95,10 @@ class Planner {
   std::vector<Job> jobs_of(const Job& blank, const Cells& cells) {
     if (!cells.contains("frame")) return {planned(blank, cells, std::nullopt)};
     const auto range = frames_in(cells.at("frame"));
-    if (!range)
+    if (!range) {
       throw Error(
           fmt::format("frame: '{}' is not a number, or a range such as 1-24", cells.at("frame")));
+    }
     const auto [first, last] = *range;
     std::vector<Job> jobs;
     for (int frame = first; frame <= last; ++frame) {
@@ -207,8 +208,9 @@ double jobs_in(const Sheet& sheet, int first_row, std::span<const ColumnHeading>
   double jobs = sheet.rows() - first_row;
   for (int column = 0; column < sheet.columns(); ++column) {
     for (int row = first_row; headings[column].key == "frame" && row < sheet.rows(); ++row) {
-      if (const auto range = frames_in(sheet.cell(row, column)))
+      if (const auto range = frames_in(sheet.cell(row, column))) {
         jobs += range->second - range->first;
+      }
     }
   }
   return jobs;
@@ -260,8 +262,9 @@ Manifest read_manifest(const fs::path& path, std::span<const JobKind> kinds,
     heading.key.clear();
   }
   with_place(path, [&] { check_limit(jobs_in(sheet, first + 1, headings), limits::jobs); });
-  for (int row = first + 1; row < sheet.rows(); ++row)
+  for (int row = first + 1; row < sheet.rows(); ++row) {
     add_row(sheet, row, headings, defaults, planner, manifest);
+  }
   if (manifest.jobs.empty()) throw Error(path.string() + ": it has no rows below its headings");
   return manifest;
 }

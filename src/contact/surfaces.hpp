@@ -20,6 +20,7 @@ struct Body {
   double friction = 0;
   bool self_contact = true;
   Shape shape = Shape::mesh;
+  bool deforms = false;  ///< Of a collider, which can then close on cloth by itself.
 };
 
 inline double range_between(const Body& a, const Body& b) {

@@ -28,8 +28,9 @@ Affine operation(const std::string& name, std::span<const float> v) {
   }
   if (kind == "translate" && v.size() == 3) return {.shift = row(0)};
   if (kind == "scale" && v.size() == 3) return {{{{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}}}}};
-  if (kind == "orient" && v.size() == 4)
+  if (kind == "orient" && v.size() == 4) {
     return placement({0, 0, 0}, {v[1], v[2], v[3], v[0]}, {1, 1, 1});
+  }
   if (!kind.starts_with("rotate") || v.size() + 6 != kind.size() ||
       (v.size() != 1 && v.size() != 3) || kind.find_first_not_of("XYZ", 6) != std::string::npos) {
     throw Error(fmt::format("the transform '{}' cannot be read; apply it before exporting", name));

@@ -52,8 +52,9 @@ Sheet parse_csv(std::string_view text, const std::string& file) {
     // Each cell ends at one of these. Half of them may be decimal commas.
     const auto ends = std::ranges::count_if(
         text, [](char c) { return c == ',' || c == ';' || c == '\t' || c == '\n'; });
-    if (ends / 2 > static_cast<std::int64_t>(limits::cells.most))
+    if (ends / 2 > static_cast<std::int64_t>(limits::cells.most)) {
       check_limit(static_cast<double>(ends), limits::cells);
+    }
   });
   // Commas may be decimal ones, so they separate only where nothing else divides most rows.
   std::optional<Rows> best;

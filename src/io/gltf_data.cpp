@@ -80,8 +80,9 @@ GltfData::GltfData(std::string bytes, const std::filesystem::path& folder) {
   } catch (const std::logic_error& failure) {
     error = failure.what();
   }
-  if (!loaded)
+  if (!loaded) {
     throw Error(fmt::format("unreadable glTF: {}", trim(error.substr(0, error.find('\n')))));
+  }
   for (const std::string& extension : model_.extensionsRequired) {
     if (extension.find("compression") != std::string::npos) {
       throw Error(fmt::format("it needs {}; export it uncompressed", extension));
@@ -144,8 +145,9 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t size) {
 std::vector<Vec3> GltfData::vectors(int accessor, std::size_t size) {
   const std::vector<double> values = numbers(accessor, 3 * size);
   std::vector<Vec3> result;
-  for (std::size_t i = 0; i + 2 < values.size(); i += 3)
+  for (std::size_t i = 0; i + 2 < values.size(); i += 3) {
     result.push_back({values[i], values[i + 1], values[i + 2]});
+  }
   return result;
 }
 

@@ -101,8 +101,9 @@ class GltfImporter {
     add_faces(primitive, part.positions);
     // A node that mirrors also reverses the winding (glTF 2.0, 3.7.2.1). A skin ignores its node.
     if (is_mirrored_[node] && model_.nodes[node].skin < 0) {
-      for (PolyMesh::Face& face : std::span(mesh_.faces).subspan(first_face))
+      for (PolyMesh::Face& face : std::span(mesh_.faces).subspan(first_face)) {
         std::swap(face[1], face[2]);
+      }
     }
     const std::string material =
         primitive.material < 0 ? "" : item(model_.materials, primitive.material, "material").name;

@@ -69,8 +69,9 @@ fs::path numbered_path(const fs::path& pattern, int number) {
 
 void check_numbered_writable(const fs::path& pattern, int first, int last) {
   check_writable(numbered_path(pattern, last));
-  for (int number = first; number < last; ++number)
+  for (int number = first; number < last; ++number) {
     check_replaceable(numbered_path(pattern, number));
+  }
 }
 
 }  // namespace muslin

@@ -16,8 +16,9 @@ Picture decode_radiance(const std::string& bytes) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   int width = 0;
   int height = 0;
-  if (stbi_info_from_memory(data, count(bytes), &width, &height, nullptr) == 0)
+  if (stbi_info_from_memory(data, count(bytes), &width, &height, nullptr) == 0) {
     throw Error("damaged Radiance picture");
+  }
   Picture picture = allocate_picture(width, height);
   const std::unique_ptr<float, void (*)(void*)> levels(
       stbi_loadf_from_memory(data, count(bytes), &width, &height, nullptr, 3), stbi_image_free);

@@ -3,10 +3,12 @@
 #include "cloth/torn_world.hpp"
 #include "contact/collision.hpp"
 #include "contact/untangle.hpp"
+#include "core/limits.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "geometry/triangle.hpp"
+#include "muslin/error.hpp"
 #include "scene/places.hpp"
 #include "scene/scene.hpp"
 
@@ -69,7 +71,8 @@ void add_surfaces(const Scene& scene, World& world) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
     world.surfaces.add(mesh, {.friction = collider.friction,
-                              .shape = collider.deforms ? Shape::mesh : collider.shape});
+                              .shape = collider.deforms ? Shape::mesh : collider.shape,
+                              .deforms = collider.deforms});
   }
 }
 
@@ -216,6 +219,18 @@ State first_state(const Scene& scene, const World& world) {
     first += count(cloth.welded.mesh.positions);
   }
   return state;
+}
+
+void check_memory(const Scene& scene, Solver solver) {
+  double vertices = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) vertices += count(cloth.welded.mesh.positions);
+  const double bytes =
+      vertices * (solver == Solver::accurate ? 12e3 : 2e3);  // Less than was ever measured.
+  if (bytes <= available_memory()) return;
+  throw Error(
+      fmt::format("{}: {:.0f} vertices of cloth need {:.1f} GB or more, but there are {:.1f}; use "
+                  "a coarser mesh",
+                  scene.files[0].string(), vertices, bytes / 1e9, available_memory() / 1e9));
 }
 
 }  // namespace muslin

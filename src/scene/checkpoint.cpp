@@ -49,8 +49,9 @@ struct Fields {
   void visit(std::vector<Value>& values) const {
     std::uint32_t size = values.size();
     number(size);
-    if (unread != nullptr && size > unread->size() / sizeof(std::int32_t))
+    if (unread != nullptr && size > unread->size() / sizeof(std::int32_t)) {
       throw Error("a list is too long");
+    }
     values.resize(size);
     for (Value& value : values) visit(value);
   }
@@ -99,8 +100,9 @@ void write_checkpoint(const std::filesystem::path& path, Checkpoint& checkpoint)
 }
 
 Checkpoint parse_checkpoint(std::string_view body) {
-  if (take<std::int32_t>(body) > checkpoint_format)
+  if (take<std::int32_t>(body) > checkpoint_format) {
     throw Error("this checkpoint needs a newer Muslin");
+  }
   Checkpoint checkpoint;
   visit(
       checkpoint, [&]<typename Value>(Value& value) { value = take<Value>(body); }, &body);

@@ -42,8 +42,9 @@ Recorder::Recorder(fs::path output, std::vector<AnimatedMesh> meshes, double fps
   if (is_folder_) return;
   check_writable(output_);
   check_replaceable(log_path());
-  if (std::error_code ignored; fs::exists(output_, ignored))
+  if (std::error_code ignored; fs::exists(output_, ignored)) {
     next_publication_ = Clock::time_point::max();
+  }
 }
 
 void Recorder::check_room(int first_frame, int last_frame) const {

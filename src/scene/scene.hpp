@@ -66,4 +66,7 @@ World build_world(Scene& scene);
 /// With the scene's cuts.
 State first_state(const Scene& scene, const World& world);
 
+/// Throws Error if the solver could not hold that much cloth on this machine.
+void check_memory(const Scene& scene, Solver solver);
+
 }  // namespace muslin

@@ -1,6 +1,7 @@
 #include "muslin/scene_run.hpp"
 #include <fmt/core.h>
 #include <map>
+#include <set>
 #include <utility>
 #include "accurate/dynamics.hpp"
 #include "muslin/error.hpp"
@@ -39,12 +40,15 @@ struct SceneRun::Snapshot {
   ContactForces forces;
   std::map<int, Journey<Vec3>> pins;                    // By simulated vertex, before any rip.
   std::map<int, Journey<std::vector<Vec3>>> colliders;  // Of their own vertices.
+  std::set<int> deformed;                               // Colliders.
 };
 
 struct SceneRun::Parts {
   Parts(const std::filesystem::path& path, std::optional<Solver> given, std::uint64_t seed)
       : scene(read_scene(path)), solver(given.value_or(scene.solver)), whole(build_world(scene)) {
+    check_memory(scene, solver);
     whole.air.seed = seed;
+
     now = {fingerprint(scene.files, std::array{seed, static_cast<std::uint64_t>(solver)}),
            first_state(scene, whole)};
     whole.steering = [this](int vertex, double time) -> std::optional<Vec3> {
@@ -76,6 +80,10 @@ struct SceneRun::Parts {
   }
 
   void start() {
+    for (int i = 0; i < count(scene.colliders); ++i) {
+      whole.surfaces.bodies[count(scene.cloths) + i].deforms =
+          scene.colliders[i].deforms || now.deformed.contains(i);
+    }
     world.emplace(whole, now.state.rips);
     if (solver == Solver::accurate) {
       accurate.emplace(*world, 1 / scene.fps);
@@ -220,6 +228,7 @@ void SceneRun::deform_collider(int collider, std::span<const Vec3> positions) {
   if (parts_->scene.colliders[collider].shape != Shape::mesh) {
     throw Error("only a mesh can be deformed");
   }
+  if (parts_->now.deformed.insert(collider).second) parts_->start();
   parts_->send(collider, {positions.begin(), positions.end()});
 }
 

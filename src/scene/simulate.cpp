@@ -22,7 +22,8 @@ using Clock = std::chrono::steady_clock;
 // A checkpoint can cost more than a realtime frame.
 constexpr auto checkpoint_interval = std::chrono::milliseconds(500);
 
-void check_output(const Scene& scene, const std::filesystem::path& output) {
+void check_job(const Scene& scene, Solver solver, const std::filesystem::path& output) {
+  check_memory(scene, solver);
   for (const Scene::Cloth& cloth : scene.cloths) {
     if (!is_point_cache(output) || (!cloth.cut.can_tear() && cloth.cuts.empty())) continue;
     throw Error(
@@ -30,6 +31,13 @@ void check_output(const Scene& scene, const std::filesystem::path& output) {
                     "OBJ frames, .usda or .glb",
                     output.string(), cloth.source.name));
   }
+}
+
+std::uint64_t fingerprint_of(const Scene& scene, const SimulationSettings& settings,
+                             Solver solver) {
+  return fingerprint(scene.files,
+                     std::array<std::uint64_t, 3>{settings.seed, settings.colliders ? 1U : 0U,
+                                                  static_cast<std::uint64_t>(solver)});
 }
 
 /// With the volumes that the frame's meshes have.
@@ -115,17 +123,15 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
   Scene scene = read_scene(scene_file);
   guard.close();
   scene.air.seed = settings.seed;
-  check_output(scene, output);
+  const Solver solver = settings.solver.value_or(scene.solver);
+  check_job(scene, solver, output);
   Cast cast(scene, settings.colliders);
   Recorder recorder(output, cast.meshes(), scene.fps);
   if (!settings.resume) recorder.check_room(0, scene.last_frame);
   const World whole = build_world(scene);
   Simulation result{.frames = scene.last_frame + 1, .warnings = scene.warnings};
 
-  const Solver solver = settings.solver.value_or(scene.solver);
-  const std::uint64_t inputs = fingerprint(
-      scene.files, std::array<std::uint64_t, 3>{settings.seed, settings.colliders ? 1U : 0U,
-                                                static_cast<std::uint64_t>(solver)});
+  const std::uint64_t inputs = fingerprint_of(scene, settings, solver);
   const bool resumes = settings.resume && std::filesystem::exists(recorder.checkpoint_path());
   Checkpoint run = resumes ? read_checkpoint(recorder.checkpoint_path(), inputs)
                            : Checkpoint{inputs, first_state(scene, whole)};

@@ -34,11 +34,14 @@ void Reel::add(const Exposure& exposure, int number, const PictureLook& look, Re
   result.denoised = clean.has_value();
   result.samples += (exposure.samples - result.samples) / ++result.frames;
   const Picture& light = clean ? *clean : exposure.light;
-  std::string bytes = is_linear_
-                          ? encode_exr(std::array{ExrLayer{"", "RGB", light},
-                                                  ExrLayer{"albedo", "RGB", exposure.albedo},
-                                                  ExrLayer{"normal", "XYZ", exposure.normal}})
-                          : encode_png(tone_mapped(light, look.exposure));
+  std::string bytes;
+  if (is_linear_) {
+    bytes = encode_exr(std::array{ExrLayer{"", "RGB", light},
+                                  ExrLayer{"albedo", "RGB", exposure.albedo},
+                                  ExrLayer{"normal", "XYZ", exposure.normal}});
+  } else {
+    bytes = encode_png(tone_mapped(light, look.exposure));
+  }
   if (is_animated_) return frames_.push_back(std::move(bytes));
   write_bytes(result.files.emplace_back(is_numbered_ ? numbered_path(path_, number) : path_),
               bytes);

@@ -29,10 +29,10 @@ std::vector<Gate> find_gates(const Ground& ground, const Sett& sett, ThreadDirec
     if (low >= high) continue;
     threads += (high - low) / sett.mean_spacing();
     if (threads > most_threads) {
-      throw Error(
-          fmt::format("that is over {:.0f} million threads, on {:.3g} m2; check the mesh's units "
-                      "and the density",
-                      most_threads / 1e6, ground.area));
+      throw Error(fmt::format(
+          "that is over the limit of {:.0f} million threads, on {:.3g} m2; check the mesh's units "
+          "and the density",
+          most_threads / 1e6, ground.area));
     }
     if (!(std::max(-low, high) < farthest_thread * sett.mean_spacing())) {
       throw Error("its UVs lie too far from (0, 0) for their size; move them nearer");

@@ -12,6 +12,8 @@ from PIL import Image, ImageDraw
 from validate.frames import read_obj
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("MUSLIN_PROGRAM", ROOT / "build/muslin")
+RELEASED = ROOT / "tests/released"
 
 
 class Muslin:
@@ -20,22 +22,29 @@ class Muslin:
     def __init__(self, folder):
         self.folder = folder
 
-    def run(self, *words, status=0):
-        command = [os.environ.get("MUSLIN_PROGRAM", ROOT / "build/muslin"), *map(str, words)]
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+    def run(self, *words, status=0, **options):
+        command = [PROGRAM, *map(str, words)]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **options)
         assert result.returncode == status, result.stderr
         return result
 
     def json(self, *words, status=0):
         return json.loads(self.run(*words, "--json", status=status).stdout)
 
-    def error(self, *words):
-        return self.run(*words, status=2).stderr
+    def error(self, *words, **options):
+        return self.run(*words, status=2, **options).stderr
 
 
 @pytest.fixture
 def muslin(tmp_path):
     return Muslin(tmp_path)
+
+
+@pytest.fixture
+def released(muslin):
+    """The same, in a copy of the stored files."""
+    shutil.copytree(RELEASED / "files", muslin.folder, dirs_exist_ok=True)
+    return muslin
 
 
 @pytest.fixture

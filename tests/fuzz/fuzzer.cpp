@@ -13,17 +13,16 @@ std::size_t most_bytes = SIZE_MAX;
 
 }  // namespace
 
-void* operator new(std::size_t size) {
-  void* memory = size <= most_bytes ? std::malloc(size) : nullptr;
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
+// The linker sends calls of operator new here.
+void* plain_new(std::size_t size) asm("__real__Znwm");
+void* capped_new(std::size_t size) asm("__wrap__Znwm");
+void* capped_new(std::size_t size) {
+  if (size > most_bytes) throw std::bad_alloc();
+  return plain_new(size);
 }
 
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const char* cap = std::getenv("MUSLIN_MOST_BYTES");
   most_bytes = cap != nullptr ? std::atoll(cap) : SIZE_MAX;
   try {

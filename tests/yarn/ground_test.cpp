@@ -44,8 +44,9 @@ RC_GTEST_PROP(Ground, ThreadsCoverAnyLayoutOnce, (std::uint64_t seed)) {
 TEST(Ground, AThreadThroughTheVerticesIsNeitherLostNorDoubled) {
   PolyMesh mesh = rectangle_sheet({0.002, 0.002}, {8, 8}, {});
   const Ground ground = lay_out(mesh, mesh.positions, 0, 0);
-  for (const ThreadDirection direction : directions)
+  for (const ThreadDirection direction : directions) {
     EXPECT_NEAR(covered(ground, direction), 4e-6, 1e-12);
+  }
 }
 
 TEST(Unwrap, AConeIsFlattenedWithoutStrain) {

@@ -1,0 +1,151 @@
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+
+import numpy as np
+import pytest
+from conftest import RELEASED, ROOT
+from PIL import Image
+from pxr import Usd
+
+from validate.frames import read_obj
+
+# Flags that need a display, a cluster or real photos. Other tests give them those.
+OTHER_FLAGS = {
+    "view": "--units",
+    "batch": "--scheduler --python",
+    "calibrate": "--no-surrogate",
+    "measure": "--scale-from --marker-size --disc-height --camera-height --background",
+}
+
+
+def keys_of(value, before=""):
+    if isinstance(value, list):
+        return {key for item in value for key in keys_of(item, before)}
+    if not isinstance(value, dict):
+        return set()
+    return {
+        key
+        for name, item in value.items()
+        for key in {before + name, *keys_of(item, f"{before}{name}.")}
+    }
+
+
+def test_released_commands_give_their_keys(released):
+    text = (RELEASED / "commands.txt").read_text()
+    commands = re.findall(r"^([a-z].*)\n((?:  .*\n)+)", text, re.MULTILINE)
+    assert len(commands) >= 28
+    for command, keys in commands:
+        assert set(keys.split()) <= keys_of(released.json(*command.split(), "--quiet")), command
+    for command, flags in OTHER_FLAGS.items():
+        assert set(flags.split()) <= set(released.run(command, "--help").stdout.split())
+
+
+def test_the_released_program_runs(released):
+    flags = ("--drops=1", "--resolution=10mm", "--scale=1mm/px", "--silhouette=drape.png")
+    released.run("lab", "drape", "linear.toml", *flags)
+    subprocess.run([ROOT / "build/tests/released_program"], cwd=released.folder, check=True)
+
+
+def test_the_released_script_runs(released):
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "build/python")}
+    command = [sys.executable, RELEASED / "script.py"]
+    subprocess.run(command, cwd=released.folder, env=environment, check=True)
+
+
+def test_the_shared_library_exports_only_what_its_headers_declare():
+    headers = "".join(path.read_text() for path in (ROOT / "include/muslin").iterdir())
+    listing = subprocess.check_output(["nm", "-DC", "--defined-only", ROOT / "build/libmuslin.so"])
+    names = set(re.findall(r" T muslin::(\w+)", listing.decode()))
+    declared = re.findall(r"^(?!struct)(?:[\w:<>]+ (\w+)\(|class (\w+) \{)", headers, re.MULTILINE)
+    assert names == {function or kind for function, kind in declared}
+
+
+@pytest.mark.parametrize("kind", ["fabric", "scene", "look"])
+def test_a_stored_file_has_each_key_of_its_format(kind):
+    schema = json.loads((ROOT / f"schemas/{kind}.schema.json").read_text())
+    wanted = {
+        match[1] for key in keys_of(schema) if (match := re.search(r"properties\.(\w+)$", key))
+    }
+    tables = [tomllib.loads(path.read_text()) for path in RELEASED.rglob("*.toml")]
+    assert len(wanted) > 40
+    assert wanted <= {key.split(".")[-1] for key in keys_of(tables)}
+
+
+def test_fabrics_of_format_1_open_whole(released):
+    linear = released.json("fabric", "show", "linear.toml")
+    stated = {
+        "weight": 0.15,
+        "thickness": 4e-4,
+        "friction": 0.35,
+        "compression": 0.8,
+        "poisson": 0.1,
+        "stretch": {"warp": 2000, "weft": 1500, "shear": 30},
+        "bending": {"warp": 1e-5, "weft": 5e-6, "bias": 6e-6},
+        "curl": {"warp": 2, "weft": -1},
+        "irregular": {"stiffness": 0.1, "curvature": 3, "size": 0.04, "seed": 7},
+    }
+    assert {key: pytest.approx(linear[key]) for key in stated} == stated
+    shown = released.json("fabric", "show", "instruments.toml")
+    stated = tomllib.loads((released.folder / "instruments.toml").read_text())
+    for instrument in ("kes", "fast"):
+        for key, value in stated[instrument].items():
+            assert shown[instrument][key] == pytest.approx(value), key
+    curves = released.json("fabric", "show", "curves.toml")
+    assert curves["stretch"] == pytest.approx({"warp": 16333, "weft": 8167, "shear": 40}, rel=0.05)
+    assert (curves["bending"]["warp"], curves["bending"]["weft"]) == pytest.approx(
+        (4e-6, 2e-6), rel=0.02
+    )
+
+
+@pytest.mark.parametrize("solver", ["accurate", "realtime"])
+def test_a_scene_of_format_1_opens_whole(released, solver):
+    result = released.json("simulate", "scene.toml", "-o", "out", "--colliders", "--solver", solver)
+    assert (result["frames"], result["pieces"], len(result["chambers"])) == (4, 6, 3)
+    assert result["chambers"][0]["pressure"][0] == pytest.approx(100)
+    assert result["chambers"][2]["pressure"][-1] == pytest.approx(20, rel=0.7)
+    last = {path.name[:-9]: read_obj(path).points for path in released.folder.glob("out/*3.obj")}
+    assert len(last) == 11
+    assert last["patch"][8] == pytest.approx([-2, 31, -2], abs=1e-3)
+    assert len(last["strip"]) == 26
+    assert last["strip"][:, 1].max() == pytest.approx(0.33, abs=1e-3)
+    assert last["coaster"][:, 2].mean() == pytest.approx(0.1, rel=0.1)
+    assert last["collider2"][:, 2].mean() == pytest.approx(0.01, abs=1e-6)
+    assert last["played"][4] == pytest.approx([130, 20.8, 0])
+
+
+def test_looks_of_format_1_open_whole(released):
+    cloth = ("patch.obj", "--units", "cm", "--look")
+    released.run("weave", *cloth, "look.toml", "-o", "woven.usda")
+    stage = Usd.Stage.Open(str(released.folder / "woven.usda"))
+    sets = {prim.GetName(): prim for prim in stage.GetDefaultPrim().GetChildren()}
+    assert set(sets) == {"warp", "weft", "fray", "stitches", "fuzz"}
+    assert np.min(sets["warp"].GetAttribute("widths").Get()) == pytest.approx(0.09, rel=0.1)
+    assert np.mean(sets["warp"].GetAttribute("primvars:displayColor").Get(), 0).argmax() == 0
+    assert released.json("render", *cloth, "look.toml", "-o", "woven.png")["samples"] < 4.1
+    with Image.open(released.folder / "woven.png") as image:
+        assert image.size == (32, 24)
+    released.run("render", "scene.toml", "--look", "damask.toml", "-o", "scene.png")
+    with Image.open(released.folder / "scene.png") as image:
+        assert image.size == (16, 12)
+
+
+@pytest.mark.parametrize("solver", ["accurate", "realtime"])
+def test_a_checkpoint_of_format_1_goes_on(released, solver):
+    def frames(file):
+        stage = Usd.Stage.Open(str(released.folder / file))
+        points = [prim.GetAttribute("points") for prim in stage.GetDefaultPrim().GetChildren()]
+        return np.array([np.vstack([own.Get(time) for own in points]) for time in range(11)])
+
+    # A mark in the log of frames shows that the run did not start again.
+    with (released.folder / f"{solver}.usda.frames").open("r+b") as log:
+        log.write(np.float32(7).tobytes())
+    words = ("simulate", "run.toml", "--solver", solver, "-o")
+    assert len(released.json(*words, f"{solver}.usda", "--resume")["volume"]) == 11
+    released.run(*words, "whole.usda")
+    resumed, whole = frames(f"{solver}.usda"), frames("whole.usda")
+    assert resumed[0, 0, 0] == 7
+    assert resumed[1:] == pytest.approx(whole[1:], abs=0.005)
