@@ -63,7 +63,11 @@ std::string text_above(const Sheet& sheet, const std::vector<int>& heading_rows,
     const std::string part = std::ranges::any_of(heading_rows, is_below)
                                  ? with_merged(sheet, row, column)
                                  : sheet.cell(row, column);
-    if (!part.empty()) text += part + ' ';
+    const std::vector<std::string> own = words_in(part);
+    const std::vector<std::string> above = words_in(text);
+    const bool repeats = !own.empty() && own.size() < above.size() &&
+                         std::equal(own.rbegin(), own.rend(), above.rbegin());
+    if (!part.empty() && !repeats) text += part + ' ';  // A row of units may say them again.
   }
   return text;
 }
@@ -105,6 +109,9 @@ Layout::Layout(const Sheet& sheet) {
   int most = 0;
   for (int row = 0; row < sheet.rows(); ++row) most = std::max(most, numbers_in(sheet, row));
   while (first_row < sheet.rows() && numbers_in(sheet, first_row) < std::min(most, 2)) ++first_row;
+
+  // A curve's first points may lack one of their two numbers.
+  while (most == 2 && first_row > 1 && numbers_in(sheet, first_row - 1) == 1) --first_row;
 
   constexpr int most_heading_rows = 4;
   std::vector<int> heading_rows;

@@ -41,8 +41,8 @@ std::vector<Vec3> text_corners(std::string_view text) {
 std::vector<Vec3> binary_corners(std::string_view bytes) {
   bytes.remove_prefix(std::min(stl_header, bytes.size()));
   const auto facets = take<std::uint32_t>(bytes);
+  if (bytes.size() < stl_facet * facets) throw Error("the file ends early, or is no STL");
   check_limit(3.0 * facets, limits::vertices);
-  if (bytes.size() < stl_facet * facets) throw Error("the file ends early");
   std::vector<Vec3> corners;
   for (std::size_t i = 0; i < facets; ++i) {
     std::string_view own = bytes.substr(stl_facet * i + 3 * sizeof(float));  // After the normal.

@@ -86,7 +86,6 @@ CASES = {
     "bytes.xlsx": (TABLE, lambda: xlsx(" " * 70_000_000)),
     "vertices.obj": (MESH, lambda: "v 0 0 0\n" * 10_000_001),
     "vertices.ply": (MESH, f"ply\nformat ascii 1.0\nelement vertex {HUGE}\nend_header\n"),
-    "vertices.stl": (MESH, bytes(80) + struct.pack("<I", HUGE)),
     "vertices.gltf": (MESH, gltf(HUGE)),
     "instances.gltf": (MESH, gltf(900_000, nodes=1000)),
     "corners.obj": (MESH, "v 0 0 0\nf" + " 1" * 100_000),
@@ -151,7 +150,8 @@ def test_a_header_cannot_claim_more_than_its_file_has(released):
     (released.folder / "a.glb").write_bytes(
         b"glTF" + struct.pack("<3I", 2, 2 * HUGE, HUGE) + b"JSON{}"
     )
-    for command, name in [(DRAW, "a.hair"), (DRAW, "a.glb"), (MESH, "a.glb")]:
+    (released.folder / "a.stl").write_bytes(bytes(80) + struct.pack("<I", HUGE))
+    for command, name in [(MESH, "a.stl"), (DRAW, "a.hair"), (DRAW, "a.glb"), (MESH, "a.glb")]:
         assert f"{name}: the file ends early" in refusal(released, command, name)
     assert "it is a device" in refusal(released, FABRIC, "/dev/zero")
 

@@ -153,3 +153,9 @@ def test_the_locale_changes_nothing(released):
     assert (plain[0], turkish) == (b".", [b",", plain[1]])
     for suffix in (".glb", ".usda", ".json"):
         assert (folder / f"C{suffix}").read_bytes() == (folder / f"tr_TR{suffix}").read_bytes()
+
+
+@pytest.mark.parametrize("rows", ["%,gf/cm\n", "n/a,0\n", "0,\n,0\n"])
+def test_a_curve_may_start_with_units_or_gaps(output_for, rows):
+    changed = output_for("pull.csv", lambda text: text.replace("\n", "\n" + rows, 1).encode())
+    assert changed == output_for("pull.csv")
