@@ -51,6 +51,7 @@ bench: build/jolt developer
 	build/bench/tearing_bench
 	OPENBLAS_NUM_THREADS=1 OMP_THREAD_LIMIT=1 build/bench/cholesky_bench
 	$(PYTHON) -m bench.laws
+	$(PYTHON) -m bench.scaling
 	$(PYTHON) -m bench.scenes
 	DRJIT_LIBLLVM_PATH=$$(ls /usr/lib/*/libLLVM-19.so) $(PYTHON) -m bench.pictures
 	PYTHONPATH=build/python $(PYTHON) -m bench.tools

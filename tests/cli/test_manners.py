@@ -96,3 +96,20 @@ def test_the_schemas_have_every_key_that_the_readers_allow(kind, sources):
     keys = set(re.findall(r'"(\w+)"', "".join(lists)))
     assert len(keys) > 10
     assert keys <= set(re.findall(r'"(\w+)":', (ROOT / f"schemas/{kind}.schema.json").read_text()))
+
+
+def test_the_manuals_links_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\(([^):]+)\)", page.read_text())
+    ]
+    assert len(links) > 100
+    for page, link in links:
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), (page, link)
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", own.replace(" ", "-")) for own in headings], (
+                link
+            )
