@@ -70,7 +70,6 @@ build-sanitize: developer
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build --preset sanitize
 
-
 sanitize: build-sanitize
 	ctest --preset sanitize --parallel 2
 	MUSLIN_PROGRAM=$(CURDIR)/build-sanitize/muslin $(PYTHON) -m pytest tests/cli -m 'not native'

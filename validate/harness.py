@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "build/muslin"
+PROGRAM = Path(os.environ.get("MUSLIN_PROGRAM", ROOT / "build/muslin"))
 EXAMPLES = ROOT / "examples"
 STARTED_IN = Path.cwd()
 REAL_SCALE = ("--scale", "1.3964mm/px")

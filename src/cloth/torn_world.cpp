@@ -1,43 +1,13 @@
 #include "cloth/torn_world.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "cloth/cracks.hpp"
+#include "cloth/lips.hpp"
 #include "geometry/triangle.hpp"
 
 namespace muslin {
 namespace {
-
-/// Contact cannot start from no gap. So each copy from that one on, and the vertex that it was
-/// split from, draws back a little into its own triangles.
-std::map<int, Vec3> partings(const Surfaces& surfaces, std::span<const Vec3> points,
-                             const Rips& rips, int first_copy) {
-  const int whole = surfaces.cloth_points - count(rips.copies);
-  std::vector<bool> parted(surfaces.cloth_points);
-  for (int copy = first_copy; copy < count(rips.copies); ++copy) {
-    parted[whole + copy] = parted[rips.copies[copy].parent] = true;
-  }
-  std::map<int, Vec3> shifts;
-  std::map<int, double> sizes;
-  for (const Triangle& triangle : rips.triangles) {
-    for (int i = 0; i < 3; ++i) {
-      if (!parted[triangle[i]]) continue;
-      const Vec3 first = points[triangle[next(i)]] - points[triangle[i]];
-      const Vec3 second = points[triangle[previous(i)]] - points[triangle[i]];
-      const double area = norm(cross(first, second));
-      const Vec3 bisector = normalized(normalized(first) + normalized(second));
-      shifts[triangle[i]] += norm(normalized(first) - normalized(second)) * bisector;
-      double& size =
-          sizes.try_emplace(triangle[i], 0.1 * surfaces.body_at(triangle[i]).gap).first->second;
-      size = std::min(size, 0.05 * area / norm(second - first));
-    }
-  }
-  for (auto& [vertex, shift] : shifts) {
-    shift = norm(shift) > 0 ? sizes[vertex] * normalized(shift) : Vec3{};
-  }
-  return shifts;
-}
 
 Surfaces ripped_surfaces(const Surfaces& whole, const Rips& rips) {
   Surfaces surfaces = whole;
@@ -119,8 +89,10 @@ bool TornWorld::take_on(State& state) {
                        &state.earlier_positions, &state.earlier_velocities}) {
     if (count(*values) == vertices + first_copy) extend_to_copies(state.rips, vertices, *values);
   }
-  for (const auto& [vertex, shift] :
-       partings(now().surfaces, state.pose.positions, state.rips, first_copy)) {
+  std::map<int, Vec3> shifts =
+      partings(now().surfaces, state.pose.positions, state.rips, first_copy);
+  uncross_lips(now().surfaces, state.pose.positions, state.rips, shifts);
+  for (const auto& [vertex, shift] : shifts) {
     state.pose.positions[vertex] += shift;
     state.earlier_positions[vertex] += shift;
   }

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 from validate.frames import read_obj
+from validate.harness import PROGRAM
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAM = os.environ.get("MUSLIN_PROGRAM", ROOT / "build/muslin")
 RELEASED = ROOT / "tests/released"
 
 
