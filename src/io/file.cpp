@@ -9,11 +9,8 @@
 #include "io/input_guard.hpp"
 
 namespace muslin {
-namespace {
 
 namespace fs = std::filesystem;
-
-}  // namespace
 
 std::string read_bytes(const fs::path& path, const Limit& limit) {
   const File file = open_file(path, "rb");

@@ -16,7 +16,9 @@ void InputGuard::note(const std::filesystem::path& input) {
   if (innermost == nullptr || !innermost->is_open_) return;
   std::error_code unknown;
   std::filesystem::path file = std::filesystem::canonical(input, unknown);
-  if (!unknown) innermost->inputs_.insert(std::move(file));
+  if (!unknown && innermost->inputs_.insert(file).second) {
+    innermost->ordered_.push_back(std::move(file));
+  }
 }
 
 void InputGuard::check(const std::filesystem::path& output) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <set>
+#include <vector>
 
 namespace muslin {
 
@@ -18,6 +19,9 @@ class InputGuard {
   /// What is read from now on is the job's own work, such as its checkpoint.
   void close() { is_open_ = false; }
 
+  /// In the order in which they were first read.
+  [[nodiscard]] const std::vector<std::filesystem::path>& inputs() const { return ordered_; }
+
   static void note(const std::filesystem::path& input);
 
   /// Throws Error if it is an input.
@@ -26,6 +30,7 @@ class InputGuard {
  private:
   InputGuard* outer_;
   std::set<std::filesystem::path> inputs_;
+  std::vector<std::filesystem::path> ordered_;
   bool is_open_ = true;
 };
 

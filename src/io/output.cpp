@@ -1,5 +1,6 @@
 #include "io/output.hpp"
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 #include <cmath>
 #include <csignal>
@@ -117,6 +118,16 @@ void check_writable(const fs::path& path) {
   FileWriter trial(path);
   trial.write("?");
   trial.flush();
+}
+
+File claim(const fs::path& path) {
+  std::error_code ignored;
+  File file(std::fopen(path.c_str(), fs::is_directory(path, ignored) ? "re" : "abe"));
+  if (!file) fail_to("write", path);
+  if (flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw Error(path.string() + ": another run is writing it; wait, or give another output");
+  }
+  return file;
 }
 
 double free_bytes(const fs::path& path) {

@@ -34,6 +34,10 @@ void check_replaceable(const std::filesystem::path& path);
 /// the temporary files of killed runs that wrote there.
 void check_writable(const std::filesystem::path& path);
 
+/// Keeps other runs from a file or a folder for as long as the result is open. Throws Error if one
+/// has it. On a file system without locks, it keeps none away.
+[[nodiscard]] File claim(const std::filesystem::path& path);
+
 /// On the disk that would hold the path; infinite if that is unknown.
 double free_bytes(const std::filesystem::path& path);
 

@@ -15,10 +15,21 @@ namespace {
 constexpr std::string_view signature = "Muslin checkpoint\n";
 constexpr std::int32_t checkpoint_format = 1;
 
-/// FNV-1a.
-std::uint64_t hash(std::string_view bytes) {
-  std::uint64_t value = 0xcbf29ce484222325;
+/// FNV-1a. It goes on from the value of any bytes before these.
+std::uint64_t hash(std::string_view bytes, std::uint64_t value = 0xcbf29ce484222325) {
   for (const unsigned char byte : bytes) value = (value ^ byte) * 0x100000001b3;
+  return value;
+}
+
+/// In parts, since a cache may be larger than the memory. A pipe counts as empty.
+std::uint64_t hash_of_file(const std::filesystem::path& file) {
+  constexpr std::size_t part = 1 << 20;
+  std::uint64_t value = hash("");
+  std::error_code unknown;
+  const std::size_t size = std::filesystem::file_size(file, unknown);
+  for (std::size_t at = 0; !unknown && at < size; at += part) {
+    value = hash(read_part(file, at, std::min(part, size - at)), value);
+  }
   return value;
 }
 
@@ -87,7 +98,7 @@ std::uint64_t fingerprint(std::span<const std::filesystem::path> files,
                           std::span<const std::uint64_t> numbers) {
   std::string bytes;
   for (const std::uint64_t number : numbers) put(bytes, number);
-  for (const std::filesystem::path& file : files) put(bytes, hash(read_bytes(file)));
+  for (const std::filesystem::path& file : files) put(bytes, hash_of_file(file));
   return hash(bytes);
 }
 

@@ -102,6 +102,7 @@ std::size_t Recorder::log_offset(int frame, int mesh) const {
 }
 
 void Recorder::start(int frames_kept) {
+  claim_ = claim(is_folder_ ? output_ : log_path());
   frames_ = frames_kept;
   std::error_code ignored;
   if (frames_kept == 0) fs::remove(checkpoint_path(), ignored);
@@ -119,7 +120,6 @@ void Recorder::start(int frames_kept) {
     }
     return;
   }
-  open_file(log_path(), "ab");
   require(log_path(), fs::file_size(log_path()) >= log_offset(frames_kept, 0));
   fs::resize_file(log_path(), log_offset(frames_kept, 0));
 }

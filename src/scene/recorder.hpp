@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/animation_file.hpp"
+#include "io/file.hpp"
 
 namespace muslin {
 
@@ -48,6 +49,7 @@ class Recorder {
   std::vector<AnimatedMesh> meshes_;
   double fps_;
   bool is_folder_;
+  File claim_;  // Two runs would mix their frames.
   int frames_ = 0;
   int published_ = 0;
   std::chrono::steady_clock::time_point next_publication_;

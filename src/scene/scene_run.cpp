@@ -45,10 +45,8 @@ struct SceneRun::Snapshot {
 
 struct SceneRun::Parts {
   Parts(const std::filesystem::path& path, std::optional<Solver> given, std::uint64_t seed)
-      : scene(read_scene(path)), solver(given.value_or(scene.solver)), whole(build_world(scene)) {
-    check_memory(scene, solver);
+      : scene(read_scene(path)), solver(given.value_or(scene.solver)), whole(checked_world()) {
     whole.air.seed = seed;
-
     now = {fingerprint(scene.files, std::array{seed, static_cast<std::uint64_t>(solver)}),
            first_state(scene, whole)};
     whole.steering = [this](int vertex, double time) -> std::optional<Vec3> {
@@ -70,6 +68,11 @@ struct SceneRun::Parts {
       };
     }
     start();
+  }
+
+  World checked_world() {
+    check_memory(scene, solver);
+    return build_world(scene);
   }
 
   [[nodiscard]] int ancestor_of(int vertex) const {

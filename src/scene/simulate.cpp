@@ -33,9 +33,9 @@ void check_job(const Scene& scene, Solver solver, const std::filesystem::path& o
   }
 }
 
-std::uint64_t fingerprint_of(const Scene& scene, const SimulationSettings& settings,
+std::uint64_t fingerprint_of(const InputGuard& guard, const SimulationSettings& settings,
                              Solver solver) {
-  return fingerprint(scene.files,
+  return fingerprint(guard.inputs(),
                      std::array<std::uint64_t, 3>{settings.seed, settings.colliders ? 1U : 0U,
                                                   static_cast<std::uint64_t>(solver)});
 }
@@ -131,7 +131,7 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
   const World whole = build_world(scene);
   Simulation result{.frames = scene.last_frame + 1, .warnings = scene.warnings};
 
-  const std::uint64_t inputs = fingerprint_of(scene, settings, solver);
+  const std::uint64_t inputs = fingerprint_of(guard, settings, solver);
   const bool resumes = settings.resume && std::filesystem::exists(recorder.checkpoint_path());
   Checkpoint run = resumes ? read_checkpoint(recorder.checkpoint_path(), inputs)
                            : Checkpoint{inputs, first_state(scene, whole)};

@@ -5,6 +5,7 @@ import os
 import random
 import resource
 import shutil
+import struct
 import subprocess
 import tempfile
 import time
@@ -146,6 +147,25 @@ def test_a_damaged_checkpoint_is_refused_and_kept(released):
             message = released.error("simulate", "run.toml", "-o", "accurate.usda", "--resume")
             assert "not a checkpoint" in message or "the checkpoint is damaged" in message
             assert contents(released.folder) == before
+
+
+@pytest.mark.parametrize(
+    ("output", "checkpoint"), [("out.pc2", "out.pc2.checkpoint"), ("out", "out/muslin.checkpoint")]
+)
+def test_no_run_takes_over_from_a_live_or_a_different_one(released, output, checkpoint):
+    body = '\n[[collider]]\nmesh = "patch.obj"\ncache = "patch.pc2"\ntranslate = [0, 9, 0]'
+    (released.folder / "long.toml").write_text(LONG_SCENE + body)
+    words = ["simulate", "long.toml", "-o", output, "--quiet"]
+    with subprocess.Popen([PROGRAM, *words], cwd=released.folder) as first:
+        while first.poll() is None and not (released.folder / checkpoint).exists():
+            time.sleep(0.01)
+        try:
+            assert "another run is writing it" in released.error(*words, timeout=60)
+        finally:
+            first.kill()
+    cache = released.folder / "patch.pc2"
+    cache.write_bytes(cache.read_bytes()[:-4] + struct.pack("<f", 0.25))
+    assert "have changed" in released.error(*words, "--resume", timeout=60)
 
 
 @pytest.mark.parametrize(
