@@ -11,7 +11,7 @@ import pytest
 
 from validate import harness
 
-ROOT = harness.PROGRAM.parent.parent
+ROOT = harness.ROOT
 # The developer's, so that the compiler's cache serves.
 SAME_COMPILER = {"CXX": "c++", **os.environ}
 SAME_FLAGS = ["--config-settings=cmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=ON"]
