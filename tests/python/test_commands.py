@@ -102,6 +102,8 @@ def test_bad_input_raises_and_doubts_warn():
     ],
 )
 def test_other_threads_run_and_ctrl_c_stops(job):
+    # A shell's background job starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
 
     def interrupt():
