@@ -4,11 +4,13 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
-#include <tbb/task_arena.h>
-
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 #include <tbb/task_group.h>
+
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 namespace muslin {
 
@@ -46,11 +48,20 @@ void parallel_in_order(int size, const std::function<std::string(int)>& make,
     if (next == size) control.stop();
     return next++;
   };
+  // Only indices travel, since TBB leaks what is between two stages when one of them throws.
+  std::vector<std::string> in_flight(3UL * thread_count());
+  const auto fill = [&](int index) {
+    in_flight[index % in_flight.size()] = make(index);
+    return index;
+  };
+  const auto drain = [&](int index) {
+    take(std::exchange(in_flight[index % in_flight.size()], {}));
+  };
   constexpr auto serial = tbb::filter_mode::serial_in_order;
-  tbb::parallel_pipeline(3UL * tbb::this_task_arena::max_concurrency(),
+  tbb::parallel_pipeline(in_flight.size(),
                          tbb::make_filter<void, int>(serial, deal) &
-                             tbb::make_filter<int, std::string>(tbb::filter_mode::parallel, make) &
-                             tbb::make_filter<std::string, void>(serial, take));
+                             tbb::make_filter<int, int>(tbb::filter_mode::parallel, fill) &
+                             tbb::make_filter<int, void>(serial, drain));
 }
 
 void with_helpers(int members, Task task) {
