@@ -5,10 +5,10 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import ROOT
 from PIL import Image
 
 from validate import pictures
+from validate.harness import PROGRAM
 from validate.pictures import read_exr, rendered
 from validate.threads import write_sheet
 
@@ -143,7 +143,7 @@ def test_sequences_turntables_and_animations(muslin, sheet):
 def test_an_interrupt_or_a_time_budget_keeps_the_picture(muslin, sheet):
     words = ["render", str(sheet), "--size", "48x32", "--samples", "1000000"]
     assert muslin.json(*words, "--time", "0.2s", "-o", "timed.png")["samples"] < 1000000
-    command = [ROOT / "build/muslin", *words, "-o", muslin.folder / "stopped.png"]
+    command = [PROGRAM, *words, "-o", muslin.folder / "stopped.png"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert "Rendering" in process.stderr.readline()
         process.send_signal(signal.SIGINT)

@@ -4,13 +4,13 @@ import time
 
 import numpy as np
 import pytest
-from conftest import ROOT
 from pxr import Usd, UsdGeom
 from scipy.spatial import Delaunay
 
 from validate import balloons
 from validate.balloons import WEIGHTLESS
 from validate.frames import crossings, read_obj
+from validate.harness import PROGRAM
 
 PULLED = """
 [[cloth.pins]]
@@ -132,9 +132,7 @@ def test_a_run_resumes_across_a_tear_to_the_same_bytes(muslin, solver):
     whole = muslin.json(*words, "whole.usda", "--threads", 1)
     assert whole["tears"] >= 2
     log = muslin.folder / "run.usda.frames"
-    with subprocess.Popen(
-        [ROOT / "build/muslin", *words, "run.usda"], cwd=muslin.folder
-    ) as process:
+    with subprocess.Popen([PROGRAM, *words, "run.usda"], cwd=muslin.folder) as process:
         while process.poll() is None and (not log.exists() or log.stat().st_size < 15 * 600 * 12):
             time.sleep(0.001)
         process.send_signal(signal.SIGINT)
