@@ -46,6 +46,13 @@ struct Piece {
   }
 
   [[nodiscard]] double size() const { return diagonal(box) / std::sqrt(2.0); }
+
+  /// That of a rectangle with its area and border; infinite, if it is closed.
+  [[nodiscard]] double width() const {
+    const double mean_side = std::max(border, 0.0) / 4;
+    return area / (mean_side + std::sqrt(std::max(square(mean_side) - area, 0.0)));
+  }
+
   [[nodiscard]] double lead() const {
     return lead_over_swing * std::sqrt(size() / standard_gravity);
   }
@@ -58,10 +65,21 @@ struct Piece {
                                     : std::sqrt(product / (1 + 2 * shortest_lead));
   }
 
-  /// The step in which the coarsest level that fits into it can bear all its stretch stiffness.
-  [[nodiscard]] double taut_step() const {
-    const double cell = std::min(size() / 3, area / size() / 1.5);
+  /// The step in which a level with such cells can bear all its stretch stiffness.
+  [[nodiscard]] double stretch_bearing_step(double cell) const {
     return cell * std::sqrt(borne_stretch / (gain_of_lead(longest_lead) * stretch_by_weight));
+  }
+
+  /// For the coarsest level that fits into it.
+  [[nodiscard]] double taut_step() const {
+    return stretch_bearing_step(std::min(size() / 3, area / size() / 1.5));
+  }
+
+  /// For three cells across a square, and four across a strip. A strip's coarser triangles are
+  /// slivers, which bear little and stiffen its folds.
+  [[nodiscard]] double narrow_step() const {
+    const double across = std::min(size(), width());
+    return stretch_bearing_step(across / (4 - across / size()));
   }
 
   /// The step in which the finest level can bear all its stretch stiffness.
@@ -72,6 +90,7 @@ struct Piece {
 
   Box3 box;
   double area = 0;
+  double border = 0;            // Its length.
   std::vector<double> heights;  // The least of each triangle.
   double rigidity_by_weight = 0;
   double stretch_by_weight = 0;
@@ -88,6 +107,7 @@ std::map<int, Piece> measured_pieces(const Model& model) {
         std::max(material.rigidity.x * stiffness_bound(material.laws[mode::weft_bending]),
                  material.rigidity.y * stiffness_bound(material.laws[mode::warp_bending])));
   }
+  const std::vector<FirstUses> firsts = first_uses(mesh);
   std::map<int, Piece> pieces;
   for (int index = 0; index < count(mesh.triangles); ++index) {
     Piece& piece = pieces[piece_of[mesh.triangles[index][0]]];
@@ -96,7 +116,11 @@ std::map<int, Piece> measured_pieces(const Model& model) {
     piece.box = merged(piece.box, bounds(corners));
     piece.area += norm(area_vector(corners));
     double longest = 0;
-    for (int i = 0; i < 3; ++i) longest = std::max(longest, norm(corners[next(i)] - corners[i]));
+    for (int i = 0; i < 3; ++i) {
+      const double length = norm(corners[next(i)] - corners[previous(i)]);
+      longest = std::max(longest, length);
+      piece.border += firsts[index].edges[i] ? length : -length;  // Inner edges cancel.
+    }
     piece.heights.push_back(2 * norm(area_vector(corners)) / longest);
     piece.stretch_by_weight =
         std::max(piece.stretch_by_weight, stretches[fabric] / model.cut.fabrics[fabric].weight);
@@ -132,7 +156,8 @@ Pace pace_for(const Model& model, Freedom freedom, std::optional<double> given_s
   double wanted = step_for(pieces, freedom);
   const bool is_loaded = bears_heavy_loads(model);
   for (const auto& [first, piece] : pieces) {
-    wanted = std::min({wanted, piece.taut_step(), is_loaded ? piece.loaded_step() : wanted});
+    wanted = std::min(
+        {wanted, piece.taut_step(), is_loaded ? piece.loaded_step() : piece.narrow_step()});
   }
   wanted = std::max(wanted, std::min(affordable, longest_step));
   // A soft finest level bulges between the coarser ones under gas, so that is worth slower frames.

@@ -61,7 +61,9 @@ def test_a_stretched_strip_narrows_by_its_poisson_ratio(strip):
     ends = f"{between(-1, -0.049)}, {between(0.049, 1, moving([0, 0, 0], [0.005, 0, 0]))}"
     frames = strip(f"poisson = 0.3\n{LINEAR}", ends)
     middle = np.isclose(frames[0, :, 0], 0)
-    assert np.ptp(frames[-1, middle, 2]) / 0.02 - 1 == pytest.approx(-0.3 * 0.05, rel=0.15)
+    narrowing = np.ptp(frames[-10:, middle, 2], axis=1) / 0.02 - 1
+    assert narrowing == pytest.approx(-0.3 * 0.05, rel=0.1)
+    assert np.ptp(frames[-10:], axis=0).max() < 1e-5, "it must come to rest"
 
 
 def test_a_strip_curls_toward_its_face(strip):
