@@ -108,7 +108,7 @@ double equally_accurate_spacing(const Fabric& fabric) {
   };
   fmt::print("RMS error of the drape coefficient against a graded 2 mm mesh:\n");
   const double allowed = error(default_resolution({}), Spacing::graded);
-  double spacing = 0.007;
+  double spacing = 0.010;
   while (error(spacing, Spacing::uniform) > allowed && spacing > 0.0026) spacing -= 0.0005;
   return spacing;
 }
