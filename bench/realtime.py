@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from . import engines
 
@@ -101,6 +102,7 @@ def draw(path: Path) -> None:
     for axes in (by_strain, by_size):
         axes.axhline(1000 / 60, color="grey", linestyle=":", label="60 frames/s")
         for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(LogLocator(subs=(1, 3)))
             axis.set_major_formatter("{x:,g}")
             axis.set_minor_formatter("")
     figure.legend(*by_size.get_legend_handles_labels(), loc="outside right center", frameon=False)
