@@ -107,7 +107,7 @@ def finds_nothing(reader: str) -> bool:
     progress = [line for line in log if re.match(r"#\d", line)]
     shown = log[log.index(progress[-1]) :] if progress else log
     shown = [shown[0], log[-1]] if done.returncode == 0 else shown
-    print(f"{reader}:", *shown, sep="\n  ", flush=True)
+    print("\n  ".join([f"{reader}:", *shown]) + "\n", end="", flush=True)  # In one piece.
     return done.returncode == 0
 
 
