@@ -49,7 +49,7 @@ Run timed(std::string_view rest, double tear_strain) {
   write_bytes(folder / "scene.toml", fmt::format("{}tear_strain = {}{}", sheet, tear_strain, rest));
   Scene scene = read_scene(folder / "scene.toml");
   std::filesystem::remove_all(folder);
-  const World whole = build_world(scene);
+  const World whole = build_world(scene, Solver::realtime);
   Run run{.seconds = std::vector<double>(scene.last_frame, INFINITY)};
   for (int repeat = 0; repeat < 3; ++repeat) {
     State state = first_state(scene, whole);

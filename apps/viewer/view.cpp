@@ -17,7 +17,7 @@ namespace {
 
 using namespace viewer;
 
-/// With room for the cloth to fall from where it starts.
+/// With room for the cloth to fall from where it starts, as far as a floor lets it.
 Camera camera_for(const LiveScene& scene) {
   const Surfaces& surfaces = scene.surfaces();
   const Box3 cloth = bounds(std::span(scene.points()).first(surfaces.cloth_points));
@@ -28,7 +28,14 @@ Camera camera_for(const LiveScene& scene) {
       box = merged(box, box_around(scene.points()[point]));
     }
   }
-  box.low.y = std::min(box.low.y, cloth.high.y - size / 2);
+  double lowest = cloth.high.y - size / 2;
+  for (const Scene::Collider& collider : scene.scene().colliders) {
+    const Box3 own = bounds(collider.welded.mesh.positions);
+    if (collider.shape == Shape::plane && own.high.y <= cloth.high.y) {
+      lowest = std::max(lowest, own.low.y);
+    }
+  }
+  box.low.y = std::min(box.low.y, lowest);
   return {.target = centre(box), .distance = 1.7 * diagonal(box)};
 }
 

@@ -183,9 +183,22 @@ void check_placement(Scene& scene) {
   }
 }
 
+void check_memory(const Scene& scene, Solver solver) {
+  double vertices = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) vertices += count(cloth.welded.mesh.positions);
+  const double bytes =
+      vertices * (solver == Solver::accurate ? 12e3 : 2e3);  // Less than was ever measured.
+  if (bytes <= available_memory()) return;
+  throw Error(
+      fmt::format("{}: {:.0f} vertices of cloth need {:.1f} GB or more, but there are {:.1f}; use "
+                  "a coarser mesh",
+                  scene.files[0].string(), vertices, bytes / 1e9, available_memory() / 1e9));
+}
+
 }  // namespace
 
-World build_world(Scene& scene) {
+World build_world(Scene& scene, Solver solver) {
+  check_memory(scene, solver);
   World world{.model = joined_model(scene), .air = scene.air};
   world.collider_points = [&scene](double time) {
     std::vector<Vec3> points;
@@ -219,18 +232,6 @@ State first_state(const Scene& scene, const World& world) {
     first += count(cloth.welded.mesh.positions);
   }
   return state;
-}
-
-void check_memory(const Scene& scene, Solver solver) {
-  double vertices = 0;
-  for (const Scene::Cloth& cloth : scene.cloths) vertices += count(cloth.welded.mesh.positions);
-  const double bytes =
-      vertices * (solver == Solver::accurate ? 12e3 : 2e3);  // Less than was ever measured.
-  if (bytes <= available_memory()) return;
-  throw Error(
-      fmt::format("{}: {:.0f} vertices of cloth need {:.1f} GB or more, but there are {:.1f}; use "
-                  "a coarser mesh",
-                  scene.files[0].string(), vertices, bytes / 1e9, available_memory() / 1e9));
 }
 
 }  // namespace muslin

@@ -60,13 +60,10 @@ Scene read_scene(const std::filesystem::path& path);
 Scene scene_of_mesh(const std::filesystem::path& path, const std::string& units);
 
 /// Joins the cloths into one model and untangles the start. Adds to the scene's warnings, and keeps
-/// a reference to it.
-World build_world(Scene& scene);
+/// a reference to it. Throws Error if the solver could not hold that much cloth on this machine.
+World build_world(Scene& scene, Solver solver);
 
 /// With the scene's cuts.
 State first_state(const Scene& scene, const World& world);
-
-/// Throws Error if the solver could not hold that much cloth on this machine.
-void check_memory(const Scene& scene, Solver solver);
 
 }  // namespace muslin

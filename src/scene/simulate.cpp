@@ -22,8 +22,7 @@ using Clock = std::chrono::steady_clock;
 // A checkpoint can cost more than a realtime frame.
 constexpr auto checkpoint_interval = std::chrono::milliseconds(500);
 
-void check_job(const Scene& scene, Solver solver, const std::filesystem::path& output) {
-  check_memory(scene, solver);
+void check_output_kind(const Scene& scene, const std::filesystem::path& output) {
   for (const Scene::Cloth& cloth : scene.cloths) {
     if (!is_point_cache(output) || (!cloth.cut.can_tear() && cloth.cuts.empty())) continue;
     throw Error(
@@ -124,11 +123,11 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
   guard.close();
   scene.air.seed = settings.seed;
   const Solver solver = settings.solver.value_or(scene.solver);
-  check_job(scene, solver, output);
+  check_output_kind(scene, output);
   Cast cast(scene, settings.colliders);
   Recorder recorder(output, cast.meshes(), scene.fps);
   if (!settings.resume) recorder.check_room(0, scene.last_frame);
-  const World whole = build_world(scene);
+  const World whole = build_world(scene, solver);
   Simulation result{.frames = scene.last_frame + 1, .warnings = scene.warnings};
 
   const std::uint64_t inputs = fingerprint_of(guard, settings, solver);

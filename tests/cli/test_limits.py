@@ -160,3 +160,9 @@ def test_a_job_too_large_for_the_memory_says_so(released):
     (released.folder / "fine.toml").write_text(CLOTH + "disc = { radius = 1, resolution = 0.006 }")
     assert "GB" in refusal(released, "simulate {} -o out.pc2", "fine.toml")
     assert "memory" in refusal(released, "render patch.obj --size 16000x16000 -o {}", "out.png")
+
+
+def test_the_viewer_refuses_too_much_cloth_before_it_opens(released, monkeypatch):
+    monkeypatch.setenv("DISPLAY", "none")
+    (released.folder / "fine.toml").write_text(CLOTH + "disc = { radius = 1, resolution = 0.003 }")
+    assert "GB" in refusal(released, "view {}", "fine.toml")

@@ -175,6 +175,20 @@ def test_a_key_pumps(viewer):
     assert viewer.close()["volume"] == pytest.approx(1.04**3 * 4.07e-3, rel=0.02)
 
 
+FLOOR = """duration = 1
+[[cloth]]
+fabric = "poplin.toml"
+rectangle = { size = [0.6, 0.6], resolution = 0.03 }
+[[collider]]
+plane = { point = [0, -0.01, 0] }
+"""
+
+
+@pytest.mark.parametrize("viewer", [FLOOR], indirect=True, ids=["floor"])
+def test_cloth_on_a_floor_is_in_the_middle(viewer):
+    assert middle_of(red(viewer.picture())) == pytest.approx(MIDDLE, abs=40)
+
+
 def test_a_dragged_sphere_pushes_the_cloth(viewer):
     at_rest = red(viewer.picture())
     viewer.send("key", "s")
