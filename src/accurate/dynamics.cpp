@@ -9,7 +9,7 @@ namespace muslin {
 namespace {
 
 constexpr double longest_step = 1.0 / 60;  // s
-constexpr int most_halvings = 5;
+constexpr int most_halvings = 10;  // Cloth that a fast collider snags needs more than seven.
 constexpr int most_halvings_for_accuracy = 2;
 constexpr double allowed_error = 1e-2;  // Of the cloth's size, in one step.
 
@@ -104,12 +104,16 @@ DynamicSolver::Outcome DynamicSolver::solve(Newton& newton, SafePath& path,
                                             const Integrator& integrator, double step,
                                             int halvings) {
   const bool last_resort = halvings == most_halvings;
-  const bool may_release = halvings >= halvings_to_prove_a_pinch || !path.remedies().empty();
+  const auto release = [&](const std::vector<Contact>& contacts, int least_halvings) {
+    if (halvings < least_halvings && path.remedies().empty()) return contacts.empty();
+    for (const Contact& contact : contacts) path.exempt(contact);
+    return true;
+  };
   Outcome outcome;
   for (bool settled = false;; ++outcome.iterations) {
-    for (const Contact& contact : path.overloaded()) {
-      if (!may_release) return outcome;
-      path.exempt(contact);
+    if (!release(path.pinched(), halvings_to_prove_a_pinch) ||
+        !release(path.overloaded(), most_halvings)) {
+      return outcome;
     }
     outcome.arrived = path.head_for(newton.points(), outcome.iterations >= 2);
     outcome.converged = settled && outcome.arrived && path.forces_fit();

@@ -137,8 +137,7 @@ void SafePath::give_way() {
   }
 }
 
-/// Cloth is pinched where colliders press it hard from opposite sides.
-std::vector<Contact> SafePath::overloaded() const {
+std::vector<Contact> SafePath::pinched() const {
   const auto has_collider = [&](const Contact& contact) {
     return !surfaces_.is_cloth(std::ranges::max(contact.pair.points));
   };
@@ -163,10 +162,16 @@ std::vector<Contact> SafePath::overloaded() const {
   };
   std::vector<Contact> result;
   std::ranges::copy_if(true_contacts(), std::back_inserter(result), [&](const Contact& contact) {
-    return load_of(contact) > impossible_load ||
-           (load_of(contact) > pinching_load && has_collider(contact) &&
-            std::ranges::any_of(contact.pair.points, is_pinched));
+    return load_of(contact) > pinching_load && has_collider(contact) &&
+           std::ranges::any_of(contact.pair.points, is_pinched);
   });
+  return result;
+}
+
+std::vector<Contact> SafePath::overloaded() const {
+  std::vector<Contact> result;
+  std::ranges::copy_if(true_contacts(), std::back_inserter(result),
+                       [](const Contact& contact) { return load_of(contact) > impossible_load; });
   return result;
 }
 

@@ -27,7 +27,10 @@ class SafePath {
   /// goes part of the way if `creep` is set. Returns whether it arrived.
   bool head_for(std::span<const Vec3> target, bool creep);
 
-  /// The contacts whose forces are running away, as they do where cloth has no room.
+  /// The contacts where colliders press cloth hard from opposite sides.
+  [[nodiscard]] std::vector<Contact> pinched() const;
+
+  /// Those whose forces have run away: cloth has no room, or the step is too long.
   [[nodiscard]] std::vector<Contact> overloaded() const;
 
   /// Lets the cloth around a contact pass through things of that kind.

@@ -8,6 +8,8 @@ SEEDS = {
     "a sheet wraps a fast ball": 8,
     "a fast ball hits a pillow": 170,
     "a tear runs through a fold": 36,
+    "a spinning cube winds up a pinned sheet": 448,
+    "a thin rod snags a pinned tube": 910,
 }
 
 
