@@ -18,7 +18,9 @@ Vec3 at_most(Vec3 vector, double length) {
 }  // namespace
 
 LiveScene::LiveScene(Scene scene, std::uint64_t seed)
-    : scene_(std::move(scene)), whole_(build_world(scene_, Solver::realtime)), first_surfaces_(whole_.surfaces) {
+    : scene_(std::move(scene)),
+      whole_(build_world(scene_, Solver::realtime)),
+      first_surfaces_(whole_.surfaces) {
   air = scene_.air;
   air.seed = seed;
   reset();

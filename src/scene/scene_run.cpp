@@ -45,7 +45,9 @@ struct SceneRun::Snapshot {
 
 struct SceneRun::Parts {
   Parts(const std::filesystem::path& path, std::optional<Solver> given, std::uint64_t seed)
-      : scene(read_scene(path)), solver(given.value_or(scene.solver)), whole(build_world(scene, solver)) {
+      : scene(read_scene(path)),
+        solver(given.value_or(scene.solver)),
+        whole(build_world(scene, solver)) {
     whole.air.seed = seed;
     now = {fingerprint(scene.files, std::array{seed, static_cast<std::uint64_t>(solver)}),
            first_state(scene, whole)};
