@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(muslin VERSION 0.1.0 LANGUAGES CXX)
+project(muslin VERSION 0.2.0 LANGUAGES CXX)
 
 option(MUSLIN_DEVELOPER "Build the tests, the validation and the benchmarks" OFF)
 option(MUSLIN_VIEWER "Build the viewer, which needs GLFW, Dear ImGui and OpenGL" ON)
@@ -23,6 +23,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -34,6 +35,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(EMBREE_LIBRARY NAMES embree4 embree3 REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 pkg_check_modules(libexif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif)
 pkg_check_modules(libxxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -65,9 +67,11 @@ muslin_module(lab USES accurate drape realtime)
 muslin_module(calibrate USES lab)
 muslin_module(yarn USES image sparse)
 muslin_module(render USES yarn LIBRARIES ${EMBREE_LIBRARY} ${CMAKE_DL_LIBS})
+# Debian's Draco exports a tinygltf of its own, with other structs, so the real one must come first.
 muslin_module(io USES drape fabric LIBRARIES OpenEXR::OpenEXR PkgConfig::stb ZLIB::ZLIB
   JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::libexif PkgConfig::libheif
-  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${TINYGLTF_LIBRARY})
+  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${TINYGLTF_LIBRARY}
+  PkgConfig::draco meshoptimizer::meshoptimizer)
 muslin_embed(muslin_io presets presets/*.toml)
 muslin_module(exchange USES io lab LIBRARIES
   nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip)
@@ -76,7 +80,8 @@ muslin_module(scene USES accurate io realtime)
 muslin_module(curves USES io LIBRARIES nlohmann_json::nlohmann_json)
 muslin_module(look USES curves render)
 muslin_module(studio USES look scene)
-muslin_module(batch USES exchange report LIBRARIES nlohmann_json::nlohmann_json PkgConfig::libxxhash)
+muslin_module(batch USES exchange look report scene LIBRARIES
+  nlohmann_json::nlohmann_json PkgConfig::libxxhash)
 muslin_embed(muslin_batch cluster src/batch/cluster.py)
 
 # The whole library, with its private headers.

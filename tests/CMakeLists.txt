@@ -11,7 +11,7 @@ add_executable(muslin_tests ${sources})
 muslin_unity(muslin_tests ${sources})
 target_compile_definitions(muslin_tests PRIVATE MUSLIN_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(muslin_tests PRIVATE
-  muslin_readers GTest::gtest_main GTest::gmock rapidcheck hwy::hwy)
+  muslin_readers GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR)
 gtest_discover_tests(muslin_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # A program written against the first release, which sees what users see.

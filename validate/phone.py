@@ -108,13 +108,16 @@ def tilts() -> list[bool]:
 
 
 def colour_photos() -> dict[str, tuple[float, list[str]]]:
-    """By photo: the relative error of its area, and its warnings."""
+    """By photo: the relative error of its area in pixels, and its warnings."""
+    # In px/cm. The authors' scale is not that at the height of the disc, which the disc itself gives.
+    published, at_disc = 64.1, 87
     folder, found = data_folder() / "drape-photos", {}
     for row in csv.DictReader((folder / "published.csv").read_text().splitlines()):
         rig = ("--specimen", f"{row['short_side_cm']}x{row['long_side_cm']}cm")
-        scale = ("--disc", f"{row['disc_cm']}cm", "--scale", "64.1px/cm")
+        scale = ("--disc", f"{row['disc_cm']}cm", "--scale", f"{at_disc}px/cm")
         result = muslin("measure", folder / row["photo"], *rig, *scale)
-        error = 1e4 * result["images"][0]["area"] / float(row["area_cm2"]) - 1
+        pixels = 1e4 * result["images"][0]["area"] * at_disc**2
+        error = pixels / (float(row["area_cm2"]) * published**2) - 1
         found[row["photo"]] = (error, result["warnings"])
     return found
 

@@ -31,11 +31,13 @@ std::vector<JobKind> job_kinds() {
 void run(const Arguments& arguments, Output& output) {
   const std::filesystem::path folder = arguments.all("--output").front();
   const char* python = std::getenv("MUSLIN_PYTHON");
+  std::map<std::string, std::string> defaults{{"seed", std::to_string(arguments.seed())}};
+  if (const auto encoding = arguments.text("--encoding")) defaults["encoding"] = *encoding;
   const Batch batch = run_batch(
       arguments.all("MANIFEST").front(), folder,
       {.program = arguments.program,
        .kinds = job_kinds(),
-       .defaults = {{"seed", std::to_string(arguments.seed())}},
+       .defaults = defaults,
        .scheduler = arguments.text("--scheduler"),
        .python = arguments.text("--python").value_or(python == nullptr ? "python3" : python),
        .progress = output.progress("Running")});

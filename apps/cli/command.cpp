@@ -7,6 +7,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "core/encoding.hpp"
 #include "core/parallel.hpp"
 #include "core/place.hpp"
 #include "core/text.hpp"
@@ -97,6 +98,8 @@ void execute(const Command& command, const Arguments& arguments, Output& output)
   static_cast<void>(arguments.seed());  // Refused if bad, even where nothing is random.
   with_threads(arguments.integer("--threads", 0, 4096).value_or(0), [&] {
     const InputGuard guard;
+    const StatedEncoding encoding =
+        with_place("--encoding", [&] { return StatedEncoding(arguments.text("--encoding")); });
     command.run(arguments, output);
   });
   output.json["warnings"] = output.warnings;

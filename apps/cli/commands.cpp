@@ -28,7 +28,7 @@ muslin fabric list
 muslin fabric import kes.xlsx -o fabrics
 muslin fabric export denim -o denim.u3m
 muslin simulate scene.toml -o dress.glb --colliders
-muslin simulate scene.toml -o frames --solver realtime --resume
+muslin simulate scene.toml -o frames --solver realtime
 muslin weave shirt.obj --draft denim --density 30/cm -o shirt.usda
 muslin weave --draft overshot.wif -o drawdown.png
 muslin render shirt.usda -o shirt.png
@@ -55,6 +55,8 @@ std::vector<Command> all_commands() {
   for (Command& command : commands) {
     command.options.push_back({"--threads", "N", "Use at most N threads [one for each core]"});
     command.options.push_back({"--seed", "N", "Start random numbers from N [0]"});
+    command.options.push_back(
+        {"--encoding", "NAME", "Of text files that are not UTF-8, such as windows-1252"});
   }
   return commands;
 }

@@ -31,6 +31,17 @@ void print_lab(const LabData& lab, Output& output) {
       output.json["estimates"].push_back(name);
     }
   }
+  for (const auto& [key, reading] : lab.record.scatter) {
+    const LabSymbol& symbol = lab_symbol(key);
+    for (const auto& [thread, value] : {std::pair("warp", reading.warp), {"weft", reading.weft}}) {
+      if (!value) continue;
+      output.json["scatter"][symbol.instrument()][symbol.name()][thread] =
+          *value / unit_size(symbol.quantity.si_unit);
+      output.text += fmt::format("{:<15} {:<20} standard deviation of its replicates\n",
+                                 fmt::format("{}.{}", key, thread),
+                                 format_quantity(*value, symbol.quantity.si_unit, 3));
+    }
+  }
   output.warnings = lab.warnings;
 }
 

@@ -49,7 +49,8 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
     }
   }
   const std::vector<std::string_view> choices(known.begin(), known.end());
-  const std::vector<std::string> extra = app.remaining(true);
+  std::vector<std::string> extra = app.remaining(true);
+  std::erase(extra, "--");  // It only ends the options.
   if (extra.empty()) {
     return needs_command ? "a command is needed" + suggest("", choices) : error.what();
   }

@@ -17,7 +17,7 @@ std::vector<Option> with_photo_options(std::vector<Option> options) {
   options = with_rig(std::move(options));
   options.insert(
       options.end(),
-      {{"--scale", "SCALE", "Such as 1.3964mm/px or 64.1px/cm [from markers, or the disc]"},
+      {{"--scale", "SCALE", "Such as 1.3964mm/px or 87px/cm [from markers, or the disc]"},
        {"--scale-from", "IMAGE", "The same view of the bare disc, or of markers"},
        {"--scale-error", "1%", "How far the scale may be off [0.5% if it is typed]"},
        {"--marker-size", "SIZE", "The side of ArUco markers other than Muslin's"},
@@ -80,7 +80,8 @@ ClothSettings cloth_settings(const Arguments& arguments) {
           .unwrap = arguments.text("--unwrap").has_value(),
           .frames = arguments.text("--frames"),
           .fps = arguments.quantity("--fps", quantities::frame_rate),
-          .seed = arguments.seed()};
+          .seed = arguments.seed(),
+          .states_unit = arguments.text("--units").has_value()};
 }
 
 std::string span_of(const std::vector<std::filesystem::path>& files) {

@@ -55,7 +55,7 @@ void run_render(const Arguments& arguments, Output& output) {
                             result.denoised ? ", denoised" : "", result.render_seconds);
   output.written = {span_of(result.files)};
   output.warnings = result.warnings;
-  output.met_tolerance = !result.stopped;
+  output.met_tolerance = result.converged && !result.stopped;
   if (result.stopped) output.warnings.emplace_back("interrupted; the picture so far is written");
 }
 

@@ -33,26 +33,30 @@ void print_gas(const Simulation& result, Output& output) {
 void run_simulate(const Arguments& arguments, Output& output) {
   const std::string path = arguments.all("--output").front();
   const std::function<bool()> is_interrupted = output.catch_interrupt();
-  const Simulation result =
-      simulate(arguments.all("SCENE").front(), path,
-               {.resume = arguments.text("--resume").has_value(),
-                .colliders = arguments.text("--colliders").has_value(),
-                .seed = arguments.seed(),
-                .solver = solver_of(arguments),
-                .progress = [&, bar = output.progress("Simulating")](double fraction) {
-                  if (is_interrupted()) {
-                    throw std::runtime_error(
-                        "interrupted; the finished frames are written, and --resume goes on");
-                  }
-                  if (bar) bar(fraction);
-                }});
+  const Simulation result = simulate(
+      arguments.all("SCENE").front(), path,
+      {.resume = arguments.text("--resume").has_value(),
+       .colliders = arguments.text("--colliders").has_value(),
+       .seed = arguments.seed(),
+       .solver = solver_of(arguments),
+       .progress = [&, bar = output.progress("Simulating")](double fraction) {
+         if (is_interrupted()) {
+           throw std::runtime_error(
+               "interrupted; the finished frames are written, and the same command goes on");
+         }
+         if (bar) bar(fraction);
+       }});
   output.json = {{"frames", result.frames},
                  {"step_seconds", result.step_seconds},
                  {"pieces", result.pieces},
-                 {"tears", result.tears}};
+                 {"tears", result.tears},
+                 {"resumed_from", result.resumed_from}};
   output.text =
       fmt::format("{} of {} of cloth, stepped in {:.1f} s\n", counted(result.frames, "frame"),
                   counted(result.pieces, "piece"), result.step_seconds);
+  if (result.resumed_from > 0) {
+    output.text += fmt::format("Resumed an interrupted run from frame {}\n", result.resumed_from);
+  }
   if (result.tears > 0) output.text += counted(result.tears, "tear") + '\n';
   if (!result.chambers.empty()) print_gas(result, output);
   output.written = {path};
@@ -67,7 +71,7 @@ Command simulate_command() {
           "Animate the cloth of a scene file",
           {{"SCENE", "", "A scene file", true},
            output_option("OUT", "A folder for OBJ frames, or .pc2, .mdd, .glb or .usda"),
-           {"--resume", "", "Go on from where an interrupted run stopped"},
+           {"--resume", "", "Fail if an interrupted run cannot go on, and do not start again"},
            {"--colliders", "", "Write the colliders' frames too"},
            {"--solver", "NAME", "accurate or realtime [as in the scene]"}},
           run_simulate};

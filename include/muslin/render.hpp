@@ -36,6 +36,7 @@ struct Rendering {
   bool stopped = false;
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
+  bool converged = true;  ///< A scene's simulation met its tolerance.
 };
 
 /// Renders woven curves, a mesh or a scene file. The output is a .png or .exr file, a sequence of

@@ -27,13 +27,16 @@ class SceneRun {
   SceneRun& operator=(SceneRun&& other) noexcept;
   ~SceneRun();
 
-  /// Advances by one frame. Returns whether it met its tolerance, with nothing crossed.
+  /// Advances by one frame. Returns whether it met its tolerance, with nothing crossed. If not,
+  /// warnings() says what went wrong.
   bool step();
 
   [[nodiscard]] int frame() const;
   [[nodiscard]] double fps() const;
   [[nodiscard]] std::vector<std::string> cloths() const;
   [[nodiscard]] std::vector<std::string> colliders() const;
+
+  /// Of the scene, and of the frames so far, as simulate() gives them.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
   /// Of this frame, for good: a step makes new ones. Tearing appends vertices.

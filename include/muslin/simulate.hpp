@@ -12,7 +12,7 @@
 namespace muslin {
 
 struct SimulationSettings {
-  bool resume = false;     ///< Goes on from the output's checkpoint, if it has one.
+  bool resume = false;     ///< Refuses to start afresh where the output has a checkpoint.
   bool colliders = false;  ///< Writes the colliders' frames too.
   std::uint64_t seed = 0;
   std::optional<Solver> solver;  ///< In place of the scene's.
@@ -32,9 +32,12 @@ struct Simulation {
   std::vector<Chamber> chambers;
   bool converged = false;
   std::vector<std::string> warnings;
+  int resumed_from =
+      0;  ///< The first frame that an interrupted run had not made; 0 for a fresh run.
 };
 
 /// Runs a scene file. The output is a folder for OBJ frames, or a .pc2, .mdd, .glb or .usda file.
+/// An interrupted run of the same inputs to that output goes on.
 Simulation simulate(const std::filesystem::path& scene, const std::filesystem::path& output,
                     const SimulationSettings& settings = {});
 

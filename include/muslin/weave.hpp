@@ -20,6 +20,8 @@ struct ClothSettings {
   std::optional<std::filesystem::path> frames;  ///< PC2, or meshes such as "out/shirt_####.obj".
   std::optional<double> fps;                    ///< Of those; 60 by default.
   std::uint64_t seed = 0;
+  bool states_unit =
+      false;  ///< Even a `unit` of 1 then holds for USD that states none, in place of centimetres.
 };
 
 struct WeaveSettings {

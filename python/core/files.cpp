@@ -1,4 +1,5 @@
 #include "muslin/files.hpp"
+#include "core/encoding.hpp"
 #include "core/limits.hpp"
 #include "curves/curve_file.hpp"
 #include "io/codecs.hpp"
@@ -15,10 +16,12 @@ namespace muslin::python {
 namespace {
 
 /// With its comments, if it has a file; and with its name, which that file may leave unsaid.
-std::string text_of_fabric(const std::filesystem::path& path) {
+std::string text_of_fabric(const std::filesystem::path& path,
+                           const std::optional<std::string>& encoding) {
+  const StatedEncoding stated(encoding);
   const Fabric fabric = read_fabric(path);
   if (!std::filesystem::exists(path)) return fabric_text(fabric);
-  const std::string text = read_text(path, limits::settings_bytes);
+  const std::string text = as_valid_utf8(read_text(path, limits::settings_bytes));
   return TomlTable::parse(text, path).has("name")
              ? text
              : "name = " + toml_string(fabric.name) + '\n' + text;

@@ -1,5 +1,6 @@
 #include "muslin/scene_run.hpp"
 #include "module.hpp"
+#include "muslin/encoding.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin::python {
@@ -24,7 +25,8 @@ void add_scene_run(py::module_& module) {
       "All that changes in a Simulation. It lives in memory only.";
   py::class_<SceneRun>(module, "SceneRun")
       .def(py::init([](const std::filesystem::path& scene, std::optional<bool> realtime,
-                       std::uint64_t seed) {
+                       std::uint64_t seed, const std::optional<std::string>& encoding) {
+        const StatedEncoding stated(encoding);
         const py::gil_scoped_release release;
         return SceneRun(scene,
                         realtime ? std::optional(*realtime ? Solver::realtime : Solver::accurate)

@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
 
     threads: int
     seed: int
+    encoding: str
     progress: Callable[[float], object]
 
 

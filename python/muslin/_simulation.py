@@ -29,7 +29,12 @@ class Simulation:
     """
 
     def __init__(
-        self, scene: FileName | Table, *, solver: Solver | None = None, seed: int = 0
+        self,
+        scene: FileName | Table,
+        *,
+        solver: Solver | None = None,
+        seed: int = 0,
+        encoding: str | None = None,
     ) -> None:
         if solver not in (None, "accurate", "realtime"):
             raise _core.Error(f"unknown solver '{solver}'; expected accurate or realtime")
@@ -38,11 +43,13 @@ class Simulation:
         file = self._scratch.file_of(
             {"duration": 1, **scene} if isinstance(scene, Mapping) else scene
         )
-        self._run = _core.SceneRun(file, None if solver is None else solver == "realtime", seed)
+        is_realtime = None if solver is None else solver == "realtime"
+        self._run = _core.SceneRun(file, is_realtime, seed, encoding)
         self.cloths = self._run.cloths()
         self.colliders = self._run.colliders()
         self.fps = self._run.fps()
-        warn(self._run.warnings())
+        self.warnings = self._run.warnings()
+        warn(self.warnings)
 
     @property
     def frame(self) -> int:
@@ -57,9 +64,10 @@ class Simulation:
         """Warns of a missed tolerance or a crossing. Ctrl-C acts between frames."""
         for _ in range(frames):
             with self._lock:
-                is_sound = self._run.step()
-            if not is_sound:
-                warn(["a frame missed the solver's tolerance, or its cloth crosses something"])
+                if self._run.step():
+                    continue
+                earlier, self.warnings = self.warnings, self._run.warnings()
+            warn([text for text in self.warnings if text not in earlier])
 
     def positions(self, cloth: int | str = 0) -> NDArray[np.float64]:
         """(n, 3), in the mesh's order. The array is read-only, is no copy, and never changes."""
@@ -109,6 +117,7 @@ class Simulation:
     def restore(self, state: _core.State) -> None:
         with self._lock:
             self._run.restore(state)
+            self.warnings = self._run.warnings()
 
     def _repr_html_(self) -> str:
         mesh = Mesh(self.positions(), self.triangles())

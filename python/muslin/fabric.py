@@ -25,10 +25,19 @@ class Fabric:
         Fabric(weight="150 g/m2", kes={"B": 0.033, "EM": 3.0, "G": 0.74})
     """
 
-    def __init__(self, base: "FileName | Fabric | None" = None, /, **keys: object) -> None:
+    def __init__(
+        self,
+        base: "FileName | Fabric | None" = None,
+        /,
+        *,
+        encoding: str | None = None,
+        **keys: object,
+    ) -> None:
         self._toml = "format = 1"
         if base is not None:
-            self._toml = base.toml if isinstance(base, Fabric) else _core.fabric_text(Path(base))
+            self._toml = (
+                base.toml if isinstance(base, Fabric) else _core.fabric_text(Path(base), encoding)
+            )
         if keys or base is None:
             self._toml = "\n".join(toml_lines(merged(tomllib.loads(self._toml), keys))) + "\n"
         self._shown = run("fabric show", {}, FABRIC=self)
@@ -98,12 +107,13 @@ def import_(
     instrument: str | None = None,
     only: str | None = None,
     from_: FileName | Fabric | None = None,
+    encoding: str | None = None,
 ) -> list[Fabric]:
     """The fabrics of KES, FAST or U3M records."""
     scratch = Scratch()
     options = {"weight": weight, "instrument": instrument, "only": only, "from_": from_}
-    made = run("fabric import", options, FILE=files, output=scratch.folder).values["fabrics"]
-    return [Fabric(entry["file"]) for entry in made]
+    made = run("fabric import", options, FILE=files, output=scratch.folder, encoding=encoding)
+    return [Fabric(entry["file"]) for entry in made.values["fabrics"]]
 
 
 def export(fabric: FileName | Fabric, output: FileName) -> None:

@@ -47,11 +47,11 @@ FrameReport DynamicSolver::advance_frame(State& state) {
       ++state.halvings;
     }
   }
-  ++state.frame;
 
+  // Where a program moves a collider, its place at a time depends on the present frame.
   if (state.may_be_tangled) {
     std::vector<Vec3> points = state.pose.positions;
-    std::ranges::copy(world().collider_points(frame_time_ * state.frame),
+    std::ranges::copy(world().collider_points(frame_time_ * (state.frame + 1)),
                       std::back_inserter(points));
     const std::vector<Crossing> crossings = find_crossings(world().surfaces, *pairs_, points);
     report.crossings = count(crossings);
@@ -59,6 +59,7 @@ FrameReport DynamicSolver::advance_frame(State& state) {
       report.crossing_place = std::ranges::min(crossings, {}, &Crossing::ends).place;
     }
   }
+  ++state.frame;
   return report;
 }
 
@@ -142,7 +143,8 @@ bool DynamicSolver::try_step(State& state, double end_time, double step, FrameRe
   hold_pins(state, end_time, step);
   const Integrator integrator(world(), state, end_time, step);
   const std::vector<Vec3> colliders = world().collider_points(end_time);
-  const Loads loads = integrator.loads(world().collider_points(end_time - step), colliders);
+  const double start_time = std::max(end_time - step, 0.0);  // Rounding can make it negative.
+  const Loads loads = integrator.loads(world().collider_points(start_time), colliders);
   const Shell shell = model.shell.for_step(state.pose, state.frictions, step);
   constexpr double least_first_caution = 0.1;
   Newton::Iterate start{.pose = integrator.pinned_pose(held_, colliders),

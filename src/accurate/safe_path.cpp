@@ -158,7 +158,7 @@ std::vector<Contact> SafePath::pinched() const {
     }
   }
   const auto is_pinched = [&](int point) {
-    return surfaces_.is_cloth(point) && pressures[point].pinches(surfaces_.body_at(point).gap);
+    return surfaces_.is_cloth(point) && pressures[point].pinches(surfaces_.materials[point].gap);
   };
   std::vector<Contact> result;
   std::ranges::copy_if(true_contacts(), std::back_inserter(result), [&](const Contact& contact) {

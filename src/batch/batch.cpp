@@ -3,6 +3,7 @@
 #include <sys/file.h>
 #include <nlohmann/json.hpp>
 #include "batch/catalogue.hpp"
+#include "batch/store.hpp"
 #include "core/math.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
@@ -16,9 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
-
-// A finished job is a folder of the store, named by its hash, with its files and what it printed.
-constexpr std::string_view printed_name = ".printed";
 
 /// Times are left out, so that every run gives the same bytes.
 void add_figures(const std::string& key, const Json& value, Entry& entry) {
@@ -43,41 +41,13 @@ Entry entry_of(const Outcome& outcome) {
   return entry;
 }
 
-/// Links a job's files into the batch's folder, and returns their names.
-std::vector<std::string> publish(const fs::path& from, const fs::path& folder) {
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
-    const fs::path name = entry.path().lexically_relative(from);
-    if (name == printed_name) continue;
-    if (!name.has_parent_path()) names.push_back(name);
-    std::error_code failure;
-    if (entry.is_directory()) {
-      make_folder(folder / name);
-    } else if (!fs::equivalent(entry, folder / name, failure)) {
-      const fs::path link = from.string() + ".link";
-      fs::remove(link);
-      fs::create_hard_link(entry, link, failure);
-      if (failure) fs::copy_file(entry, link);
-      fs::rename(link, folder / name);
-    }
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
-Entry kept_entry(const fs::path& kept, const fs::path& folder) {
-  Entry entry = entry_of({0, read_bytes(kept / printed_name)});
-  entry.files = publish(kept, folder);
-  return entry;
-}
-
 /// A job that failed is not kept, so the next run tries it again.
-Entry finished_entry(const Outcome& outcome, const fs::path& scratch, const fs::path& folder) {
+Entry finished_entry(const Job& job, const Outcome& outcome, const fs::path& scratch,
+                     const fs::path& folder) {
   Entry entry = entry_of(outcome);
   entry.files = publish(scratch, folder);
-  if (entry.error.empty()) {
-    write_bytes(scratch / printed_name, outcome.printed);
-    fs::rename(scratch, fs::path(scratch).replace_extension());
+  if (entry.error.empty() && job.knows_its_inputs) {
+    keep_job(scratch, scratch.parent_path() / job.hash, outcome.printed);
   }
   fs::remove_all(scratch);
   return entry;
@@ -125,8 +95,9 @@ Batch run_batch(const fs::path& manifest_file, const fs::path& folder,
     check_inputs(job, manifest.folder, folder);
     if (!job.error.empty()) {
       entries[i].error = job.error;
-    } else if (fs::exists(errand.store / job.hash / printed_name)) {
-      entries[i] = kept_entry(errand.store / job.hash, folder);
+    } else if (const auto printed = printed_by(errand.store / job.hash)) {
+      entries[i] = entry_of({0, *printed});
+      entries[i].files = publish(errand.store / job.hash, folder);
       ++batch.kept;
     } else {
       fs::remove_all(errand.store / job.hash);
@@ -137,7 +108,8 @@ Batch run_batch(const fs::path& manifest_file, const fs::path& folder,
   ProgressCounter progress(settings.progress, count(errand.jobs));
   errand.finish = [&](int index, const Outcome& outcome) {
     const Job* job = errand.jobs.at(index);
-    entries[job - manifest.jobs.data()] = finished_entry(outcome, errand.scratch_of(*job), folder);
+    entries[job - manifest.jobs.data()] =
+        finished_entry(*job, outcome, errand.scratch_of(*job), folder);
     progress.advance();
   };
   if (settings.scheduler && !errand.jobs.empty()) {

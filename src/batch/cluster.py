@@ -84,7 +84,7 @@ def run(plan: dict[str, Any]) -> None:
             if turn % 16 == 0:  # Only enough jobs to keep the workers busy are in memory at once.
                 window = 4 * sum(client.nthreads().values()) + 4
             for index, job in itertools.islice(waiting, max(window - len(running), 0)):
-                inputs = {name: Path(name).read_bytes() for name in job["inputs"]}
+                inputs = {name: Path(plan["folder"], name).read_bytes() for name in job["inputs"]}
                 task = partial(
                     work, job["words"], inputs, plan["program"], plan["version"], plan["mark"]
                 )

@@ -1,43 +1,47 @@
 #include "batch/inputs.hpp"
 #include <fmt/core.h>
 #include <glob.h>
-#include <xxhash.h>
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include "batch/digest.hpp"
 #include "core/encoding.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "io/fabric_file.hpp"
 #include "io/file.hpp"
+#include "io/gltf_file.hpp"
+#include "io/input_guard.hpp"
+#include "io/mtl_file.hpp"
 #include "io/numbered_files.hpp"
+#include "io/photo_file.hpp"
+#include "look/look_file.hpp"
 #include "muslin/error.hpp"
+#include "scene/scene.hpp"
 
 namespace muslin {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string hash_of_bytes(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+/// For a file whose reader opens no other, or numbered ones.
+void note_plain(const fs::path& path) {
+  if (is_numbered(path) && !fs::exists(path)) {
+    numbered_files(path);
+  } else {
+    InputGuard::note(path);
+  }
 }
 
-/// Whatever stands between two like quotes on a line. Too many do no harm.
-std::vector<std::string> quoted_in(std::string_view text) {
-  constexpr std::size_t longest_path = 1024;
-  std::vector<std::string> texts;
-  for (std::size_t from = text.find_first_of("\"'"); from != std::string_view::npos;
-       from = text.find_first_of("\"'", from + 1)) {
-    const std::string_view rest = text.substr(from + 1, longest_path);
-    const std::string_view own = rest.substr(0, rest.find(text[from]));
-    if (own.find('.') == std::string_view::npos || own.find('\n') != std::string_view::npos) {
-      continue;
-    }
-    texts.emplace_back(own);
-    texts.push_back(replace_all(own, "%20", " "));  // As glTF writes a space.
-    texts.push_back(replace_all(own, "\\", "/"));
-  }
-  return texts;
+void read_scene_files(const fs::path& path, bool with_materials) {
+  Scene scene = read_scene(path);
+  const auto read_materials = [&](Scene::Object& object) {
+    pass_materials(object.source.mesh, object.source.folder,
+                   [](const std::string& name, const std::string& /*bytes*/) { return name; });
+  };
+  if (!with_materials) return;
+  std::ranges::for_each(scene.cloths, read_materials);
+  std::ranges::for_each(scene.colliders, read_materials);
 }
 
 }  // namespace
@@ -67,39 +71,105 @@ std::vector<fs::path> Inputs::matching(const std::string& pattern) const {
   return paths;
 }
 
-void Inputs::add(const fs::path& file, std::set<fs::path>& files) const {
-  std::error_code ignored;
-  if (!fs::is_regular_file(folder_ / file, ignored) || !files.insert(relative(file)).second) return;
-  const std::string extension = extension_of(file);
-  if (extension != ".toml" && extension != ".gltf") return;
-  for (const std::string& name : quoted_in(as_utf8(read_bytes(folder_ / file)))) {
-    if (!fs::is_directory(folder_ / file.parent_path() / name, ignored)) {
-      gather(file.parent_path() / name, files);
+void Inputs::run(const std::string& description, const std::function<void()>& reader,
+                 Found& found) {
+  const auto [entry, is_new] = readings_.try_emplace(encoding_.value_or("") + '\0' + description);
+  Found& own = entry->second;
+  if (is_new) {
+    const InputGuard guard;
+    try {
+      const StatedEncoding encoding(encoding_);
+      reader();
+    } catch (const std::runtime_error&) {
+      own.is_complete = false;  // The job will meet the same fault, and report it.
+    }
+    // ".." stays in the names, since it leads elsewhere after a link.
+    for (const fs::path& name : guard.names()) {
+      if (fs::is_regular_file(name)) own.files.insert(name.lexically_relative(folder_));
     }
   }
+  found.files.insert(own.files.begin(), own.files.end());
+  found.is_complete = found.is_complete && own.is_complete;
 }
 
-void Inputs::gather(const fs::path& named, std::set<fs::path>& files) const {
-  const fs::path path = tile_pattern(folder_ / named);
-  std::error_code ignored;
-  add(named, files);
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) {
-    add(entry.path(), files);
+void Inputs::read_subject(const NamedFiles& named, const fs::path& subject, Found& found) {
+  const std::string& command = named.command;
+  const fs::path path = folder_ / subject;
+  const auto read = [&] {
+    if (command == "calibrate" || command == "measure") {
+      list_photos(std::array{path.string()});
+    } else if (command == "simulate" || (command == "render" && extension_of(path) == ".toml")) {
+      read_scene_files(path, command == "simulate" && named.writes_obj);
+    } else if (command == "weave" || command == "render") {
+      note_plain(path);
+    } else {
+      read_fabric_from(folder_, subject);
+    }
+  };
+  run(fmt::format("{} {} {}", command, named.writes_obj, subject.string()), read, found);
+}
+
+void Inputs::read_flags(const NamedFiles& named, Found& found) {
+  for (const auto& entry : named.by_flag) {
+    const std::string& flag = entry.first;
+    const fs::path path = folder_ / entry.second;
+    const auto read = [&] {
+      if (flag == "from") {
+        read_fabric_from(folder_, entry.second);
+      } else if (flag == "frames" || flag == "environment") {
+        note_plain(path);
+      } else if (flag != "look" && flag != "draft") {
+        list_photos(std::array{path.string()});
+      }
+    };
+    run(fmt::format("--{} {}", flag, path.string()), read, found);
   }
-  if (!is_numbered(path) || !fs::is_directory(path.parent_path(), ignored)) return;
-  for (const auto& [number, file] : files_by_number(path)) add(file, files);
 }
 
-std::string Inputs::hash_of(const Job& job) {
+/// A draft replaces the look's own, whose file is then not read.
+void Inputs::read_look(const NamedFiles& named, Found& found) {
+  std::optional<fs::path> look;
+  std::optional<std::string> draft;
+  for (const auto& [flag, path] : named.by_flag) {
+    if (flag == "look") look = folder_ / path;
+    if (flag == "draft") draft = named_draft(path.string()) ? path : folder_ / path;
+  }
+  if (!look && !draft) return;
+  const auto read = [&] {
+    const LookTable root = LookTable::open(look);
+    std::vector<std::string> warnings;
+    read_weave_look(root, draft, 1, warnings);
+    if (named.command == "render") read_render_look(root, 1);
+  };
+  run(fmt::format("look for {} {}{}{}", named.command, look.value_or("").string(), '\0',
+                  draft.value_or("")),
+      read, found);
+}
+
+void Inputs::complete(Job& job, const NamedFiles& named) {
+  encoding_ = named.encoding;
+  Found found;
+  for (const fs::path& subject : named.subjects) read_subject(named, subject, found);
+  read_flags(named, found);
+  read_look(named, found);
+  // Of the meshes that were only noted, glTF alone names further files. A larger one holds threads.
+  for (const fs::path& file : std::set(found.files)) {
+    const fs::path path = folder_ / file;
+    if (is_gltf(path) && static_cast<double>(fs::file_size(path)) <= limits::file_bytes.most) {
+      run(
+          "glTF " + file.string(), [&] { read_gltf_mesh(path); }, found);
+    }
+  }
+  job.inputs.assign(found.files.begin(), found.files.end());
+  job.knows_its_inputs = found.is_complete;
+
   std::string all = MUSLIN_VERSION + job.stem;
   for (const std::string& word : job.words) all += word + '\0';
   for (const fs::path& input : job.inputs) {
-    if (!hashes_.contains(input)) {
-      hashes_.emplace(input, hash_of_bytes(read_bytes(folder_ / input)));
-    }
-    all += input.string() + '\0' + hashes_.at(input);
+    if (!digests_.contains(input)) digests_.emplace(input, digest_of_file(folder_ / input));
+    all += input.string() + '\0' + digests_.at(input);
   }
-  return hash_of_bytes(all);
+  job.hash = digest_of_bytes(all);
 }
 
 }  // namespace muslin

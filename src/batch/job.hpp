@@ -16,6 +16,7 @@ struct Job {
   std::string stem;  ///< Of its files.
   std::vector<std::string> words;
   std::vector<std::filesystem::path> inputs;
+  bool knows_its_inputs = true;    ///< Not if a reader failed before it had found them all.
   std::string hash;                ///< Of the stem, the words, the inputs and the version.
   std::vector<std::string> notes;  ///< The cells that mean nothing to its command.
   std::string error;               ///< Why it failed, or cannot run.

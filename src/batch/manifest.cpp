@@ -18,12 +18,12 @@ namespace fs = std::filesystem;
 using Cells = std::map<std::string, std::string>;
 
 /// The columns that can hold a command's subject, with the command that each implies.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> subjects{
-    {{"images", "calibrate"},
-     {"scene", "simulate"},
-     {"mesh", "weave"},
-     {"input", "render"},
-     {"fabric", "lab drape"}}};
+using Subject = std::pair<std::string_view, std::string_view>;
+constexpr std::array<Subject, 5> subjects{{{"images", "calibrate"},
+                                           {"scene", "simulate"},
+                                           {"mesh", "weave"},
+                                           {"input", "render"},
+                                           {"fabric", "lab drape"}}};
 constexpr std::array<std::string_view, 4> own_columns{"name", "command", "format", "frame"};
 constexpr std::array<std::string_view, 9> file_flags{"from",  "scale-from", "background",
                                                      "mask",  "face-down",  "look",
@@ -119,18 +119,16 @@ class Planner {
     throw Error(fmt::format("unknown command '{}'{}", name, suggest(name, names)));
   }
 
-  std::vector<fs::path> files_for(const std::string& key, const std::string& value,
-                                  std::set<fs::path>& files) const {
+  [[nodiscard]] std::vector<fs::path> files_for(const std::string& key,
+                                                const std::string& value) const {
     const bool is_pattern = key == "images" || key == "face-down";
     std::vector<fs::path> paths =
         is_pattern ? inputs_.matching(value) : std::vector{inputs_.relative(value)};
     if (paths.empty()) throw Error(fmt::format("{}: no file matches '{}'", key, value));
-    for (const fs::path& path : paths) inputs_.gather(path, files);
     return paths;
   }
 
-  void add_flags(const JobKind& kind, const Cells& cells, std::set<fs::path>& files,
-                 Job& job) const {
+  void add_flags(const JobKind& kind, const Cells& cells, NamedFiles& files, Job& job) const {
     for (const auto& [key, value] : cells) {
       if (!kind.flags.contains(key) || key == "frame") continue;
       if (!kind.flags.at(key)) {
@@ -140,7 +138,8 @@ class Planner {
       } else if (std::ranges::count(file_flags, key) == 0) {
         job.words.push_back(fmt::format("--{}={}", key, value));
       } else {
-        for (const fs::path& path : files_for(key, value, files)) {
+        for (const fs::path& path : files_for(key, value)) {
+          files.by_flag.emplace(key, path);
           job.words.push_back(fmt::format("--{}={}", key, path.string()));
         }
       }
@@ -159,7 +158,10 @@ class Planner {
     const JobKind& kind = kind_named(cells.contains("command") ? to_lower(cells.at("command"))
                                                                : std::string(subject->second));
     for (const std::string_view word : words_of(kind.name)) job.words.emplace_back(word);
-    std::set<fs::path> files;
+    const std::string format = cells.contains("format") ? cells.at("format") : kind.extension;
+    const std::string extension = stem_of(to_lower(format.substr(format.starts_with('.') ? 1 : 0)));
+    NamedFiles files{.command = kind.name, .writes_obj = extension == "obj"};
+    if (cells.contains("encoding")) files.encoding = cells.at("encoding");
     add_flags(kind, cells, files, job);
     std::string source = cells.at(std::string(subject->first));
     if (frame && is_numbered(source)) {
@@ -167,19 +169,16 @@ class Planner {
     } else if (frame) {
       job.words.push_back(fmt::format("--frame={}", *frame));
     }
-    add_outputs(kind, cells.contains("format") ? cells.at("format") : kind.extension, job);
+    add_outputs(kind, extension, job);
     job.words.insert(job.words.end(), {"--json", "--quiet", "--"});
-    for (const fs::path& path : files_for(std::string(subject->first), source, files)) {
-      job.words.push_back(path);
-    }
-    job.inputs.assign(files.begin(), files.end());
-    job.hash = inputs_.hash_of(job);
+    files.subjects = files_for(std::string(subject->first), source);
+    job.words.insert(job.words.end(), files.subjects.begin(), files.subjects.end());
+    inputs_.complete(job, files);
     return job;
   }
 
-  static void add_outputs(const JobKind& kind, const std::string& format, Job& job) {
+  static void add_outputs(const JobKind& kind, const std::string& extension, Job& job) {
     if (kind.extension.empty()) return;
-    const std::string extension = stem_of(to_lower(format.substr(format.starts_with('.') ? 1 : 0)));
     const bool is_folder = kind.name == "simulate" && extension == "obj";
     job.words.push_back(fmt::format("--output={}/{}{}", Job::output_mark, job.stem,
                                     is_folder ? ".frames" : "." + extension));
@@ -216,6 +215,13 @@ double jobs_in(const Sheet& sheet, int first_row, std::span<const ColumnHeading>
   return jobs;
 }
 
+/// A number with its heading's unit. A whole one loses the zeros of a format such as "8.00".
+std::string setting_of(std::string number, const std::string& unit) {
+  const std::size_t last = number.find_last_not_of('0');
+  if (last != std::string::npos && last > 0 && number[last] == '.') number.resize(last);
+  return unit.empty() ? number : number + ' ' + unit;
+}
+
 void add_row(const Sheet& sheet, int row, std::span<const ColumnHeading> headings, Cells cells,
              Planner& planner, Manifest& manifest) {
   Job blank;
@@ -226,11 +232,16 @@ void add_row(const Sheet& sheet, int row, std::span<const ColumnHeading> heading
     is_empty = is_empty && text.empty();
     if (key.empty() && !heading.empty()) blank.notes.push_back(text);
     if (key.empty() || text.empty()) continue;
-    cells[key] =
-        !unit.empty() && sheet.holds_number(row, column) ? fmt::format("{} {}", text, unit) : text;
+    const bool is_text = key == "name" || std::ranges::count(subjects, key, &Subject::first) > 0 ||
+                         std::ranges::count(file_flags, key) > 0;
+    if (const auto complaint = is_text ? std::nullopt : complaint_about_date(text)) {
+      blank.error = fmt::format("row {}: {}: {}", row + 1, key, *complaint);
+    }
+    cells[key] = !is_text && sheet.holds_number(row, column) ? setting_of(text, unit) : text;
   }
   if (is_empty) return;
   blank.name = cells["name"];
+  if (!blank.error.empty()) return manifest.jobs.push_back(blank);
   try {
     std::ranges::move(planner.jobs_of(blank, cells), std::back_inserter(manifest.jobs));
   } catch (const Error& error) {
@@ -243,10 +254,11 @@ void add_row(const Sheet& sheet, int row, std::span<const ColumnHeading> heading
 
 Manifest read_manifest(const fs::path& path, std::span<const JobKind> kinds,
                        const Cells& defaults) {
-  const std::vector<Sheet> sheets = read_sheets(path);
-  if (sheets.empty()) throw Error(path.string() + ": it has no worksheet");
+  Manifest manifest;
+  const std::vector<Sheet> sheets = read_sheets(path, manifest.warnings);
+  if (sheets.empty()) throw Error(path.string() + ": it has no worksheet that is shown");
   const Sheet& sheet = sheets.front();
-  Manifest manifest{fs::canonical(fs::absolute(path).parent_path())};
+  manifest.folder = fs::canonical(fs::absolute(path).parent_path());
   Planner planner(manifest.folder, kinds);
   const int first = heading_row(sheet);
   std::vector<ColumnHeading> headings;

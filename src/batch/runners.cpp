@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "io/output.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -12,8 +13,20 @@ namespace {
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 1> scripts{{
 #include "cluster.inc"
-#include "io/output.hpp"
 }};
+
+void check_version(const std::string& python) {
+  constexpr std::pair oldest{3, 11};  // It has the flag -P.
+  Process process({python, "--version"}, ".", Process::Messages::hidden);
+  const std::string said = process.next_line().value_or("");
+  process.wait();
+  std::pair version{0, 0};
+  std::sscanf(said.c_str(), "Python %4d.%4d", &version.first, &version.second);
+  if (version >= oldest) return;
+  throw Error(fmt::format("--python: '{}' is {}, but Python {}.{} or later is needed", python,
+                          version.first == 0 ? "too old or no Python" : said + ", which is too old",
+                          oldest.first, oldest.second));
+}
 
 }  // namespace
 
@@ -35,18 +48,16 @@ void run_here(const Errand& errand) {
 
 void run_on_cluster(const Errand& errand, const std::string& scheduler, const std::string& python) {
   using nlohmann::json;
-  json plan{{"scheduler", scheduler},
-            {"program", errand.program},
-            {"version", MUSLIN_VERSION},
-            {"mark", Job::output_mark},
-            {"jobs", json::array()}};
+  check_version(python);
+  json plan{{"scheduler", scheduler},    {"program", errand.program}, {"folder", errand.folder},
+            {"version", MUSLIN_VERSION}, {"mark", Job::output_mark},  {"jobs", json::array()}};
   for (const Job* job : errand.jobs) {
     plan["jobs"].push_back(
         {{"words", job->words}, {"inputs", job->inputs}, {"output", errand.scratch_of(*job)}});
   }
   const std::filesystem::path file = errand.store / "plan.json";
   write_bytes(file, plan.dump(-1, ' ', false, json::error_handler_t::replace));
-  Process process({python, "-P", "-c", std::string(scripts[0].second), file}, errand.folder,
+  Process process({python, "-P", "-c", std::string(scripts[0].second), file}, ".",
                   Process::Messages::shown);
   while (const std::optional<std::string> line = process.next_line()) {
     const json report = json::parse(*line, nullptr, false);

@@ -74,7 +74,7 @@ std::map<int, Vec3> partings(const Surfaces& surfaces, std::span<const Vec3> poi
       const Vec3 bisector = normalized(normalized(first) + normalized(second));
       shifts[triangle[i]] += norm(normalized(first) - normalized(second)) * bisector;
       double& size =
-          sizes.try_emplace(triangle[i], 0.1 * surfaces.body_at(triangle[i]).gap).first->second;
+          sizes.try_emplace(triangle[i], 0.1 * surfaces.materials[triangle[i]].gap).first->second;
       size = std::min(size, 0.05 * area / norm(second - first));
     }
   }

@@ -19,6 +19,7 @@ Surfaces ripped_surfaces(const Surfaces& whole, const Rips& rips) {
   };
   insert_copies(surfaces.mesh.positions);
   insert_copies(surfaces.body_of);
+  insert_copies(surfaces.materials);
   surfaces.cloth_points += copies;
   for (Triangle& triangle : surfaces.mesh.triangles) {
     for (int& point : triangle) point += copies;

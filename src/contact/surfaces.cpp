@@ -4,7 +4,7 @@
 
 namespace muslin {
 
-void Surfaces::add(const Mesh& part, const Body& body) {
+void Surfaces::add(const Mesh& part, std::span<const ContactMaterial> by_point, const Body& body) {
   const int first = count(mesh.positions);
   mesh.positions.insert(mesh.positions.end(), part.positions.begin(), part.positions.end());
   for (const auto [a, b, c] : part.triangles) {
@@ -14,7 +14,8 @@ void Surfaces::add(const Mesh& part, const Body& body) {
   uses.insert(uses.end(), own_uses.begin(), own_uses.end());
   body_of.resize(mesh.positions.size(), count(bodies));
   bodies.push_back(body);
-  if (body.gap > 0) {
+  materials.insert(materials.end(), by_point.begin(), by_point.end());
+  if (by_point[0].gap > 0) {
     cloth_points = count(mesh.positions);
     cloth_triangles = count(mesh.triangles);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "geometry/bvh.hpp"
@@ -14,21 +16,26 @@ enum class Shape {
   capsule,  ///< Or a sphere. Its first and last points are its poles.
 };
 
+/// A cloth or a collider.
 struct Body {
-  double gap = 0;        ///< That cloth keeps from other things, m; 0 for a collider.
-  double stiffness = 0;  ///< Of one of its contacts, N/m; 0 for a collider.
-  double friction = 0;
   bool self_contact = true;
   Shape shape = Shape::mesh;
   bool deforms = false;  ///< Of a collider, which can then close on cloth by itself.
 };
 
-inline double range_between(const Body& a, const Body& b) {
+/// How one point of a body meets others.
+struct ContactMaterial {
+  double gap = 0;        ///< That cloth keeps from other things, m; 0 for a collider.
+  double stiffness = 0;  ///< Of one of its contacts, N/m; 0 for a collider.
+  double friction = 0;
+};
+
+inline double range_between(const ContactMaterial& a, const ContactMaterial& b) {
   return a.gap > 0 && b.gap > 0 ? (a.gap + b.gap) / 2 : a.gap + b.gap;
 }
 
 /// A collider sets it.
-inline double friction_between(const Body& a, const Body& b) {
+inline double friction_between(const ContactMaterial& a, const ContactMaterial& b) {
   if (a.gap > 0 && b.gap > 0) return std::sqrt(a.friction * b.friction);
   return a.gap == 0 ? a.friction : b.friction;
 }
@@ -41,20 +48,29 @@ constexpr double contact_stiffness(double vertex_mass, double gap) {
 /// Everything that can touch, as one mesh: the cloths' points and triangles, then the colliders'.
 struct Surfaces {
   /// Colliders must come after every cloth, with their normals outward.
-  void add(const Mesh& part, const Body& body);
+  void add(const Mesh& part, std::span<const ContactMaterial> by_point, const Body& body = {});
+  void add(const Mesh& part, const ContactMaterial& material, const Body& body = {}) {
+    add(part, std::vector(part.positions.size(), material), body);
+  }
 
   [[nodiscard]] bool is_cloth(int point) const { return point < cloth_points; }
   [[nodiscard]] const Body& body_at(int point) const { return bodies[body_of[point]]; }
-  [[nodiscard]] bool has_several_cloths() const { return bodies.size() > 1 && bodies[1].gap > 0; }
+  [[nodiscard]] int cloths() const { return body_of[cloth_points - 1] + 1; }
+  [[nodiscard]] bool has_several_cloths() const { return cloths() > 1; }
   [[nodiscard]] bool cloth_meets_cloth() const {
     return bodies[0].self_contact || has_several_cloths();
   }
   [[nodiscard]] bool can_touch() const { return cloth_meets_cloth() || bodies.size() > 1; }
+  [[nodiscard]] double widest_gap() const {
+    return std::ranges::max(std::span(materials).first(cloth_points), {}, &ContactMaterial::gap)
+        .gap;
+  }
 
   Mesh mesh;  ///< At the start. Pairs of cloth that are close here keep a smaller gap.
   std::vector<FirstUses> uses;
   std::vector<Body> bodies;
-  std::vector<int> body_of;  ///< By point.
+  std::vector<int> body_of;                ///< By point.
+  std::vector<ContactMaterial> materials;  ///< By point.
   int cloth_points = 0;
   int cloth_triangles = 0;
 };

@@ -70,8 +70,8 @@ class Sweeper {
   }
 
   void examine(const Pair& pair, std::array<int, 2> triangles) {
-    const Body& first = surfaces_.body_at(pair.points[0]);
-    const Body& second = surfaces_.body_at(pair.points[3]);
+    const ContactMaterial& first = surfaces_.materials[pair.points[0]];
+    const ContactMaterial& second = surfaces_.materials[pair.points[3]];
     const bool both_cloth = first.gap > 0 && second.gap > 0;
     double range = range_between(first, second);
     const PairPoints from = points_of(pair, from_);
@@ -85,7 +85,7 @@ class Sweeper {
       return;
     }
 
-    if (&first == &second) {
+    if (surfaces_.body_of[pair.points[0]] == surfaces_.body_of[pair.points[3]]) {
       const double at_rest =
           proximity(points_of(pair, surfaces_.mesh.positions), pair.first_side).distance;
       if (at_rest < smallest_gap * range) {
@@ -139,7 +139,7 @@ Sweep sweep(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3
     drift += (to[point] - from[point]) / surfaces.cloth_points;
   }
   if (surfaces.cloth_points < count(from)) drift = drift / 2;
-  const double widest = lookout * std::ranges::max(surfaces.bodies, {}, &Body::gap).gap;
+  const double widest = lookout * surfaces.widest_gap();
   std::vector<Box3> boxes(from.size());
   for (int point = 0; point < count(from); ++point) {
     boxes[point] =

@@ -24,7 +24,7 @@ Vec3 normal_of(const Surfaces& surfaces, std::span<const Vec3> points, int trian
 Contact point_on_face(const Surfaces& surfaces, int point, std::array<int, 2> triangles,
                       const std::array<double, 3>& weights, Vec3 normal) {
   const auto [a, b, c] = surfaces.mesh.triangles[triangles[1]];
-  const Body& cloth = surfaces.body_at(std::min(point, a));
+  const ContactMaterial& cloth = surfaces.materials[std::min(point, a)];
   return {.pair = {{point, a, b, c}, 1},
           .triangles = triangles,
           .weights = {1, -weights[0], -weights[1], -weights[2]},

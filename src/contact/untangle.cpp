@@ -74,7 +74,7 @@ void shorten_crossings(const Surfaces& surfaces, const std::vector<Crossing>& cr
     const Triangle& corners = surfaces.mesh.triangles[crossing.triangle];
     if (!surfaces.is_cloth(std::max(crossing.ends[0], corners[0]))) continue;
     const Vec3 shift =
-        surfaces.body_at(corners[0]).gap *
+        surfaces.materials[corners[0]].gap *
         shortening_direction(surfaces.mesh, points, crossing, around[crossing.ends[0]]);
     const auto [a, b] = crossing.ends;
     const double along = norm(crossing.place - points[a]) / norm(points[b] - points[a]);

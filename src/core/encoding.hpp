@@ -1,16 +1,30 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include "muslin/encoding.hpp"
 
 namespace muslin {
 
-/// From UTF-8, from UTF-16 with a byte order mark, or else from Windows-1252.
-std::string as_utf8(std::string bytes);
+/// Nothing for bytes that need no conversion. Otherwise iconv's name for what their byte-order mark
+/// says, or the stated encoding.
+std::optional<std::string> encoding_of(std::string_view bytes);
 
-/// The same, with '\n' at the ends of lines. Throws Error if the bytes are not text.
+/// As UTF-8 with '\n' at the ends of lines. Stray bytes remain, since they do no harm in a comment:
+/// a reader checks the parts that it uses.
 std::string as_text(std::string bytes);
 
-bool has_byte_order_mark(std::string_view bytes);
+/// Turns "\r\n" and '\r' into '\n'.
+void unify_line_ends(std::string& text);
+
+/// Throws Error at a stray byte or a zero byte, with the way to name an encoding.
+void check_utf8(std::string_view text);
+
+/// The same for a whole file, whose name and line start the message.
+void check_utf8(std::string_view text, const std::string& file);
+
+/// With U+FFFD for each stray byte. For text that is only shown, such as the name of a file.
+std::string as_valid_utf8(std::string_view text);
 
 }  // namespace muslin

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 #include <string>
+#include "core/text.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -13,18 +14,6 @@ namespace {
 std::string amount_text(double amount) {
   return amount >= 1e6 && amount < 1e12 ? fmt::format("{:.9g} million", amount / 1e6)
                                         : fmt::format("{:g}", amount);
-}
-
-/// The index of the last quote of the string that starts there.
-std::size_t string_end(std::string_view text, std::size_t start) {
-  const std::string triple(3, text[start]);
-  const std::string_view quotes =
-      text.substr(start, text.substr(start).starts_with(triple) ? 3 : 1);
-  std::size_t at = start + quotes.size();
-  while (at < text.size() && !text.substr(at).starts_with(quotes)) {
-    at += text[at] == '\\' && quotes[0] == '"' ? 2 : 1;
-  }
-  return quotes.size() == 1 ? at : std::min(text.find_first_not_of(quotes[0], at), text.size()) - 1;
 }
 
 }  // namespace

@@ -64,6 +64,17 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+std::size_t string_end(std::string_view text, std::size_t start) {
+  const std::string triple(3, text[start]);
+  const std::string_view quotes =
+      text.substr(start, text.substr(start).starts_with(triple) ? 3 : 1);
+  std::size_t at = start + quotes.size();
+  while (at < text.size() && !text.substr(at).starts_with(quotes)) {
+    at += text[at] == '\\' && quotes[0] == '"' ? 2 : 1;
+  }
+  return quotes.size() == 1 ? at : std::min(text.find_first_not_of(quotes[0], at), text.size()) - 1;
+}
+
 std::optional<double> try_number(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   if (word.find(',') != std::string_view::npos) return try_number(replace_all(word, ",", "."));

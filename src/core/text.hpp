@@ -19,6 +19,9 @@ std::vector<std::string_view> words_of(std::string_view text);
 /// Removes the first line from a text, and returns it without its end.
 std::string_view take_line(std::string_view& text);
 
+/// The index of the last quote of the TOML or JSON string that starts there.
+std::size_t string_end(std::string_view text, std::size_t start);
+
 /// A word that is all one finite number, with a decimal point or a decimal comma.
 std::optional<double> try_number(std::string_view word);
 

@@ -76,6 +76,8 @@ constexpr auto named_units = std::to_array<std::pair<std::string_view, Unit>>({
     {"Pa", {1, pressure}},
     {"hPa", {100, pressure}},
     {"kPa", {1e3, pressure}},
+    {"MPa", {1e6, pressure}},
+    {"GPa", {1e9, pressure}},
     {"mbar", {100, pressure}},
     {"bar", {1e5, pressure}},
     {"psi", {6894.757, pressure}},

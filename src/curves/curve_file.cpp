@@ -107,7 +107,6 @@ std::optional<CurveFile> read_curves(const fs::path& path, int frame) {
     if (extension == ".glb") file = read_glb_curves(path);
     if (!file) return file;
     check_points(*file);
-    check_limit(file->frames, limits::frames);
     return file;
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with(path.string())) throw;

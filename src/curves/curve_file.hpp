@@ -31,8 +31,10 @@ struct CurveFile {
   bool has_colours = false;
   bool has_uvs = false;
   std::optional<double> unit;  ///< m
+  double usual_unit = 1;       ///< Of its format, where neither the file nor its user states one.
   int frames = 1;
   std::optional<double> fps;
+  std::vector<std::string> warnings;  ///< Without the file's name.
 
   Curves& operator[](CurveSet set) { return sets[static_cast<int>(set)]; }
 };

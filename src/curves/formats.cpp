@@ -1,10 +1,10 @@
 #include "curves/formats.hpp"
 #include <fmt/core.h>
 #include <charconv>
-#include <istream>
 #include <utility>
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "io/text_stream.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -49,14 +49,21 @@ void append_colour(std::string& out, Rgb colour, std::string_view separator) {
 }
 
 void for_each_line(const fs::path& path, const std::function<bool(std::string_view)>& goes_on) {
-  const std::unique_ptr<std::istream> stream = open_text(path);
-  std::string line;
-  for (std::int64_t number = 1; std::getline(*stream, line); ++number) {
-    try {
-      if (!goes_on(line)) return;
-    } catch (const Error& error) {
-      throw Error(fmt::format("line {}: {}", number, error.what()));
+  TextStream stream(path);
+  std::string text;
+  std::int64_t number = 0;
+  for (bool has_more = true; has_more;) {
+    has_more = stream.read_into(text);
+    const std::size_t whole = has_more ? text.rfind('\n') + 1 : text.size();
+    for (std::string_view lines(text.data(), whole); !lines.empty();) {
+      try {
+        ++number;
+        if (!goes_on(take_line(lines))) return;
+      } catch (const Error& error) {
+        throw Error(fmt::format("line {}: {}", number, error.what()));
+      }
     }
+    text.erase(0, whole);
   }
 }
 

@@ -2,30 +2,23 @@
 #include <fmt/core.h>
 #include <array>
 #include <charconv>
-#include <istream>
+#include <numeric>
 #include <utility>
 #include "core/limits.hpp"
 #include "core/math.hpp"
 #include "core/text.hpp"
-#include "io/file.hpp"
+#include "io/text_stream.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
 namespace {
 
-constexpr std::size_t block_size = 1 << 18;
 constexpr std::size_t longest_token = 1 << 16;
 
 class Scanner {
  public:
-  explicit Scanner(const std::filesystem::path& path) {
-    std::array<char, 8> start{};
-    const std::string_view magic(
-        start.data(), std::fread(start.data(), 1, start.size(), open_file(path, "rb").get()));
-    if (magic != "PXR-USDC" && !magic.starts_with("PK")) {
-      stream_ = open_text(path);
-      refill();
-    }
+  explicit Scanner(const std::filesystem::path& path) : stream_(path) {
+    refill();
     if (!trim(text_).starts_with("#usda")) {
       throw Error("not USD text; convert it with usdcat to .usda");
     }
@@ -60,14 +53,12 @@ class Scanner {
 
   void refill() {
     text_.erase(0, std::exchange(at_, 0));
-    const std::size_t kept = text_.size();
-    text_.resize(kept + block_size);
-    text_.resize(kept + stream_->read(&text_[kept], block_size).gcount());
+    has_more_ = stream_.read_into(text_);
   }
 
   void skip_blanks() {
     for (bool in_comment = false;; ++at_) {
-      if (text_.size() - at_ < longest_token && stream_->good()) refill();
+      if (text_.size() - at_ < longest_token && has_more_) refill();
       if (at_ == text_.size()) return;
       const char c = text_[at_];
       in_comment = c != '\n' && (in_comment || c == '#');
@@ -85,80 +76,147 @@ class Scanner {
     at_ += closing.size();
   }
 
-  std::unique_ptr<std::istream> stream_;
+  TextStream stream_;
+  bool has_more_ = true;
   std::string text_;
   std::size_t at_ = 0;
   int line_ = 1;
 };
 
+/// Linear between two samples, as USD is. Whole numbers and arrays that change size are held.
+UsdPrim::Value blended(UsdPrim::Value before, const UsdPrim::Value& after, double share,
+                       std::string_view type) {
+  if (type.starts_with("int") || before.numbers.size() != after.numbers.size()) return before;
+  // A quaternion and its negative are one rotation.
+  const bool flips =
+      type.starts_with("quat") && std::inner_product(before.numbers.begin(), before.numbers.end(),
+                                                     after.numbers.begin(), 0.0) < 0;
+  for (std::size_t i = 0; i < before.numbers.size(); ++i) {
+    before.numbers[i] = std::lerp(before.numbers[i], flips ? -after.numbers[i] : after.numbers[i],
+                                  static_cast<float>(share));
+  }
+  return before;
+}
+
 class Parser {
  public:
-  Parser(const std::filesystem::path& path, int frame) : scanner_(path), frame_(frame) {}
+  explicit Parser(const std::filesystem::path& path) : scanner_(path) {}
 
-  void parse(const std::function<void(std::span<const UsdPrim>)>& visit) {
+  void parse(const std::function<double(const UsdPrim&)>& time_of,
+             const std::function<void(std::span<const UsdPrim>)>& visit) {
     std::vector<UsdPrim> prims(1);
-    std::string previous;
-    for (std::string token; !(token = scanner_.next()).empty(); previous = token) {
+    std::string token(scanner_.next());
+    if (token == "(") {
+      read_metadata(prims[0]);
+      token = scanner_.next();
+    }
+    time_ = time_of(prims[0]);
+    for (std::array<std::string, 2> earlier; !token.empty(); token = scanner_.next()) {
+      const auto& [type, name] = earlier;
       if (token == "def" || token == "over" || token == "class") {
-        heading_ = {};
-      } else if (token == "=" && previous.ends_with(".timeSamples")) {
-        prims.back().values[previous.substr(0, previous.rfind('.'))] = samples();
-      } else if (token == "=") {
-        prims.back().values.try_emplace(previous, value(true));
-      } else if (token == "(" && !previous.empty()) {  // Metadata; the stage's own comes first.
-        rest_of_value(token, false);
-      } else if (token == "{") {
         check_limit(count(prims), limits::nesting);
-        prims.push_back(std::exchange(heading_, {}));
+        prims.push_back(read_heading(token));
+      } else if (token == "=") {
+        read_property(type, name, prims.back());
+      } else if (token == "(") {  // The metadata of a property.
+        rest_of_value(token, false);
       } else if (token == "}") {
         if (prims.size() == 1) scanner_.fail("a '}' closes nothing");
         visit(prims);
         prims.pop_back();
-      } else if (token.starts_with('"')) {
-        heading_ = {previous, token.substr(1, token.size() - 2)};
       }
+      if (token != "[" && token != "]") earlier = {std::move(earlier[1]), token};
     }
     if (prims.size() > 1) scanner_.fail("the file ends early");
   }
 
  private:
-  UsdPrim::Value value(bool keep) { return rest_of_value(scanner_.next(), keep); }
+  std::string_view next() {
+    const std::string_view token = scanner_.next();
+    if (token.empty()) scanner_.fail("the file ends early");
+    return token;
+  }
+
+  /// Up to and with its '{'.
+  UsdPrim read_heading(const std::string& specifier) {
+    UsdPrim prim{specifier};
+    for (std::string token; (token = next()) != "{";) {
+      if (token == "(") {
+        read_metadata(prim);
+      } else if (is_string(token)) {
+        prim.name = token.substr(1, token.size() - 2);
+      } else {
+        prim.type = token;
+      }
+    }
+    return prim;
+  }
+
+  /// After its '('.
+  void read_metadata(UsdPrim& prim) {
+    std::string key;
+    for (std::string token; (token = next()) != ")"; key = token) {
+      if (token == "=") prim.values[key] = value(true);
+      if (token == "(") rest_of_value(token, false);
+    }
+  }
+
+  void read_property(const std::string& type, const std::string& name, UsdPrim& prim) {
+    if (type == "variantSet") {
+      prim.values[type] = value(false);
+    } else if (name.ends_with(".timeSamples")) {
+      read_samples(type, name.substr(0, name.rfind('.')), prim);
+    } else {
+      prim.values.try_emplace(name, value(true));  // Samples take precedence.
+    }
+  }
+
+  static bool is_string(std::string_view token) { return token[0] == '"' || token[0] == '\''; }
+
+  UsdPrim::Value value(bool keep) { return rest_of_value(next(), keep); }
 
   UsdPrim::Value rest_of_value(std::string_view token, bool keep) {
     UsdPrim::Value result;
-    for (int depth = 0;; token = scanner_.next()) {
-      if (token.empty()) scanner_.fail("the file ends early");
+    for (int depth = 0;; token = next()) {
       const char first = token[0];
       float number = 0;
       if (first == '(' || first == '[' || first == '{') {
         ++depth;
       } else if (first == ')' || first == ']' || first == '}') {
         --depth;
-      } else if (keep && first == '"') {
-        result.texts.emplace_back(token.substr(1, token.size() - 2));
       } else if (keep && std::from_chars(token.begin(), token.end(), number).ptr == token.end()) {
         result.numbers.push_back(number);
+      } else if (keep && token != "None") {
+        result.texts.emplace_back(is_string(token) ? token.substr(1, token.size() - 2) : token);
       }
       if (depth <= 0) return result;
     }
   }
 
-  UsdPrim::Value samples() {
-    if (scanner_.next() != "{") scanner_.fail("expected '{' before time samples");
-    UsdPrim::Value kept;
-    int index = 0;
-    for (std::string_view time; (time = scanner_.next()) != "}"; ++index) {
-      if (!time.ends_with(':') && scanner_.next() != ":") scanner_.fail("expected a time and ':'");
-      UsdPrim::Value sample = value(index <= frame_);
-      if (index <= frame_) kept = std::move(sample);
+  void read_samples(const std::string& type, const std::string& name, UsdPrim& prim) {
+    if (next() != "{") scanner_.fail("expected '{' before time samples");
+    std::optional<std::pair<double, double>> span;
+    for (std::string word; (word = next()) != "}";) {
+      const bool has_colon = word.ends_with(':');
+      const std::optional<double> time =
+          try_number(word.substr(0, word.size() - (has_colon ? 1 : 0)));
+      if (!time || (!has_colon && next() != ":")) scanner_.fail("expected a time and ':'");
+      if (span && *time <= span->second) scanner_.fail("time samples are out of order");
+      const bool is_needed = !span || span->second < time_;
+      UsdPrim::Value sample = value(is_needed);
+      if (!span || *time <= time_) {
+        prim.values[name] = std::move(sample);
+      } else if (is_needed) {
+        prim.values[name] = blended(std::move(prim.values[name]), sample,
+                                    (time_ - span->second) / (*time - span->second), type);
+      }
+      span = {span ? span->first : *time, *time};
     }
-    kept.samples = index;
-    return kept;
+    if (span && span->second > span->first) prim.spans[name] = *span;
   }
 
   Scanner scanner_;
-  int frame_;
-  UsdPrim heading_;
+  double time_ = 0;
 };
 
 }  // namespace
@@ -167,13 +225,20 @@ std::span<const float> UsdPrim::numbers(const std::string& key) const {
   return values.contains(key) ? values.at(key).numbers : std::span<const float>();
 }
 
+std::optional<double> UsdPrim::number(const std::string& key) const {
+  if (numbers(key).empty()) return std::nullopt;
+  // The decimal that was written, rather than the float that is nearest to it.
+  return try_number(fmt::format("{}", numbers(key)[0])).value_or(numbers(key)[0]);
+}
+
 std::string UsdPrim::text(const std::string& key, const std::string& absent) const {
   return values.contains(key) && !values.at(key).texts.empty() ? values.at(key).texts[0] : absent;
 }
 
-void parse_usda(const std::filesystem::path& path, int frame,
+void parse_usda(const std::filesystem::path& path,
+                const std::function<double(const UsdPrim&)>& time_of,
                 const std::function<void(std::span<const UsdPrim>)>& visit) {
-  Parser(path, frame).parse(visit);
+  Parser(path).parse(time_of, visit);
 }
 
 }  // namespace muslin

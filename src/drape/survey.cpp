@@ -5,6 +5,7 @@
 #include "core/statistics.hpp"
 #include "drape/hem.hpp"
 #include "drape/rig.hpp"
+#include "drape/scale_check.hpp"
 #include "geometry/polygon.hpp"
 #include "image/circle.hpp"
 #include "muslin/error.hpp"
@@ -15,7 +16,6 @@ namespace {
 // Relative standard errors of a scale, by where it comes from.
 constexpr double typed_error = 0.005;
 constexpr double bare_disc_error = 0.005;
-constexpr double covered_disc_error = 0.015;
 
 void check(const PhotoSettings& settings) {
   check(settings.rig);
@@ -138,15 +138,16 @@ Surveyed Survey::measure(const Photo& photo, const std::optional<Photo>& mask) c
   const Outline outline =
       find_specimen(mask ? *mask : photo, aids_.background && !mask ? &*aids_.background : nullptr,
                     settings_.rig, view);
-  if (!view) {
-    const std::optional<double> radius = disc_within(photo.grey, outline.pixels);
-    if (!radius) {
+  const bool has_scale = view.has_value();
+  if (!has_scale) {
+    const std::optional<Circle> disc = disc_within(photo.grey, outline.pixels);
+    if (!disc) {
       throw Error(
           "its scale is unknown; give one such as --scale 1.4mm/px, or a photo of the bare disc "
           "with "
           "--scale-from, or lay the markers of `muslin template` beside the disc");
     }
-    view = overhead(photo, settings_.rig.disc / 2 / *radius, covered_disc_error);
+    view = overhead(photo, settings_.rig.disc / 2 / disc->radius, covered_disc_error);
     warnings.push_back(
         fmt::format("its scale of {} is from the disc that shows through; check the dashed circle "
                     "in a --report",
@@ -158,6 +159,10 @@ Surveyed Survey::measure(const Photo& photo, const std::optional<Photo>& mask) c
   result.drape = muslin::measure(hem.outline, settings_.rig);
   result.drape.scale_error = settings_.scale_error.value_or(view->error);
   result.drape.warnings = std::move(warnings);
+  if (has_scale && view->error > 0 && !mask) {
+    check_against_disc(photo.grey, outline.pixels, *view, settings_.rig, result.drape);
+  }
+  check_against_specimen(hem.outline, settings_.rig, result.drape);
   add_warnings(outline, hem, settings_.rig, result.drape);
   return result;
 }

@@ -42,6 +42,7 @@ class CurveReader {
         if (const auto mode = strain_mode(layout_.headings[own])) read_pair(own, column, *mode);
       }
     }
+    if (!used_.empty()) warn_of_unused(sheet_, layout_, used_, warnings_);
     return curves_;
   }
 
@@ -72,6 +73,7 @@ class CurveReader {
   }
 
   void read_pair(int strains, int forces, int weft_mode) {
+    used_.insert({strains, forces});
     const CurveKind& kind = curve_kind(weft_mode);
     const Vec2 units{unit_of(strains, kind.strain), unit_of(forces, kind.force)};
     std::map<Grain, std::vector<Vec2>> by_thread;
@@ -123,6 +125,7 @@ class CurveReader {
   Layout layout_;
   std::vector<std::string>& warnings_;
   ByMode<std::vector<Vec2>> curves_;
+  std::set<int> used_;  // Columns
 };
 
 }  // namespace

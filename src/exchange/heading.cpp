@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include <functional>
+#include "core/math.hpp"
 #include "core/text.hpp"
 
 namespace muslin {
@@ -16,6 +18,7 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> cho
 std::vector<std::string> words_in(std::string text) {
   for (const auto& [from, to] : {std::pair("µ", "u"),
                                  {"μ", "u"},
+                                 {"Μ", "u"},  // The capital of either.
                                  {"²", "2"},
                                  {"¹", "1"},
                                  {"³", "3"},
@@ -28,6 +31,7 @@ std::vector<std::string> words_in(std::string text) {
                                  {"º", " deg "},
                                  {"%", " pct "},
                                  {"x10-", "10-"},
+                                 {"X10-", "10-"},
                                  {"10-", " 10e"}}) {
     text = replace_all(text, from, to);
   }
@@ -75,14 +79,14 @@ std::string text_above(const Sheet& sheet, const std::vector<int>& heading_rows,
 }  // namespace
 
 Grain thread_named(std::string_view word) {
-  if (is_among(word, {"warp", "warpwise", "wale", "wales", "lengthwise", "md"})) {
+  if (is_among(word, {"warp", "warpwise", "wale", "wales", "lengthwise", "md", "kette"})) {
     return Grain::warp;
   }
-  if (is_among(word,
-               {"weft", "weftwise", "course", "courses", "fill", "filling", "crosswise", "cd"})) {
+  if (is_among(word, {"weft", "weftwise", "course", "courses", "fill", "filling", "crosswise", "cd",
+                      "schuss"})) {
     return Grain::weft;
   }
-  if (is_among(word, {"bias"})) return Grain::bias;
+  if (is_among(word, {"bias", "diagonal"})) return Grain::bias;
   return is_among(word, {"mean", "average", "avg"}) ? Grain::mean : Grain::unstated;
 }
 
@@ -90,6 +94,7 @@ Heading::Heading(std::string_view own_text) : text(trim(own_text)) {
   for (std::string& word : words_in(text)) {
     if (const Grain named = thread_named(word); named != Grain::unstated) {
       if (thread == Grain::unstated || named != Grain::mean) thread = named;
+      says_mean = says_mean || named == Grain::mean;
     } else if (is_among(word, {"kes", "kesf", "kesfb", "kawabata"})) {
       instrument = "kes";
     } else if (is_among(word, {"fast", "sirofast"})) {
@@ -104,14 +109,15 @@ bool Heading::has(std::initializer_list<std::string_view> any) const {
   return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, any); });
 }
 
-Layout::Layout(const Sheet& sheet) {
+Layout::Layout(const Sheet& sheet) : titles(sheet.titles()) {
+  const std::size_t earlier_titles = titles.size();
   // A title may hold a number too, such as a date.
   int most = 0;
   for (int row = 0; row < sheet.rows(); ++row) most = std::max(most, numbers_in(sheet, row));
   while (first_row < sheet.rows() && numbers_in(sheet, first_row) < std::min(most, 2)) ++first_row;
 
-  // A curve's first points may lack one of their two numbers.
-  while (most == 2 && first_row > 1 && numbers_in(sheet, first_row - 1) == 1) --first_row;
+  // The first fabrics, or a curve's first points, may lack all but one of their numbers.
+  while (most > 1 && first_row > 1 && numbers_in(sheet, first_row - 1) == 1) --first_row;
 
   constexpr int most_heading_rows = 4;
   std::vector<int> heading_rows;
@@ -120,7 +126,8 @@ Layout::Layout(const Sheet& sheet) {
     for (int column = 0; column < sheet.columns(); ++column) {
       filled += sheet.cell(row, column).empty() ? 0 : 1;
     }
-    const bool is_title = filled <= 1 || numbers_in(sheet, row) > 0 || !titles.empty() ||
+    const bool is_title = filled <= 1 || numbers_in(sheet, row) > 0 ||
+                          titles.size() > earlier_titles ||
                           heading_rows.size() == most_heading_rows;
     if (!is_title || (heading_rows.empty() && filled > 0)) {
       heading_rows.insert(heading_rows.begin(), row);
@@ -133,6 +140,26 @@ Layout::Layout(const Sheet& sheet) {
   for (int column = 0; column < sheet.columns(); ++column) {
     headings.emplace_back(text_above(sheet, heading_rows, column));
   }
+}
+
+void warn_of_unused(const Sheet& sheet, const Layout& layout, const std::set<int>& used,
+                    std::vector<std::string>& warnings) {
+  std::vector<std::string> unused;
+  for (int column = 0; column < sheet.columns(); ++column) {
+    int row = layout.first_row;  // The first that holds more than a direction.
+    while (row < sheet.rows() && (sheet.is_blank(row, column) ||
+                                  thread_named(sheet.cell(row, column)) != Grain::unstated))
+      ++row;
+    if (row == sheet.rows() || used.contains(column)) continue;
+    const std::string& heading = layout.headings[column].text;
+    unused.push_back(heading.empty() ? fmt::format("{} {}", sheet.column_noun(), column + 1)
+                                     : fmt::format("'{}'", heading));
+  }
+  if (unused.empty()) return;
+  warnings.push_back(fmt::format(
+      "{}: {} not used: {}", sheet.origin(),
+      counted(count(unused), sheet.column_noun()) + (unused.size() == 1 ? " is" : " are"),
+      fmt::join(unused, ", ")));
 }
 
 Grain thread_of_row(const Sheet& sheet, int row) {

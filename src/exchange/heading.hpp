@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Heading {
   std::string text;
   std::vector<std::string> words;  ///< In ASCII and in their own case, without those below.
   Grain thread = Grain::unstated;
+  bool says_mean = false;
   std::string instrument;  ///< "kes", "fast" or empty.
 };
 
@@ -34,6 +36,10 @@ struct Layout {
   std::vector<Heading> headings;  ///< By column.
   int first_row = 0;              ///< Of the data.
 };
+
+/// Lists the other columns that hold anything.
+void warn_of_unused(const Sheet& sheet, const Layout& layout, const std::set<int>& used,
+                    std::vector<std::string>& warnings);
 
 /// What a cell of that row says, that holds nothing but a direction.
 Grain thread_of_row(const Sheet& sheet, int row);

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "exchange/curve_table.hpp"
 #include "exchange/misprints.hpp"
+#include "exchange/other_values.hpp"
 #include "exchange/u3m.hpp"
 #include "exchange/value_table.hpp"
 #include "fabric/fabric.hpp"
@@ -45,11 +46,19 @@ bool join(Imported& fabric, const Imported& more) {
   const auto is_known = [&](const auto& entry) {
     return fabric.record.values.contains(entry.first);
   };
-  if (fabric.fabric.name != more.fabric.name || more.record.values.empty() ||
-      std::ranges::any_of(more.record.values, is_known)) {
+  const auto is_known_other = [&](const auto& entry) {
+    return fabric.others.contains(entry.first);
+  };
+  if (fabric.fabric.name != more.fabric.name ||
+      (more.record.values.empty() && more.others.empty()) ||
+      std::ranges::any_of(more.record.values, is_known) ||
+      std::ranges::any_of(more.others, is_known_other)) {
     return false;
   }
   fabric.record.values.insert(more.record.values.begin(), more.record.values.end());
+  fabric.record.scatter.insert(more.record.scatter.begin(), more.record.scatter.end());
+  fabric.others.insert(more.others.begin(), more.others.end());
+  fabric.notes.insert(fabric.notes.end(), more.notes.begin(), more.notes.end());
   if (fabric.fabric.weight == 0) fabric.fabric.weight = more.fabric.weight;
   if (!fabric.fabric.thickness) fabric.fabric.thickness = more.fabric.thickness;
   return true;
@@ -66,7 +75,7 @@ class Importer {
       fabrics_.push_back(read_u3m(path, result_.warnings));
       fabrics_.back().place = path;
     } else {
-      add_sheets(read_sheets(path), path);
+      add_sheets(read_sheets(path, result_.warnings), path);
     }
     for (int i = earlier; i < count(fabrics_); ++i) {
       Fabric& fabric = fabrics_[i].fabric;
@@ -91,11 +100,20 @@ class Importer {
   }
 
  private:
-  void add_sheets(const std::vector<Sheet>& sheets, const std::string& file) {
+  void add_sheets(std::vector<Sheet> sheets, const std::string& file) {
     bool found = false;
-    for (const Sheet& sheet : sheets) {
-      std::vector<Imported> own = read_value_table(sheet, settings_.instrument, result_.warnings);
-      found = !own.empty() || read_curve_table(sheet, curves_, result_.warnings) || found;
+    for (Sheet& sheet : sheets) {
+      const bool is_empty = sheet.columns() == 0;
+      const TitleBlock title = take_title_block(sheet, result_.warnings);
+      std::vector<Imported> own =
+          read_value_table(sheet, title, settings_.instrument, result_.warnings);
+      const bool has_curves = own.empty() && read_curve_table(sheet, curves_, result_.warnings);
+      if (has_curves && (title.weight || !title.name.empty())) curves_title_ = title;
+      if (own.empty() && !has_curves && !is_empty) {
+        result_.warnings.push_back(
+            sheet.origin() + ": this sheet has no table of values or curves, and is not used");
+      }
+      found = found || has_curves || !own.empty();
       warn_of_misprints(own, result_.warnings);
       const int earlier = count(fabrics_);
       for (Imported& more : own) {
@@ -106,11 +124,11 @@ class Importer {
       }
     }
     if (found) return;
-    throw Error(
-        fmt::format("{}: found no table; expected headings such as 'B warp (gf*cm2/cm)' and 'E100 "
-                    "weft (%)', or "
-                    "'extension (%)' and 'force (gf/cm)', above or beside numbers",
-                    file));
+    throw Error(fmt::format(
+        "{}: found no table{}; expected headings such as 'B warp (gf*cm2/cm)' and 'E100 "
+        "weft (%)', or "
+        "'extension (%)' and 'force (gf/cm)', above or beside numbers",
+        file, extension_of(file) == ".xlsx" ? " on a sheet that is shown" : ""));
   }
 
   void keep_only(const std::string& name) {
@@ -125,7 +143,10 @@ class Importer {
   void add_curves(const std::filesystem::path& file) {
     if (fabrics_.empty()) {
       const Fabric base = settings_.base.value_or(
-          Fabric{.name = file.stem(), .source = "Imported from " + file.filename().string()});
+          Fabric{.name = curves_title_.name.empty() ? file.stem().string() : curves_title_.name,
+                 .weight = curves_title_.weight.value_or(0),
+                 .thickness = curves_title_.thickness,
+                 .source = "Imported from " + file.filename().string()});
       fabrics_.push_back(
           {.fabric = base, .record = base.lab ? base.lab->record : LabRecord(), .place = file});
     }
@@ -146,12 +167,19 @@ class Importer {
           fmt::format("{}: '{}' has no weight; give one in the table, or such as --weight 150gsm",
                       imported.place, fabric.name));
     }
-    std::erase_if(imported.record.values, [&](const auto& entry) {
-      return !entry.first.starts_with(settings_.instrument);
-    });
+    const auto is_of_another = [&](const auto& entry) {
+      const bool has_instrument =
+          entry.first.starts_with("kes.") || entry.first.starts_with("fast.");
+      return has_instrument && !entry.first.starts_with(settings_.instrument);
+    };
+    std::erase_if(imported.record.values, is_of_another);
+    std::erase_if(imported.record.scatter, is_of_another);
+    std::erase_if(imported.others, is_of_another);
     try {
+      use_modulus(imported, fabric, result_.warnings);
       if (!imported.record.empty()) fabric = with_lab(fabric, imported.record);
       if (fabric.stretch.warp == 0) throw Error("it has no value that gives a stiffness");
+      use_bias_bending(imported, fabric, result_.warnings);
       check(fabric);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: '{}': {}", imported.place, fabric.name, error.what()));
@@ -168,6 +196,7 @@ class Importer {
   const ImportSettings& settings_;
   std::vector<Imported> fabrics_;
   LabRecord curves_;
+  TitleBlock curves_title_;
   Import result_;
 };
 

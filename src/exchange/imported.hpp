@@ -16,6 +16,9 @@ struct Imported {
 
   /// Of its values, by "kes.B.warp", "kes.G", "weight" and so on.
   std::map<std::string, std::string> places;
+
+  /// Values that a record has no place for, in SI: "fast.C.bias", "modulus.warp", "poisson".
+  std::map<std::string, double> others;
   std::vector<std::string> notes;  ///< For the head of its fabric file.
 };
 

@@ -20,6 +20,7 @@ JsonValue JsonValue::parse(std::string bytes, const std::string& file) {
     bytes = as_text(std::move(bytes));
     check_nesting(bytes);
   });
+  check_utf8(bytes, file);
   try {
     root.document_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(bytes));
   } catch (const nlohmann::json::exception& error) {

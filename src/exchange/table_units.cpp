@@ -18,6 +18,7 @@ namespace {
 constexpr auto families = std::to_array<std::string_view>({
     "% m/m mm/mm cm/cm",
     "deg rad",
+    "MPa GPa kPa Pa N/mm2 N/cm2 N/m2 psi",
     "mm cm um m in",
     "1/cm 1/m 1/mm",
     "g/m2 gsm mg/cm2 kg/m2 oz/yd2",
@@ -55,17 +56,16 @@ std::vector<std::string_view> units_for(const Quantity& quantity) {
   return {};
 }
 
-/// Whether it is a number or part of any unit, rather than a word of description.
+}  // namespace
+
 bool is_of_a_unit(const std::string& word) {
   constexpr std::string_view parts =
       " % pct percent fraction deg degree degrees rad m cm mm um in g gf mg kg kgf gsm oz yd n cn "
       "mn "
-      "un kn dan nm unm mnm nmm ncm cncm gfcm gcm j lb lbf dyn dyne pa kpa mpa per micron ";
+      "un kn dan nm unm mnm nmm ncm cncm gfcm gcm j lb lbf dyn dyne pa kpa mpa gpa psi per micron ";
   const std::string letters = to_lower(word.substr(0, word.find_first_of("0123456789")));
   return letters.empty() || parts.find(' ' + letters + ' ') != std::string_view::npos;
 }
-
-}  // namespace
 
 std::optional<double> unit_among(std::span<const std::string> words, const Quantity& quantity) {
   const std::vector<std::string_view> units = units_for(quantity);

@@ -14,11 +14,14 @@
 namespace muslin {
 namespace {
 
+constexpr Quantity modulus{"an elastic modulus", "Pa", "MPa GPa", 1e3, 1e12};
+
 /// What a heading names, before its instrument is known.
 struct Named {
   std::string_view name;
   Grain thread = Grain::unstated;
   std::vector<std::string> rest;  // The words that may hold its unit.
+  int number = 0;                 // After the symbol: a thread's or a replicate's.
 };
 
 std::optional<std::string_view> symbol_spelt(std::string_view word) {
@@ -41,27 +44,45 @@ std::optional<std::string_view> symbol_spelt(std::string_view word) {
   return std::nullopt;
 }
 
-/// Both instruments print 1 for the warp and 2 for the weft.
+/// Whether a word that could be a symbol is part of a unit: the grams of "G/M2", or degrees
+/// Celsius.
+bool is_unit_at(const Heading& heading, int index) {
+  if (index == 0) return false;
+  const std::string& word = heading.words[index];
+  const std::string after =
+      index + 1 < count(heading.words) ? to_lower(heading.words[index + 1]) : "";
+  return word == "g" || (word == "G" && (after == "m2" || after == "cm" || after == "cm2")) ||
+         (word == "C" && heading.words[index - 1] == "deg");
+}
+
 std::optional<Named> by_symbol(const Heading& heading) {
-  for (auto word = heading.words.begin(); word != heading.words.end(); ++word) {
-    const bool is_unit_of_grams = *word == "g" && word != heading.words.begin();
-    if (is_unit_of_grams) return std::nullopt;
-    Named named{.thread = heading.thread, .rest = {word + 1, heading.words.end()}};
-    std::string digit;
-    std::optional<std::string_view> name = symbol_spelt(*word);
-    if (!name && (word->ends_with('1') || word->ends_with('2'))) {
-      digit = word->back();
-      name = symbol_spelt(word->substr(0, word->size() - 1));
-    } else if (name && !named.rest.empty() && named.rest[0].size() == 1) {
-      digit = named.rest[0];
-      if (digit == "1" || digit == "2") named.rest.erase(named.rest.begin());
+  for (int index = 0; index < count(heading.words) && !is_unit_at(heading, index); ++index) {
+    const std::string& word = heading.words[index];
+    Named named{.thread = heading.thread,
+                .rest = {heading.words.begin() + index + 1, heading.words.end()}};
+    std::optional<std::string_view> name = symbol_spelt(word);
+    if (!name && (word.ends_with('1') || word.ends_with('2'))) {
+      named.number = word.back() - '0';
+      name = symbol_spelt(word.substr(0, word.size() - 1));
     }
     if (!name) continue;
-    if (digit == "1" || digit == "2") named.thread = digit == "1" ? Grain::warp : Grain::weft;
     named.name = *name;
     return named;
   }
   return std::nullopt;
+}
+
+/// Moves the first lone digit out of the words of the unit.
+void take_number(Named& named) {
+  const auto is_digit_alone = [](const std::string& word) {
+    return word.size() == 1 && is_digit(word[0]);
+  };
+  const auto number = std::ranges::find_if(named.rest, is_digit_alone);
+  if (named.number > 0 || number == named.rest.end()) return;
+  // After a unit, it is a power: "cm-1".
+  if (number != named.rest.begin() && is_of_a_unit(*(number - 1))) return;
+  named.number = (*number)[0] - '0';
+  named.rest.erase(number);
 }
 
 std::string_view described(const Heading& heading) {
@@ -73,6 +94,11 @@ std::string_view described(const Heading& heading) {
   if (bends && heading.has({"hysteresis"})) return "2HB";
   if (bends && is_stiffness) return "B";
   if (heading.has({"shear"}) && is_stiffness) return "G";
+  if (heading.has({"poisson", "poissons"})) return "poisson";
+  const bool is_stress = heading.has({"pa", "kpa", "mpa", "gpa", "psi", "mm2"});
+  const bool is_tensile =
+      heading.has({"e", "modulus"}) && !heading.has({"compression", "compressive"});
+  if (heading.has({"young", "youngs"}) || (is_stress && is_tensile)) return "modulus";
   return "";
 }
 
@@ -84,20 +110,34 @@ bool has_numbers(const Sheet& sheet, const Layout& layout, int column) {
   return false;
 }
 
-std::optional<Named> named_at(const Sheet& sheet, const Layout& layout, int column) {
-  const Heading& heading = layout.headings[column];
-  if (heading.has({"sd", "std", "stdev", "cv", "deviation", "min", "max"}) ||
-      !has_numbers(sheet, layout, column)) {
-    return std::nullopt;
-  }
+std::optional<Named> named_by(const Heading& heading) {
+  if (heading.has({"sd", "std", "stdev", "cv", "deviation", "min", "max"})) return std::nullopt;
   std::optional<Named> named = by_symbol(heading);
-  if (!named && !described(heading).empty()) {
+  if (!named && !described(heading).empty())
     named = {described(heading), heading.thread, heading.words};
-  }
-  if (named && named->thread == Grain::bias && named->name != "EB5" && named->name != "G") {
-    return std::nullopt;
-  }
+  if (named) take_number(*named);
   return named;
+}
+
+std::optional<Named> named_at(const Sheet& sheet, const Layout& layout, int column) {
+  return has_numbers(sheet, layout, column) ? named_by(layout.headings[column]) : std::nullopt;
+}
+
+/// Both instruments print 1 for the warp and 2 for the weft. But beside a thread's name, or where
+/// there is a third, numbers count replicates.
+Grain thread_of(const Named& named, const std::set<std::string_view>& with_a_third) {
+  const bool has_name = named.thread != Grain::unstated && named.thread != Grain::mean;
+  if (has_name || named.number == 0 || with_a_third.contains(named.name)) return named.thread;
+  return named.number == 1 ? Grain::warp : Grain::weft;
+}
+
+std::set<std::string_view> names_with_a_third(const Sheet& sheet, const Layout& layout) {
+  std::set<std::string_view> names;
+  for (int column = 0; column < sheet.columns(); ++column) {
+    const std::optional<Named> named = named_at(sheet, layout, column);
+    if (named && named->number > 2) names.insert(named->name);
+  }
+  return names;
 }
 
 std::vector<const LabSymbol*> symbols_called(std::string_view name) {
@@ -143,12 +183,26 @@ std::string_view key_of(const Named& named, std::string_view instrument) {
 
 const Quantity& quantity_of(std::string_view key) {
   if (key == "weight") return quantities::weight;
+  if (key == "modulus") return modulus;
+  if (key == "poisson") return quantities::poisson;
   return key == "thickness" ? quantities::thickness : lab_symbol(key).quantity;
+}
+
+bool is_used_on_bias(std::string_view key) {
+  constexpr auto keys =
+      std::to_array<std::string_view>({"kes.B", "fast.B", "fast.C", "modulus", "kes.G", "fast.G",
+                                       "fast.EB5", "weight", "thickness"});
+  return std::ranges::count(keys, key) > 0;
+}
+
+std::string_view value_named(const Heading& heading) {
+  const std::optional<Named> named = named_by(heading);
+  return named ? named->name : "";
 }
 
 int stiffness_columns(const Sheet& sheet, const Layout& layout) {
   constexpr auto names =
-      std::to_array<std::string_view>({"B", "C", "G", "EB5", "EM", "WT", "E100"});
+      std::to_array<std::string_view>({"B", "C", "G", "EB5", "EM", "WT", "E100", "modulus"});
   int found = 0;
   for (int column = 0; column < sheet.columns(); ++column) {
     const std::optional<Named> named = named_at(sheet, layout, column);
@@ -164,6 +218,7 @@ std::vector<ValueColumn> value_columns(const Sheet& sheet, const Layout& layout,
       instrument.empty() ? instrument_of_table(sheet, layout) : std::string(instrument);
   std::vector<ValueColumn> columns;
   std::set<std::string> assumed;
+  const std::set<std::string_view> with_a_third = names_with_a_third(sheet, layout);
   for (int index = 0; index < sheet.columns(); ++index) {
     const Heading& heading = layout.headings[index];
     const std::optional<Named> named = named_at(sheet, layout, index);
@@ -174,16 +229,20 @@ std::vector<ValueColumn> value_columns(const Sheet& sheet, const Layout& layout,
     try {
       const std::string_view key =
           key_of(*named, heading.instrument.empty() ? section : heading.instrument);
+      if (named->thread == Grain::bias && !is_used_on_bias(key)) continue;
       const Quantity& quantity = quantity_of(key);
       const std::optional<double> unit = unit_among(named->rest, quantity);
-      if (!unit && key.find('.') == std::string_view::npos) {
+      if (!unit && key.find('.') == std::string_view::npos && !quantity.si_unit.empty()) {
         throw Error(fmt::format("it has no unit, and labs use several; add one, such as ({})",
                                 usual_unit(quantity)));
       }
       if (!unit && !quantity.si_unit.empty()) {
         assumed.insert(fmt::format("{} in {}", named->name, quantity.si_unit));
       }
-      columns.push_back({index, key, named->thread, unit.value_or(unit_size(quantity.si_unit))});
+      std::string series = heading.text;
+      if (named->number > 0) std::erase_if(series, is_digit);
+      columns.push_back({index, key, thread_of(*named, with_a_third),
+                         unit.value_or(unit_size(quantity.si_unit)), series, heading.says_mean});
     } catch (const Error& error) {
       throw Error(fmt::format("{}: '{}': {}", sheet.place(layout.first_row - 1, index),
                               heading.text, error.what()));

@@ -5,104 +5,144 @@
 #include <algorithm>
 
 #include "core/math.hpp"
-#include "exchange/value_columns.hpp"
+#include "core/statistics.hpp"
+#include "exchange/row_labels.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
 namespace {
 
-/// One that calls itself so, or else the first that holds neither values nor directions.
-std::optional<int> name_column(const Sheet& sheet, const Layout& layout,
-                               std::span<const ValueColumn> values) {
-  std::optional<int> first;
-  for (int column = 0; column < sheet.columns(); ++column) {
-    const std::string& cell = sheet.cell(layout.first_row, column);
-    if (cell.empty() || thread_named(cell) != Grain::unstated ||
-        std::ranges::count(values, column, &ValueColumn::index) > 0) {
-      continue;
-    }
-    if (layout.headings[column].has({"name", "fabric", "sample", "code", "id", "specimen"})) {
-      return column;
-    }
-    if (!first && (column < values[0].index || !sheet.holds_number(layout.first_row, column))) {
-      first = column;
-    }
+/// One value of one fabric, as often as the table gives it.
+struct Series {
+  std::vector<double> values;
+  std::string place;  // Of the first.
+  bool is_mean = false;
+  const ValueColumn* last_column = nullptr;
+  int last_row = -1;
+};
+
+/// By key and thread. A value without a direction comes first.
+using Measurements = std::map<std::pair<std::string_view, Grain>, Series>;
+
+bool is_of_whole_fabric(std::string_view key) {
+  return key == "weight" || key == "thickness" || key == "poisson";
+}
+
+std::string name_of(std::string_view key, Grain thread) {
+  constexpr std::array suffixes{"", ".warp", ".weft", ".bias"};
+  return std::string(key) + suffixes.at(static_cast<int>(thread));
+}
+
+/// Returns whether the column's value is of use.
+bool add_value(const Sheet& sheet, const RowLabel& label, const ValueColumn& column, double value,
+               Measurements& measurements) {
+  const bool has_thread = column.thread != Grain::unstated && column.thread != Grain::mean;
+  Grain thread = has_thread ? column.thread : label.thread;
+  if (thread == Grain::bias && !is_used_on_bias(column.key)) return false;
+  const bool is_shear = column.key.ends_with(".G") || column.key == "fast.EB5";
+  if (is_of_whole_fabric(column.key) || (thread == Grain::bias && is_shear))
+    thread = Grain::unstated;
+  const bool is_mean = label.is_mean || column.is_mean;
+  const std::string place = sheet.place(label.row, column.index);
+  check_plausible(fmt::format("{}: {}", place, column.key), value, quantity_of(column.key));
+
+  Series& series = measurements[{column.key, thread}];
+  if (is_mean && !series.values.empty() && !series.is_mean) return true;
+  if (series.values.empty() || series.is_mean != is_mean)
+    series = {.place = place, .is_mean = is_mean};
+  // Two columns are replicates only if they differ by a number.
+  if (series.last_row == label.row && series.last_column->series != column.series) {
+    if (is_of_whole_fabric(column.key)) return false;
+    throw Error(fmt::format("{}: '{}' already has {}, at {}", place, label.name,
+                            name_of(column.key, thread), series.place));
   }
-  return first;
+  series.values.push_back(value);
+  series.last_column = &column;
+  series.last_row = label.row;
+  return true;
 }
 
-/// A value without a direction fills only what a directed one has not.
-void store(const ValueColumn& column, Grain thread, double value, const std::string& place,
-           Imported& imported) {
-  const bool is_own = column.key == "weight" || column.key == "thickness";
-  const bool is_directed = !is_own && (thread == Grain::warp || thread == Grain::weft);
-  std::string name(column.key);
-  if (is_directed) name += thread == Grain::warp ? ".warp" : ".weft";
-  const auto [earlier, is_new] = imported.places.emplace(name, place);
-  if (!is_new && is_own) return;
-  if (!is_new) {
-    throw Error(fmt::format("{}: '{}' already has {}, at {}", place, imported.fabric.name, name,
-                            earlier->second));
+/// A value without a direction stands for both threads, until one of them has its own.
+void set(Grain thread, std::optional<double> value, Reading& reading) {
+  if (thread != Grain::weft) reading.warp = value;
+  if (thread != Grain::warp) reading.weft = value;
+}
+
+void store(std::string_view key, Grain thread, const Series& series, Imported& imported) {
+  const std::string name = name_of(key, thread);
+  // A weight is often repeated in each of a fabric's rows, and then is no series.
+  const bool varies = std::ranges::min(series.values) < std::ranges::max(series.values);
+  const double value = varies ? mean(series.values, std::identity()) : series.values[0];
+  std::optional<double> spread;
+  if (series.values.size() > 1 && (varies || !is_of_whole_fabric(key))) {
+    spread = deviation(series.values, std::identity());
+    const std::string_view unit = usual_unit(quantity_of(key));
+    imported.notes.push_back(
+        fmt::format("{} is the mean of {} replicates, whose standard deviation is {}.", name,
+                    series.values.size(), format_quantity(*spread, unit, 3)));
   }
-  if (column.key == "weight") imported.fabric.weight = value;
-  if (column.key == "thickness") imported.fabric.thickness = value;
-  if (is_own) return;
-  Reading& reading = imported.record.values[column.key];
-  if (thread == Grain::warp || (!is_directed && !reading.warp)) reading.warp = value;
-  if (thread == Grain::weft || (!is_directed && !reading.weft)) reading.weft = value;
-}
-
-void read_row(const Sheet& sheet, int row, std::span<const ValueColumn> columns, Grain thread,
-              Imported& imported) {
-  for (const ValueColumn& column : columns) {
-    const std::optional<double> number = sheet.number(row, column.index);
-    if (!number) continue;
-    const std::string place = sheet.place(row, column.index);
-    check_plausible(fmt::format("{}: {}", place, column.key), *number * column.unit,
-                    quantity_of(column.key));
-    store(column, column.thread == Grain::unstated ? thread : column.thread, *number * column.unit,
-          place, imported);
+  imported.places[name] = series.place;
+  if (key == "weight") {
+    imported.fabric.weight = value;
+  } else if (key == "thickness") {
+    imported.fabric.thickness = value;
+  } else if (thread == Grain::bias || key.find('.') == std::string_view::npos) {
+    imported.others[name] = value;
+  } else {
+    set(thread, value, imported.record.values[key]);
+    set(thread, spread, imported.record.scatter[key]);
+    if (!imported.record.scatter[key].warp && !imported.record.scatter[key].weft)
+      imported.record.scatter.erase(key);
   }
 }
 
-/// Takes a final "warp" or "weft" off a name.
-Grain take_thread(std::string& name) {
-  const std::size_t last = name.find_last_of(" _-");
-  const Grain thread =
-      last == std::string::npos ? Grain::unstated : thread_named(name.substr(last + 1));
-  if (thread != Grain::warp && thread != Grain::weft) return Grain::unstated;
-  name.resize(last);
-  return thread;
-}
-
-std::vector<Imported> read_rows(const Sheet& sheet, const Layout& layout,
+std::vector<Imported> read_rows(const Sheet& sheet, const Layout& layout, const TitleBlock& title,
                                 std::string_view instrument, std::vector<std::string>& warnings) {
   const std::vector<ValueColumn> columns = value_columns(sheet, layout, instrument, warnings);
-  const std::optional<int> names = name_column(sheet, layout, columns);
+  if (columns.empty()) return {};
+  const RowLabels labels = label_rows(sheet, layout, columns, title, warnings);
   std::vector<Imported> fabrics;
-  for (int row = layout.first_row; row < sheet.rows(); ++row) {
-    const auto has_number = [&](const ValueColumn& own) {
-      return sheet.holds_number(row, own.index);
-    };
-    std::string name = names ? sheet.cell(row, *names) : "";
-    const bool is_summary = thread_named(name) == Grain::mean || name == "SD";
-    if (is_summary || std::ranges::none_of(columns, has_number)) continue;
-    const Grain in_name = take_thread(name);
-    const Grain thread = in_name == Grain::unstated ? thread_of_row(sheet, row) : in_name;
-    const bool goes_on = !fabrics.empty() && thread != Grain::unstated &&
-                         (name == fabrics.back().fabric.name || name.empty()) &&
-                         (names || thread != Grain::warp);
-    if (!goes_on) {
-      fabrics.push_back({.fabric = {.name = name}, .place = sheet.place(row, names.value_or(0))});
+  std::vector<Measurements> measurements;
+  std::set<int> used{labels.name_column.value_or(-1), labels.replicate_column.value_or(-1)};
+  std::set<std::string> unused_on_bias;
+  for (const RowLabel& label : labels.rows) {
+    if (label.fabric == count(fabrics)) {
+      fabrics.push_back({.fabric = {.name = label.name,
+                                    .weight = title.weight.value_or(0),
+                                    .thickness = title.thickness},
+                         .place = sheet.place(label.row, labels.name_column.value_or(0))});
+      measurements.emplace_back();
     }
-    read_row(sheet, row, columns, thread, fabrics.back());
+    for (const ValueColumn& column : columns) {
+      const std::optional<double> number = sheet.number(label.row, column.index);
+      if (!number) continue;
+      if (add_value(sheet, label, column, *number * column.unit, measurements[label.fabric])) {
+        used.insert(column.index);
+      } else if (label.thread == Grain::bias) {
+        unused_on_bias.insert(fmt::format("'{}'", layout.headings[column.index].text));
+      }
+    }
+  }
+  for (int i = 0; i < count(fabrics); ++i) {
+    for (const auto& [which, series] : measurements[i])
+      store(which.first, which.second, series, fabrics[i]);
+    if (fabrics[i].notes.empty()) continue;
+    warnings.push_back(
+        fmt::format("{}: '{}' has replicates; their means are taken, and their scatter is kept",
+                    fabrics[i].place, fabrics[i].fabric.name));
+  }
+  warn_of_unused(sheet, layout, used, warnings);
+  if (!unused_on_bias.empty()) {
+    warnings.push_back(fmt::format("{}: on the bias, these are not used: {}", sheet.origin(),
+                                   fmt::join(unused_on_bias, ", ")));
   }
   return fabrics;
 }
 
 }  // namespace
 
-std::vector<Imported> read_value_table(const Sheet& sheet, std::string_view instrument,
+std::vector<Imported> read_value_table(const Sheet& sheet, const TitleBlock& title,
+                                       std::string_view instrument,
                                        std::vector<std::string>& warnings) {
   const Sheet turned = sheet.transposed();
   const Layout by_rows(sheet);
@@ -118,8 +158,8 @@ std::vector<Imported> read_value_table(const Sheet& sheet, std::string_view inst
   const int in_rows = merit(sheet, by_rows);
   const int in_columns = merit(turned, by_columns);
   if (in_rows + in_columns == 0) return {};
-  return in_rows >= in_columns ? read_rows(sheet, by_rows, instrument, warnings)
-                               : read_rows(turned, by_columns, instrument, warnings);
+  return in_rows >= in_columns ? read_rows(sheet, by_rows, title, instrument, warnings)
+                               : read_rows(turned, by_columns, title, instrument, warnings);
 }
 
 }  // namespace muslin

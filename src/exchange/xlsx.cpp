@@ -9,6 +9,7 @@
 #include "core/place.hpp"
 #include "core/text.hpp"
 #include "exchange/archive.hpp"
+#include "exchange/number_format.hpp"
 #include "exchange/sheet.hpp"
 #include "muslin/error.hpp"
 
@@ -54,18 +55,20 @@ class Workbook {
       strings_.push_back(text_of(string));
     }
     const pugi::xml_node styles = root_of("xl/styles.xml");
-    std::map<int, bool> is_percentage{{9, true}, {10, true}};
+    std::map<int, NumberFormat> own_formats;
     for (const pugi::xml_node format : child(styles, "numFmts")) {
-      const std::string code = format.attribute("formatCode").value();
-      is_percentage[format.attribute("numFmtId").as_int()] =
-          replace_all(replace_all(code, "\\%", ""), "%\"", "").find('%') != std::string::npos;
+      own_formats[format.attribute("numFmtId").as_int()] =
+          NumberFormat(format.attribute("formatCode").value());
     }
     for (const pugi::xml_node style : children(child(styles, "cellXfs"), "xf")) {
-      percent_styles_.push_back(is_percentage[style.attribute("numFmtId").as_int()]);
+      const int id = style.attribute("numFmtId").as_int();
+      formats_.push_back(own_formats.contains(id) ? own_formats[id] : NumberFormat::built_in(id));
     }
+    counts_from_1904_ =
+        child(root_of("xl/workbook.xml"), "workbookPr").attribute("date1904").as_bool();
   }
 
-  std::vector<Sheet> sheets(const std::string& file) {
+  std::vector<Sheet> sheets(const std::string& file, std::vector<std::string>& warnings) {
     std::map<std::string, std::string> parts;
     for (const pugi::xml_node link : root_of("xl/_rels/workbook.xml.rels")) {
       const std::string target = link.attribute("Target").value();
@@ -77,8 +80,12 @@ class Workbook {
          children(child(root_of("xl/workbook.xml"), "sheets"), "sheet")) {
       const pugi::xml_attribute id =
           sheet.find_attribute([](pugi::xml_attribute own) { return local(own.name()) == "id"; });
-      result.emplace_back(fmt::format("{}[{}]", file, sheet.attribute("name").value()),
-                          rows_of(root_of(parts[id.value()])));
+      const std::string origin = fmt::format("{}[{}]", file, sheet.attribute("name").value());
+      if (sheet.attribute("state").as_string("visible") == std::string_view("visible")) {
+        result.emplace_back(origin, rows_of(root_of(parts[id.value()])));
+      } else {
+        warnings.push_back(origin + ": this sheet is hidden, and is not read");
+      }
     }
     return result;
   }
@@ -103,12 +110,16 @@ class Workbook {
     const pugi::xml_text value = child(cell, "v").text();
     if (type == "inlineStr") return text_of(child(cell, "is"));
     if (type == "s") return value.as_uint() < strings_.size() ? strings_[value.as_uint()] : "";
-    if (value.empty() && !child(cell, "f").empty()) return "a formula without its result";
-    const unsigned style = cell.attribute("s").as_uint();
-    if (type == "n" && !value.empty() && style < percent_styles_.size() && percent_styles_[style]) {
-      return fmt::format("{:.12g}%", 100 * to_number(value.get()));
+    if (value.empty()) {  // A formula that gives "" has the type of text.
+      return type == "str" || child(cell, "f").empty() ? "" : "a formula without its result";
     }
-    return value.get();
+    if (type == "b") return value.as_bool() ? "TRUE" : "FALSE";
+    if (type == "d") return replace_all(replace_all(value.get(), "T00:00:00", ""), "T", " ");
+    const std::optional<double> number = type == "n" ? try_number(trim(value.get())) : std::nullopt;
+    if (!number) return value.get();
+    const unsigned style = cell.attribute("s").as_uint();
+    return (style < formats_.size() ? formats_[style] : NumberFormat())
+        .text_of(*number, counts_from_1904_);
   }
 
   [[nodiscard]] std::vector<std::vector<std::string>> rows_of(pugi::xml_node worksheet) {
@@ -137,7 +148,8 @@ class Workbook {
   Archive archive_;
   std::map<std::string, pugi::xml_document> documents_;
   std::vector<std::string> strings_;
-  std::vector<bool> percent_styles_;
+  std::vector<NumberFormat> formats_;  // By style.
+  bool counts_from_1904_ = false;
   // In the sheets so far. Cells may share one long text, and sheets one part.
   std::int64_t cells_ = 0;
   std::size_t bytes_ = 0;
@@ -145,8 +157,9 @@ class Workbook {
 
 }  // namespace
 
-std::vector<Sheet> parse_xlsx(std::string bytes, const std::string& file) {
-  return with_place(file, [&] { return Workbook(std::move(bytes)).sheets(file); });
+std::vector<Sheet> parse_xlsx(std::string bytes, const std::string& file,
+                              std::vector<std::string>& warnings) {
+  return with_place(file, [&] { return Workbook(std::move(bytes)).sheets(file, warnings); });
 }
 
 }  // namespace muslin

@@ -39,8 +39,9 @@ struct Reading {
 
 /// What a lab measured.
 struct LabRecord {
-  std::map<std::string_view, Reading> values;  ///< By the key of a symbol.
-  ByMode<std::vector<Vec2>> curves;            ///< Strain and force in SI, in the order measured.
+  std::map<std::string_view, Reading> values;   ///< By the key of a symbol.
+  std::map<std::string_view, Reading> scatter;  ///< The standard deviation of those that are means.
+  ByMode<std::vector<Vec2>> curves;             ///< Strain and force in SI, in the order measured.
 
   [[nodiscard]] std::optional<double> mean(std::string_view key) const;
   [[nodiscard]] bool empty() const;

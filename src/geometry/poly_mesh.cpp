@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "geometry/bvh.hpp"
 #include "geometry/triangle.hpp"
+#include "geometry/twins.hpp"
 
 namespace muslin {
 namespace {
@@ -39,22 +39,6 @@ void triangulate_face(const PolyMesh& mesh, int face, std::vector<FaceTriangle>&
   }
 }
 
-/// For each vertex, the first that lies at its place.
-std::vector<int> first_twins(const std::vector<Vec3>& positions, double tolerance) {
-  std::vector<Box3> boxes(positions.size());
-  std::ranges::transform(positions, boxes.begin(),
-                         [](Vec3 position) { return box_around(position); });
-  const Bvh tree(boxes);
-  std::vector<int> twins(positions.size(), -1);
-  for (int vertex = 0; vertex < count(positions); ++vertex) {
-    if (twins[vertex] >= 0) continue;
-    tree.overlapping(box_around(positions[vertex], tolerance), vertex, [&](int other) {
-      if (twins[other] < 0) twins[other] = vertex;
-    });
-  }
-  return twins;
-}
-
 bool has_area(const std::array<Vec3, 3>& corners) {
   constexpr double thinnest = 1e-4;  // Height over length.
   const double longest = std::max({norm(corners[1] - corners[0]), norm(corners[2] - corners[1]),
@@ -79,21 +63,23 @@ std::vector<FaceTriangle> triangulate(const PolyMesh& mesh) {
   return triangles;
 }
 
-WeldedMesh weld(const PolyMesh& source) {
+WeldedMesh weld(const PolyMesh& source, Welding welding) {
   const std::vector<FaceTriangle> all = triangulate(source);
-  Box3 used;
-  for (const FaceTriangle& triangle : all) {
-    used = merged(used, bounds(gather(source.positions, triangle.vertices)));
-  }
-  const std::vector<int> twins =
-      first_twins(source.positions, all.empty() ? 0 : 1e-6 * diagonal(used));
+  Mesh loose{.positions = source.positions};
+  for (const FaceTriangle& triangle : all) loose.triangles.push_back(triangle.vertices);
+  std::vector<int> twins = first_twins(loose);
 
   WeldedMesh result{.leaders = std::vector<int>(source.positions.size(), -1)};
-  std::vector<bool> is_used(source.positions.size());
+  loose.triangles.clear();
   for (const FaceTriangle& triangle : all) {
     if (!has_area(gather(source.positions, gather(twins, triangle.vertices)))) continue;
     result.sources.push_back(triangle);
-    for (const int vertex : triangle.vertices) is_used[twins[vertex]] = true;
+    loose.triangles.push_back(triangle.vertices);
+  }
+  if (welding == Welding::seams) twins = sewn_twins(loose, twins);
+  std::vector<bool> is_used(source.positions.size());
+  for (const Triangle& triangle : loose.triangles) {
+    for (const int vertex : triangle) is_used[twins[vertex]] = true;
   }
   for (int vertex = 0; vertex < count(twins); ++vertex) {
     if (is_used[vertex]) {

@@ -23,7 +23,8 @@ struct PolyMesh {
   std::map<std::string, std::vector<int>>
       groups;  ///< The faces of each group, object and material.
   std::multimap<int, std::string>
-      obj_statements;  ///< The lines that named those, by the next face.
+      obj_statements;                           ///< The lines that named those, by the next face.
+  std::vector<std::string> material_libraries;  ///< What follows each "mtllib" of an OBJ.
 };
 
 PolyMesh as_poly_mesh(const Mesh& mesh);
@@ -47,7 +48,12 @@ struct WeldedMesh {
   int dropped_triangles = 0;
 };
 
-/// Joins vertices that lie within a millionth of the mesh's size.
-WeldedMesh weld(const PolyMesh& source);
+/// Which of the vertices that lie at one place are joined.
+enum class Welding {
+  seams,  ///< See sewn_twins().
+  all,    ///< Layers too. The states in checkpoints of format 1 are of such meshes.
+};
+
+WeldedMesh weld(const PolyMesh& source, Welding welding = Welding::seams);
 
 }  // namespace muslin

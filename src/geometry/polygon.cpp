@@ -28,6 +28,19 @@ Vec2 centroid(std::span<const Vec2> polygon) {
   return moment / signed_area(polygon);
 }
 
+std::pair<double, double> caliper_widths(std::span<const Vec2> polygon) {
+  constexpr int directions = 360;  // In half a turn.
+  std::pair<double, double> widths{INFINITY, 0};
+  for (int i = 0; i < directions; ++i) {
+    const Vec2 across = direction_at(pi * i / directions);
+    const auto place_of = [&](Vec2 point) { return dot(across, point); };
+    const auto [low, high] = std::ranges::minmax(polygon, {}, place_of);
+    const double width = place_of(high - low);
+    widths = {std::min(widths.first, width), std::max(widths.second, width)};
+  }
+  return widths;
+}
+
 std::vector<double> farthest_crossings(std::span<const Vec2> polygon, Vec2 centre, int angles) {
   std::vector<double> distances(angles);
   const double step = 2 * pi / angles;

@@ -83,7 +83,9 @@ SourceRips source_rips(const PolyMesh& source, const WeldedMesh& welded, const R
 PolyMesh ripped_mesh(const PolyMesh& whole, const Rips& rips, int frame) {
   if (rips.copies_by(frame) == 0) return whole;
   const int vertices = count(whole.positions);
-  PolyMesh mesh{.positions = whole.positions, .uvs = whole.uvs};
+  PolyMesh mesh{.positions = whole.positions,
+                .uvs = whole.uvs,
+                .material_libraries = whole.material_libraries};
   extend_to_copies(rips, vertices, mesh.positions);
   mesh.positions.resize(vertices + rips.copies_by(frame));
 

@@ -7,7 +7,12 @@
 
 namespace muslin {
 
-/// The radius of a dark disc that shows through a shape, in pixels.
-std::optional<double> disc_within(const Image& image, std::span<const Vec2> outline);
+struct Circle {
+  Vec2 centre;
+  double radius = 0;
+};
+
+/// A dark disc that shows through a shape, in pixels.
+std::optional<Circle> disc_within(const Image& image, std::span<const Vec2> outline);
 
 }  // namespace muslin

@@ -14,23 +14,6 @@ Image luma(const ColourImage& image) {
   return result;
 }
 
-Image upright(Image image, int orientation) {
-  if (orientation < 2 || orientation > 8) return image;
-  const bool transposes = orientation > 4;
-  const bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-  Image result = transposes ? Image(image.height, image.width) : Image(image.width, image.height);
-  for (int y = 0; y < result.height; ++y) {
-    for (int x = 0; x < result.width; ++x) {
-      const int column = transposes ? y : x;
-      const int row = transposes ? x : y;
-      result.row(y)[x] = image.row(flips_y ? image.height - 1 - row
-                                           : row)[flips_x ? image.width - 1 - column : column];
-    }
-  }
-  return result;
-}
-
 Picture shrunk(const ColourImage& image, int factor) {
   const ColourImage small{shrunk(image[0], factor), shrunk(image[1], factor),
                           shrunk(image[2], factor)};

@@ -11,9 +11,6 @@ using ColourImage = std::array<Image, 3>;
 
 Image luma(const ColourImage& image);
 
-/// Turned as an EXIF orientation from 1 to 8 says.
-Image upright(Image image, int orientation);
-
 /// Levels from 0 to 1, averaged over squares of `factor` pixels a side.
 Picture shrunk(const ColourImage& image, int factor);
 

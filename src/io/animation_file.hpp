@@ -12,9 +12,10 @@ namespace muslin {
 
 struct AnimatedMesh {
   std::string name;
-  PolyMesh mesh;    ///< In its own units.
-  double unit = 1;  ///< m
-  Rips rips;        ///< A frame has positions for the copies that exist in it.
+  PolyMesh mesh;                 ///< In its own units.
+  double unit = 1;               ///< m
+  Rips rips;                     ///< A frame has positions for the copies that exist in it.
+  std::filesystem::path folder;  ///< Of the mesh's file.
 };
 
 /// Meshes whose frames are fetched one at a time, so that memory does not grow with their number.

@@ -8,17 +8,9 @@
 
 #include "image/colour_image.hpp"
 #include "image/picture.hpp"
+#include "io/exif.hpp"
 
 namespace muslin {
-
-/// The tags of EXIF that matter here.
-struct CameraNotes {
-  int orientation = 1;
-  std::optional<double> focal;  ///< Over the picture's diagonal.
-};
-
-/// From the bytes that follow "Exif\0\0". Damaged ones give no notes.
-CameraNotes read_exif(std::string_view tiff);
 
 struct DecodedImage {
   ColourImage image;
@@ -31,12 +23,13 @@ struct DecodedImage {
 DecodedImage decode_png(std::string_view bytes);
 DecodedImage decode_jpeg(std::string_view bytes);
 DecodedImage decode_tiff(std::string_view bytes);
-DecodedImage decode_heif(std::string_view bytes);
+DecodedImage decode_heif(std::string_view file);
 
 /// Stores a row of pixels that are `stride` bytes apart, with red, green and blue first.
 void set_row(ColourImage& image, int y, const std::uint8_t* pixels, int stride);
 
 // Levels from 0 to 1 as they are stored, without decoding sRGB. `backdrop` is seen through a PNG.
+// The picture is turned upright.
 Picture decode_png_levels(std::string_view bytes, float backdrop);
 
 std::string encode_png(const Image& image, std::optional<double> scale = std::nullopt);

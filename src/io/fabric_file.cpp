@@ -75,7 +75,8 @@ Fabric parse_fabric(std::string_view text, const std::string& file) {
   const TomlTable root = TomlTable::parse(text, file);
   root.check_format(format_number);
   root.allow({"format", "name", "source", "weight", "thickness", "friction", "compression",
-              "poisson", "stretch", "bending", "curl", "irregular", "kes", "fast", "curves"});
+              "poisson", "stretch", "bending", "curl", "irregular", "kes", "fast", "scatter",
+              "curves"});
   LabRecord record = read_lab_tables(root);
   const bool lab_has_weight = record.mean("kes.W") && !root.has("weight");
   Fabric fabric{.name = root.optional_text("name").value_or(std::filesystem::path(file).stem()),

@@ -1,8 +1,6 @@
 #include "io/file.hpp"
 #include <fmt/core.h>
 #include <array>
-#include <fstream>
-#include <sstream>
 #include "core/encoding.hpp"
 #include "core/place.hpp"
 #include "core/text.hpp"
@@ -12,8 +10,16 @@ namespace muslin {
 
 namespace fs = std::filesystem;
 
-std::string read_bytes(const fs::path& path, const Limit& limit) {
+void for_each_block(const fs::path& path, const std::function<void(std::string_view)>& take) {
   const File file = open_file(path, "rb");
+  std::array<char, 65536> block{};
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
+    take({block.data(), size});
+  }
+  if (std::ferror(file.get()) != 0) fail_to("read", path);
+}
+
+std::string read_bytes(const fs::path& path, const Limit& limit) {
   std::string bytes;
   const auto check = [&](std::uintmax_t size) {
     with_place(path, [&] { check_limit(static_cast<double>(size), limit); });
@@ -23,12 +29,10 @@ std::string read_bytes(const fs::path& path, const Limit& limit) {
     check(size);
     bytes.reserve(size);
   }
-  std::array<char, 65536> block{};
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
-    check(bytes.size() + size);
-    bytes.append(block.data(), size);
-  }
-  if (std::ferror(file.get()) != 0) fail_to("read", path);
+  for_each_block(path, [&](std::string_view block) {
+    check(bytes.size() + block.size());
+    bytes += block;
+  });
   return bytes;
 }
 
@@ -47,19 +51,7 @@ std::string read_part(const fs::path& path, std::size_t offset, std::size_t size
 }
 
 std::string read_text(const fs::path& path, const Limit& limit) {
-  std::string bytes = read_bytes(path, limit);
-  return with_place(path, [&] { return as_text(std::move(bytes)); });
-}
-
-std::unique_ptr<std::istream> open_text(const fs::path& path) {
-  constexpr std::size_t sample = 1 << 20;
-  if (std::error_code unknown; fs::file_size(path, unknown) > sample && !unknown) {
-    const std::string start = read_part(path, 0, sample);
-    if (!has_byte_order_mark(start) && start.find('\n') != std::string::npos) {
-      return std::make_unique<std::ifstream>(path);
-    }
-  }
-  return std::make_unique<std::istringstream>(read_text(path, limits::file_bytes));
+  return as_text(read_bytes(path, limit));
 }
 
 std::string extension_of(const fs::path& path) { return to_lower(path.extension().string()); }

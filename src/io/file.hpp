@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <iosfwd>
+#include <functional>
 #include <memory>
 #include <string>
 #include "core/limits.hpp"
@@ -12,14 +12,15 @@ namespace muslin {
 
 std::string read_bytes(const std::filesystem::path& path, const Limit& limit = limits::file_bytes);
 
+/// Passes on a file of any size, in parts.
+void for_each_block(const std::filesystem::path& path,
+                    const std::function<void(std::string_view)>& take);
+
 /// Throws Error if the file does not reach that far.
 std::string read_part(const std::filesystem::path& path, std::size_t offset, std::size_t size);
 
-/// As UTF-8 with '\n' at the ends of lines, whatever the file has.
+/// As UTF-8 with '\n' at the ends of lines. It may hold stray bytes: see check_utf8().
 std::string read_text(const std::filesystem::path& path, const Limit& limit);
-
-/// The same for a file of any size, which is streamed if it is plain. A '\r' may precede a '\n'.
-std::unique_ptr<std::istream> open_text(const std::filesystem::path& path);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);

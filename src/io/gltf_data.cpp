@@ -1,10 +1,9 @@
 #include "io/gltf_data.hpp"
 #include <limits>
-#include "core/encoding.hpp"
 #include "core/limits.hpp"
-#include "core/text.hpp"
 #include "io/binary.hpp"
-#include "io/file.hpp"
+#include "io/gltf_compression.hpp"
+#include "io/gltf_loader.hpp"
 
 namespace muslin {
 namespace {
@@ -31,72 +30,44 @@ double component_at(std::string_view bytes, int type, bool normalised) {
   }
 }
 
-/// So that buffers in other files meet the same limits as any input.
-bool read_neighbour(std::vector<unsigned char>* out, std::string* /*error*/,
-                    const std::string& path, void* /*user*/) {
-  const std::string bytes = read_bytes(path);
-  out->assign(bytes.begin(), bytes.end());
-  return true;
-}
-
-bool load_model(std::string bytes, const std::string& folder, tinygltf::Model& model,
-                std::string& error) {
-  tinygltf::TinyGLTF loader;
-  loader.SetImageLoader([](auto... /*unused*/) { return true; }, nullptr);
-  const auto exists = [](const std::string& path, void* /*user*/) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored);
-  };
-  const auto as_it_is = [](const std::string& path, void* /*user*/) { return path; };
-  loader.SetFsCallbacks(
-      {.FileExists = exists, .ExpandFilePath = as_it_is, .ReadWholeFile = read_neighbour});
-  std::string warning;
-  if (!bytes.starts_with("glTF")) {
-    const std::string text = as_text(std::move(bytes));
-    check_nesting(text);
-    return loader.LoadASCIIFromString(&model, &error, &warning, text.data(), text.size(), folder);
-  }
-  // After 12 bytes come chunks: each has a length, a type and its content (glTF 2.0, 4.4.3).
-  std::string_view left = std::string_view(bytes).substr(std::min<std::size_t>(12, bytes.size()));
-  for (int chunk = 0; chunk == 0 || (chunk == 1 && !left.empty()); ++chunk) {
-    const std::size_t size = take<std::uint32_t>(left);
-    take<std::uint32_t>(left);
-    if (size > left.size()) throw Error("the file ends early");
-    if (chunk == 0) check_nesting(left.substr(0, size));
-    left.remove_prefix(size);
-  }
-  return loader.LoadBinaryFromMemory(&model, &error, &warning,
-                                     reinterpret_cast<const unsigned char*>(bytes.data()),
-                                     bytes.size(), folder);
-}
-
 }  // namespace
 
-GltfData::GltfData(std::string bytes, const std::filesystem::path& folder) {
-  std::string error;
-  bool loaded = false;
-  try {
-    loaded = load_model(std::move(bytes), folder, model_, error);
-  } catch (const std::logic_error& failure) {
-    error = failure.what();
+const tinygltf::Value* extension_in(const tinygltf::ExtensionMap& extensions,
+                                    const std::string& name) {
+  const auto found = extensions.find(name);
+  return found != extensions.end() && found->second.IsObject() ? &found->second : nullptr;
+}
+
+int whole_number_in(const tinygltf::Value& table, const std::string& key) {
+  if (!table.Has(key)) return 0;
+  const tinygltf::Value& value = table.Get(key);
+  if (!value.IsInt() || value.GetNumberAsInt() < 0) {
+    throw Error(fmt::format("an extension's '{}' is no whole number", key));
   }
-  if (!loaded) {
-    throw Error(fmt::format("unreadable glTF: {}", trim(error.substr(0, error.find('\n')))));
-  }
-  for (const std::string& extension : model_.extensionsRequired) {
-    if (extension.find("compression") != std::string::npos) {
-      throw Error(fmt::format("it needs {}; export it uncompressed", extension));
-    }
-  }
+  return value.GetNumberAsInt();
+}
+
+std::string text_in(const tinygltf::Value& table, const std::string& key) {
+  return table.Has(key) && table.Get(key).IsString() ? table.Get(key).Get<std::string>() : "";
+}
+
+std::string_view bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,
+                          std::size_t size) {
+  const auto& data = item(model.buffers, buffer, "buffer").data;
+  const std::string_view bytes(reinterpret_cast<const char*>(data.data()), data.size());
+  return bytes.substr(std::min(offset, bytes.size()), size);
+}
+
+GltfData::GltfData(std::string bytes, const std::filesystem::path& folder)
+    : model_(load_gltf(std::move(bytes), folder)) {
+  decompress(model_);
 }
 
 void GltfData::spend(double amount) { check_limit(spent_ += amount, limits::gltf_numbers); }
 
 std::vector<double> GltfData::viewed(const Layout& layout) const {
   const auto& view = item(model_.bufferViews, layout.view, "buffer view");
-  const auto& data = item(model_.buffers, view.buffer, "buffer").data;
-  std::string_view bytes(reinterpret_cast<const char*>(data.data()), data.size());
-  bytes = bytes.substr(std::min(view.byteOffset, bytes.size()), view.byteLength);
+  std::string_view bytes = bytes_of(model_, view.buffer, view.byteOffset, view.byteLength);
   bytes.remove_prefix(std::min(layout.offset, bytes.size()));
   const std::size_t size = tinygltf::GetComponentSizeInBytes(layout.type);
   const std::size_t stride = view.byteStride > 0 ? view.byteStride : size * layout.columns;

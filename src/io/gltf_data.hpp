@@ -16,6 +16,22 @@ const Item& item(const std::vector<Item>& items, double index, std::string_view 
   return items[static_cast<std::size_t>(index)];
 }
 
+// Extensions are trees of plain values.
+
+/// Null if the table does not have it.
+const tinygltf::Value* extension_in(const tinygltf::ExtensionMap& extensions,
+                                    const std::string& name);
+
+/// 0 if it is absent.
+int whole_number_in(const tinygltf::Value& table, const std::string& key);
+
+/// Empty if it is absent.
+std::string text_in(const tinygltf::Value& table, const std::string& key);
+
+/// As much of that part of a buffer as there is.
+std::string_view bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,
+                          std::size_t size);
+
 /// A glTF or GLB file's tables, and the numbers in its buffers. Errors do not name the file.
 class GltfData {
  public:

@@ -7,7 +7,9 @@
 #include "core/limits.hpp"
 #include "core/place.hpp"
 #include "io/file.hpp"
+#include "io/gltf_clips.hpp"
 #include "io/gltf_data.hpp"
+#include "io/gltf_uvs.hpp"
 
 namespace muslin {
 namespace {
@@ -19,12 +21,26 @@ Affine affine(std::span<const double> m) {
   return {{{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}}}, {m[12], m[13], m[14]}};
 }
 
+bool mirrors(const Mat3& linear) { return dot(linear[0], cross(linear[1], linear[2])) < 0; }
+
+/// The accessors of a node's instances under EXT_mesh_gpu_instancing, by Skeleton::Path.
+std::map<int, int> instance_accessors(const tinygltf::Node& node) {
+  std::map<int, int> accessors;
+  const tinygltf::Value* stated = extension_in(node.extensions, "EXT_mesh_gpu_instancing");
+  if (stated == nullptr || !stated->Has("attributes")) return accessors;
+  const std::array<std::string, 3> names{"TRANSLATION", "ROTATION", "SCALE"};
+  for (int path = 0; path < count(names); ++path) {
+    const tinygltf::Value& attributes = stated->Get("attributes");
+    if (attributes.Has(names[path])) accessors[path] = whole_number_in(attributes, names[path]);
+  }
+  return accessors;
+}
+
 class GltfImporter {
  public:
-  GltfImporter(GltfData& data, PolyMesh& mesh, Skeleton& skeleton)
-      : data_(data), model_(data.model()), mesh_(mesh), skeleton_(skeleton) {}
+  explicit GltfImporter(GltfData& data) : data_(data), model_(data.model()) {}
 
-  void run() {
+  std::pair<PolyMesh, Skeleton> run() && {
     check_counts();
     skeleton_.nodes.resize(model_.nodes.size());
     seen_.resize(model_.nodes.size());
@@ -32,10 +48,8 @@ class GltfImporter {
     for (const int root : item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes) {
       add_node(root, -1, 0);
     }
-    if (!model_.animations.empty()) {
-      for (const auto& channel : model_.animations[0].channels) add_track(channel);
-    }
     mesh_.positions = posed(skeleton_, 0, 0);
+    return {std::move(mesh_), std::move(skeleton_)};
   }
 
  private:
@@ -48,10 +62,13 @@ class GltfImporter {
     double faces = 0;
     for (const tinygltf::Node& node : model_.nodes) {
       if (node.mesh < 0) continue;
+      const std::map<int, int> instances = instance_accessors(node);
+      const double copies = instances.empty() ? 1 : rows(instances.begin()->second);
+      check_limit(copies, {limits::vertices.most, "instances"});
       for (const auto& primitive : item(model_.meshes, node.mesh, "mesh").primitives) {
         const auto& attributes = primitive.attributes;
-        vertices += attributes.contains("POSITION") ? rows(attributes.at("POSITION")) : 0;
-        faces += primitive.indices >= 0 ? rows(primitive.indices) / 3 : 0;
+        vertices += attributes.contains("POSITION") ? copies * rows(attributes.at("POSITION")) : 0;
+        faces += primitive.indices >= 0 ? copies * rows(primitive.indices) / 3 : 0;
         check_limit(vertices, limits::vertices);
         check_limit(faces, limits::faces);
       }
@@ -72,17 +89,40 @@ class GltfImporter {
     }
     const Values& scale = node.tracks[Skeleton::scale].rest;
     const Mat3 linear = node.matrix ? node.matrix->linear : scaling(scale[0] * scale[1] * scale[2]);
-    is_mirrored_[index] =
-        (dot(linear[0], cross(linear[1], linear[2])) < 0) != (parent >= 0 && is_mirrored_[parent]);
+    is_mirrored_[index] = mirrors(linear) != (parent >= 0 && is_mirrored_[parent]);
     if (source.mesh >= 0) {
       const tinygltf::Mesh& mesh = item(model_.meshes, source.mesh, "mesh");
       node.tracks[Skeleton::weights].rest = source.weights.empty() ? mesh.weights : source.weights;
-      for (const auto& primitive : mesh.primitives) add_primitive(index, mesh.name, primitive);
+      for (const Affine& instance : instances_of(source)) {
+        data_.spend(count(mesh.primitives));
+        for (const auto& primitive : mesh.primitives)
+          add_primitive(index, instance, mesh.name, primitive);
+      }
     }
     for (const int child : source.children) add_node(child, index, depth + 1);
   }
 
-  void add_primitive(int node, const std::string& mesh_name, const tinygltf::Primitive& primitive) {
+  /// Their places within the node. An ordinary node has one.
+  std::vector<Affine> instances_of(const tinygltf::Node& node) {
+    const std::map<int, int> accessors = instance_accessors(node);
+    if (accessors.empty()) return {Affine()};
+    const std::size_t copies = model_.accessors[accessors.begin()->second].count;
+    std::array<Values, 3> own{{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    std::map<int, Values> all;
+    for (const auto& [path, accessor] : accessors)
+      all[path] = data_.numbers(accessor, own[path].size() * copies);
+    std::vector<Affine> places;
+    for (std::size_t i = 0; i < copies; ++i) {
+      for (const auto& [path, values] : all) {
+        std::copy_n(&values[own[path].size() * i], own[path].size(), own[path].begin());
+      }
+      places.push_back(placement(own[0], own[1], own[2]));
+    }
+    return places;
+  }
+
+  void add_primitive(int node, const Affine& instance, const std::string& mesh_name,
+                     const tinygltf::Primitive& primitive) {
     const auto& attributes = primitive.attributes;
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !attributes.contains("POSITION")) return;
     Skeleton::Part part{.node = node, .positions = data_.vectors(attributes.at("POSITION"))};
@@ -96,11 +136,12 @@ class GltfImporter {
     Values& weights = skeleton_.nodes[node].tracks[Skeleton::weights].rest;
     weights.resize(std::max(weights.size(), part.morphs.size()));
     add_skin(model_.nodes[node].skin, attributes, part);
+    if (model_.nodes[node].skin < 0) part.joints[0].from_mesh = instance;
 
     const int first_face = count(mesh_.faces);
     add_faces(primitive, part.positions);
     // A node that mirrors also reverses the winding (glTF 2.0, 3.7.2.1). A skin ignores its node.
-    if (is_mirrored_[node] && model_.nodes[node].skin < 0) {
+    if (is_mirrored_[node] != mirrors(instance.linear) && model_.nodes[node].skin < 0) {
       for (PolyMesh::Face& face : std::span(mesh_.faces).subspan(first_face)) {
         std::swap(face[1], face[2]);
       }
@@ -119,13 +160,8 @@ class GltfImporter {
     const int first_vertex = count(mesh_.positions);
     const int first_uv = count(mesh_.uvs);
     mesh_.positions.resize(first_vertex + positions.size());
-    const bool has_uvs = primitive.attributes.contains("TEXCOORD_0");
-    const Values uvs =
-        has_uvs ? data_.numbers(primitive.attributes.at("TEXCOORD_0"), 2 * positions.size())
-                : Values();
-    for (std::size_t i = 0; i + 1 < uvs.size(); i += 2) {
-      mesh_.uvs.push_back({uvs[i], 1 - uvs[i + 1]});
-    }
+    const std::vector<Vec2> uvs = read_uvs(data_, primitive, positions.size());
+    mesh_.uvs.insert(mesh_.uvs.end(), uvs.begin(), uvs.end());
 
     Values indices(positions.size());
     std::iota(indices.begin(), indices.end(), 0);
@@ -138,7 +174,7 @@ class GltfImporter {
            {primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i, i + 1 + swap, i + 2 - swap}) {
         item(positions, indices[place], "vertex");
         const int vertex = static_cast<int>(indices[place]);
-        face.push_back({first_vertex + vertex, has_uvs ? first_uv + vertex : -1});
+        face.push_back({first_vertex + vertex, uvs.empty() ? -1 : first_uv + vertex});
       }
     }
   }
@@ -172,28 +208,18 @@ class GltfImporter {
         part.influences[i / 4].push_back({static_cast<int>(joints[i]), weights[i]});
       }
     }
-  }
-
-  void add_track(const tinygltf::AnimationChannel& channel) {
-    constexpr std::array<std::string_view, 4> paths{"translation", "rotation", "scale", "weights"};
-    const auto* path = std::ranges::find(paths, channel.target_path);
-    if (path == paths.end() || channel.target_node < 0) return;
-    item(model_.nodes, channel.target_node, "node");
-    Skeleton::Track& track = skeleton_.nodes[channel.target_node].tracks[path - paths.begin()];
-    const auto& sampler = item(model_.animations[0].samplers, channel.sampler, "sampler");
-    if (sampler.interpolation == "STEP") track.blend = Skeleton::Track::Blend::step;
-    if (sampler.interpolation == "CUBICSPLINE") track.blend = Skeleton::Track::Blend::cubic;
-    track.times = data_.numbers(sampler.input);
-    if (!std::ranges::is_sorted(track.times)) throw Error("an animation's times go backward");
-    const std::size_t per_key =
-        track.rest.size() * (track.blend == Skeleton::Track::Blend::cubic ? 3 : 1);
-    track.values = data_.numbers(sampler.output, per_key * track.times.size());
+    // Compression rounds the weights, and a sum other than 1 would scale the vertex's position.
+    for (std::vector<Skeleton::Influence>& influences : part.influences) {
+      double sum = 0;
+      for (const Skeleton::Influence& own : influences) sum += own.weight;
+      for (Skeleton::Influence& own : influences) own.weight /= sum > 0 ? sum : 1;
+    }
   }
 
   GltfData& data_;
   const tinygltf::Model& model_;
-  PolyMesh& mesh_;
-  Skeleton& skeleton_;
+  PolyMesh mesh_;
+  Skeleton skeleton_;
   std::vector<bool> seen_;
   std::vector<bool> is_mirrored_;  // By node.
 };
@@ -205,11 +231,22 @@ bool is_gltf(const std::filesystem::path& path) {
   return extension == ".gltf" || extension == ".glb";
 }
 
-Gltf::Gltf(const std::filesystem::path& path) {
+PolyMesh read_gltf_mesh(const std::filesystem::path& path) {
   std::string bytes = read_bytes(path);
-  with_place(path, [&] {
+  return with_place(path, [&] {
     GltfData data(std::move(bytes), path.parent_path());
-    GltfImporter(data, mesh_, skeleton_).run();
+    return GltfImporter(data).run().first;
+  });
+}
+
+Skeleton read_gltf_animation(const std::filesystem::path& path,
+                             std::span<const std::string> clips) {
+  std::string bytes = read_bytes(path);
+  return with_place(path, [&] {
+    GltfData data(std::move(bytes), path.parent_path());
+    Skeleton skeleton = GltfImporter(data).run().second;
+    play_clips(data, clips, skeleton);
+    return skeleton;
   });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <string>
 
 #include "geometry/poly_mesh.hpp"
 #include "geometry/skeleton.hpp"
@@ -9,18 +11,11 @@ namespace muslin {
 
 bool is_gltf(const std::filesystem::path& path);
 
-/// The triangles of a glTF or GLB file's scene, and its first animation.
-class Gltf {
- public:
-  explicit Gltf(const std::filesystem::path& path);
+/// The triangles of a glTF or GLB file's scene at rest, node after node. Nodes, meshes and
+/// materials are its groups. Its UVs are those at which its materials' textures are read.
+PolyMesh read_gltf_mesh(const std::filesystem::path& path);
 
-  /// At rest, node after node. Nodes, meshes and materials are its groups.
-  [[nodiscard]] const PolyMesh& mesh() const { return mesh_; }
-  [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
-
- private:
-  PolyMesh mesh_;
-  Skeleton skeleton_;
-};
+/// What moves those vertices, with the clips of those names; see play_clips().
+Skeleton read_gltf_animation(const std::filesystem::path& path, std::span<const std::string> clips);
 
 }  // namespace muslin

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 #include <libheif/heif.h>
 #include <memory>
+#include "core/place.hpp"
 #include "io/binary.hpp"
 #include "io/codecs.hpp"
+#include "io/heif_boxes.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -12,22 +14,27 @@ void check(heif_error error) {
   if (error.code != heif_error_Ok) throw Error(fmt::format("unreadable HEIC: {}", error.message));
 }
 
-std::optional<double> focal_of(const heif_image_handle* handle) {
+/// The library turns the picture upright, so EXIF's orientation must not be applied again.
+CameraNotes notes_of(const heif_image_handle* handle) {
   heif_item_id item = 0;
   if (heif_image_handle_get_list_of_metadata_block_IDs(handle, "Exif", &item, 1) < 1) {
-    return std::nullopt;
+    return {};
   }
   std::string bytes(heif_image_handle_get_metadata_size(handle, item), '\0');
-  if (bytes.size() < 4) return std::nullopt;
+  if (bytes.size() < 4) return {};
   check(heif_image_handle_get_metadata(handle, item, bytes.data()));
   std::string_view left = bytes;
   const std::size_t start = take<std::uint32_t>(left, std::endian::big);  // An offset comes first.
-  return read_exif(left.substr(std::min(start, left.size()))).focal;
+  CameraNotes notes = read_exif(left.substr(std::min(start, left.size())));
+  notes.orientation = 1;
+  return notes;
 }
 
 }  // namespace
 
-DecodedImage decode_heif(std::string_view bytes) {
+DecodedImage decode_heif(std::string_view file) {
+  const std::string bytes =
+      with_place("unreadable HEIC", [&] { return with_plain_references(std::string(file)); });
   const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(),
                                                                        heif_context_free);
   check(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(),
@@ -37,13 +44,12 @@ DecodedImage decode_heif(std::string_view bytes) {
   const std::shared_ptr<heif_image_handle> handle_owner(handle, heif_image_handle_release);
   check_image_size(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle));
   heif_image* picture = nullptr;
-  // The library turns it upright, so EXIF's orientation must not be applied again.
   check(heif_decode_image(handle, &picture, heif_colorspace_RGB, heif_chroma_interleaved_RGB,
                           nullptr));
   const std::shared_ptr<heif_image> picture_owner(picture, heif_image_release);
   DecodedImage decoded{allocate_image(heif_image_get_width(picture, heif_channel_interleaved),
                                       heif_image_get_height(picture, heif_channel_interleaved)),
-                       {.focal = focal_of(handle)}};
+                       notes_of(handle)};
   int stride = 0;
   const std::uint8_t* rows =
       heif_image_get_plane_readonly(picture, heif_channel_interleaved, &stride);

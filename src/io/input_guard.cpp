@@ -16,15 +16,19 @@ void InputGuard::note(const std::filesystem::path& input) {
   if (innermost == nullptr || !innermost->is_open_) return;
   std::error_code unknown;
   std::filesystem::path file = std::filesystem::canonical(input, unknown);
-  if (!unknown && innermost->inputs_.insert(file).second) {
-    innermost->ordered_.push_back(std::move(file));
-  }
+  if (unknown) return;
+  innermost->names_.insert(input);
+  if (innermost->inputs_.insert(file).second) innermost->ordered_.push_back(std::move(file));
+}
+
+bool InputGuard::is_input(const std::filesystem::path& file) {
+  std::error_code unknown;
+  return innermost != nullptr &&
+         innermost->inputs_.contains(std::filesystem::canonical(file, unknown));
 }
 
 void InputGuard::check(const std::filesystem::path& output) {
-  std::error_code unknown;
-  if (innermost != nullptr &&
-      innermost->inputs_.contains(std::filesystem::canonical(output, unknown))) {
+  if (is_input(output)) {
     throw Error(output.string() + ": the output would replace an input; give it another name");
   }
 }

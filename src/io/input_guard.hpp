@@ -22,7 +22,11 @@ class InputGuard {
   /// In the order in which they were first read.
   [[nodiscard]] const std::vector<std::filesystem::path>& inputs() const { return ordered_; }
 
+  /// The paths by which they were read, whose links are not followed.
+  [[nodiscard]] const std::set<std::filesystem::path>& names() const { return names_; }
+
   static void note(const std::filesystem::path& input);
+  static bool is_input(const std::filesystem::path& file);
 
   /// Throws Error if it is an input.
   static void check(const std::filesystem::path& output);
@@ -31,6 +35,7 @@ class InputGuard {
   InputGuard* outer_;
   std::set<std::filesystem::path> inputs_;
   std::vector<std::filesystem::path> ordered_;
+  std::set<std::filesystem::path> names_;
   bool is_open_ = true;
 };
 

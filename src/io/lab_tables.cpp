@@ -21,7 +21,12 @@ Reading read_reading(const TomlTable& table, const LabSymbol& symbol) {
           threads.optional_quantity("weft", symbol.quantity)};
 }
 
-void read_values(const TomlTable& root, std::string_view instrument, LabRecord& record) {
+using Readings = std::map<std::string_view, Reading>;
+
+enum class Statistic { mean, deviation };
+
+void read_values(const TomlTable& root, std::string_view instrument, Statistic statistic,
+                 Readings& readings) {
   const TomlTable table = root.table(instrument);
   std::vector<std::string_view> names;
   for (const LabSymbol& symbol : lab_symbols()) {
@@ -29,9 +34,10 @@ void read_values(const TomlTable& root, std::string_view instrument, LabRecord& 
   }
   table.allow(names);
   if (table.keys().empty()) root.fail(instrument, fmt::format("[{}] has no values", instrument));
-  for (const LabSymbol& symbol : lab_symbols()) {
+  for (LabSymbol symbol : lab_symbols()) {
     if (symbol.instrument() != instrument || !table.has(symbol.name())) continue;
-    record.values[symbol.key] = read_reading(table, symbol);
+    if (statistic == Statistic::deviation) symbol.quantity.lowest = 0;
+    readings[symbol.key] = read_reading(table, symbol);
   }
 }
 
@@ -83,7 +89,18 @@ std::string curve_text(int mode, std::span<const Vec2> points) {
 LabRecord read_lab_tables(const TomlTable& root) {
   LabRecord record;
   for (const std::string_view instrument : {"kes", "fast"}) {
-    if (root.has(instrument)) read_values(root, instrument, record);
+    if (root.has(instrument)) read_values(root, instrument, Statistic::mean, record.values);
+  }
+  if (root.has("scatter")) {
+    const TomlTable scatter = root.table("scatter");
+    scatter.allow({"kes", "fast"});
+    for (const std::string& instrument : scatter.keys()) {
+      read_values(scatter, instrument, Statistic::deviation, record.scatter);
+    }
+    for (const auto& [key, reading] : record.scatter) {
+      if (!record.values.contains(key))
+        root.fail("scatter", fmt::format("{} has a scatter, but no value", key));
+    }
   }
   if (root.has("curves")) read_curves(root.table("curves"), record);
   return record;
@@ -91,22 +108,26 @@ LabRecord read_lab_tables(const TomlTable& root) {
 
 std::string lab_tables_text(const LabRecord& record, const Sources& sources) {
   std::string text;
-  std::string_view open_table;
+  std::string open_table;
   const auto open = [&](std::string_view table) {
     if (table != open_table) text += fmt::format("\n[{}]\n", open_table = table);
   };
-  for (const LabSymbol& symbol : lab_symbols()) {
-    const auto found = record.values.find(symbol.key);
-    if (found == record.values.end()) continue;
-    open(symbol.instrument());
-    std::string remark(symbol.quantity.si_unit);
-    if (sources.contains(symbol.key)) {
-      remark += (remark.empty() ? "" : "; ") + sources.at(symbol.key);
+  const auto add = [&](const std::string& prefix, const Readings& readings,
+                       const Sources& origins) {
+    for (const LabSymbol& symbol : lab_symbols()) {
+      const auto found = readings.find(symbol.key);
+      if (found == readings.end()) continue;
+      open(prefix + std::string(symbol.instrument()));
+      std::string remark(symbol.quantity.si_unit);
+      if (origins.contains(symbol.key))
+        remark += (remark.empty() ? "" : "; ") + origins.at(symbol.key);
+      text += toml_line(
+          fmt::format("{} = {}", symbol.name(), reading_text(found->second, symbol.quantity)),
+          remark);
     }
-    text += toml_line(
-        fmt::format("{} = {}", symbol.name(), reading_text(found->second, symbol.quantity)),
-        remark);
-  }
+  };
+  add("", record.values, sources);
+  add("scatter.", record.scatter, {});
   for (const int mode : modes_in_order) {
     if (record.curves[mode].empty()) continue;
     open("curves");

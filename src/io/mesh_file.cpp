@@ -32,7 +32,7 @@ PolyMesh read_mesh(const std::filesystem::path& path) {
   if (extension == ".obj") {
     mesh = parse_obj(read_text(path, limits::file_bytes), path);
   } else if (is_gltf(path)) {
-    mesh = Gltf(path).mesh();
+    mesh = read_gltf_mesh(path);
   } else if (extension == ".ply" || extension == ".stl") {
     std::string bytes = read_bytes(path);
     mesh = with_place(

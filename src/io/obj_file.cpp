@@ -6,6 +6,7 @@
 #include <iterator>
 #include <set>
 
+#include "core/encoding.hpp"
 #include "core/limits.hpp"
 #include "core/math.hpp"
 #include "core/place.hpp"
@@ -18,8 +19,7 @@ namespace {
 class ObjParser {
  public:
   void read(std::string_view line) {
-    line = trim(line.substr(0, line.find('#')));
-    const std::vector<std::string_view> words = words_of(line);
+    const std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
     if (words.empty()) return;
     const auto number = [&](std::size_t i) {
       if (i >= words.size()) throw Error(fmt::format("too few numbers after '{}'", words[0]));
@@ -34,11 +34,9 @@ class ObjParser {
     } else if (keyword == "f") {
       add_face(std::span(words).subspan(1));
     } else if (keyword == "g" || keyword == "o" || keyword == "usemtl") {
-      std::set<std::string>& names = names_[keyword];
-      names = {std::string(trim(line.substr(words[0].size())))};
-      if (keyword == "g") check_limit(count(words) - 1, {100, "groups of one face"});
-      for (int i = 1; keyword == "g" && i < count(words); ++i) names.emplace(words[i]);
-      mesh.obj_statements.emplace(count(mesh.faces), line);
+      add_names(keyword, without_comment(line));
+    } else if (keyword == "mtllib") {
+      mesh.material_libraries.emplace_back(trim(without_comment(line).substr(keyword.size())));
     }
   }
 
@@ -52,6 +50,28 @@ class ObjParser {
           fmt::format("a face uses {} {}, but those before it are 1 to {}", kind, word, size));
     }
     return static_cast<int>(index > 0 ? index - 1 : size + index);
+  }
+
+  /// Of a statement that gives names. These may hold a '#', as "Material_#25" and "Material #25" of
+  /// 3ds Max do, so a comment there starts with a '#' that stands alone.
+  static std::string_view without_comment(std::string_view line) {
+    const std::vector<std::string_view> words = words_of(line);
+    const auto mark = std::ranges::find(words, "#");
+    if (mark != words.end()) line = trim(line.substr(0, mark->data() - line.data()));
+    check_utf8(line);
+    return line;
+  }
+
+  void add_names(const std::string& keyword, std::string_view line) {
+    const std::string_view text = trim(line.substr(keyword.size()));
+    std::set<std::string>& names = names_[keyword] = {std::string(text)};
+    names.emplace(trim(text.substr(0, text.find(" #"))));  // The rest may be a comment after all.
+    if (keyword == "g") {
+      const std::vector<std::string_view> words = words_of(text);
+      check_limit(count(words), {100, "groups of one face"});
+      for (const std::string_view word : words) names.emplace(word);
+    }
+    mesh.obj_statements.emplace(count(mesh.faces), line);
   }
 
   void add_face(std::span<const std::string_view> corners) {
@@ -93,25 +113,28 @@ PolyMesh parse_obj(std::string_view text, const std::string& file) {
   with_place(file, [&] { check_counts(text); });
   ObjParser parser;
   std::string statement;
-  for (int line = 1; !text.empty(); ++line) {
-    statement += trim(take_line(text));
-    if (statement.ends_with('\\') && !statement.starts_with('#') && !text.empty()) {
+  std::string_view left = text;
+  for (int line = 1; !left.empty(); ++line) {
+    statement += trim(take_line(left));
+    if (statement.ends_with('\\') && !statement.starts_with('#') && !left.empty()) {
       statement.back() = ' ';
       continue;
     }
     try {
-      parser.read(statement);
+      parser.read(trim(statement));
     } catch (const Error& error) {
       throw Error(fmt::format("{}:{}: {}", file, line, error.what()));
     }
     statement.clear();
   }
+  if (parser.mesh.positions.empty()) check_utf8(text, file);
   return std::move(parser.mesh);
 }
 
 std::string obj_text(const PolyMesh& mesh) {
   std::string text = "# Written by Muslin\n";
   const auto out = std::back_inserter(text);
+  for (const std::string& name : mesh.material_libraries) text += "mtllib " + name + '\n';
   for (const auto [x, y, z] : mesh.positions) {
     fmt::format_to(out, "v {:.12g} {:.12g} {:.12g}\n", x, y, z);
   }

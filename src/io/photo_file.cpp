@@ -12,6 +12,7 @@
 #include "drape/rig.hpp"
 #include "drape/survey.hpp"
 #include "image/field.hpp"
+#include "image/upright.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
 #include "io/input_guard.hpp"
@@ -39,7 +40,7 @@ Photo read_photo(const fs::path& path) {
     for (Image& plane : decoded.image) plane = upright(std::move(plane), decoded.notes.orientation);
     Photo photo(decoded.image);
     photo.scale = decoded.scale;
-    if (decoded.notes.focal) photo.focal = *decoded.notes.focal * norm(photo.size());
+    photo.focal = decoded.notes.focal_in_pixels(photo.size());
     return photo;
   });
 }

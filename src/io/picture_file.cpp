@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "core/place.hpp"
 #include "core/text.hpp"
+#include "image/upright.hpp"
 #include "io/codecs.hpp"
 #include "io/file.hpp"
 #include "io/numbered_files.hpp"
@@ -28,6 +29,11 @@ Picture decode_radiance(const std::string& bytes) {
   return picture;
 }
 
+Picture decode_jpeg_levels(std::string_view bytes) {
+  const DecodedImage decoded = decode_jpeg(bytes);
+  return upright(shrunk(decoded.image, 1), decoded.notes.orientation);
+}
+
 Picture decode(const std::string& bytes, Levels levels, float backdrop) {
   if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes);
   if (bytes.starts_with("#?")) return decode_radiance(bytes);
@@ -35,8 +41,7 @@ Picture decode(const std::string& bytes, Levels levels, float backdrop) {
   if (!is_png && !bytes.starts_with("\xff\xd8")) {
     throw Error("not a PNG, JPEG, EXR or Radiance picture");
   }
-  Picture picture =
-      is_png ? decode_png_levels(bytes, backdrop) : shrunk(decode_jpeg(bytes).image, 1);
+  Picture picture = is_png ? decode_png_levels(bytes, backdrop) : decode_jpeg_levels(bytes);
   if (levels == Levels::srgb) {
     for (Rgb& pixel : picture.pixels) pixel = each(pixel, from_srgb);
   }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "drape/rig.hpp"
+#include "image/upright.hpp"
 #include "io/codecs.hpp"
 #include "muslin/error.hpp"
 
@@ -75,6 +76,13 @@ std::vector<std::uint8_t> rows_with_opacity(const Reader& reader) {
   return rows;
 }
 
+CameraNotes notes_of(const Reader& reader) {
+  png_uint_32 size = 0;
+  png_bytep exif = nullptr;
+  png_get_eXIf_1(reader.png, reader.info, &size, &exif);
+  return read_exif({reinterpret_cast<const char*>(exif), size});
+}
+
 std::optional<double> stated_scale(const Reader& reader) {
   png_textp texts = nullptr;
   const int text_count = png_get_text(reader.png, reader.info, &texts, nullptr);
@@ -104,11 +112,7 @@ DecodedImage decode_png(std::string_view bytes) {
   std::vector<std::uint8_t> levels = rows_with_opacity(reader);
   flatten(levels);
   for (int y = 0; y < image[0].height; ++y) set_row(image, y, &levels[4UL * image[0].width * y], 4);
-  png_uint_32 size = 0;
-  png_bytep exif = nullptr;
-  png_get_eXIf_1(reader.png, reader.info, &size, &exif);
-  return {std::move(image), read_exif({reinterpret_cast<const char*>(exif), size}),
-          stated_scale(reader)};
+  return {std::move(image), notes_of(reader), stated_scale(reader)};
 }
 
 Picture decode_png_levels(std::string_view bytes, float backdrop) {
@@ -127,7 +131,7 @@ Picture decode_png_levels(std::string_view bytes, float backdrop) {
     };
     picture.pixels[i] = lerp(grey(backdrop), {level(0), level(1), level(2)}, level(3));
   }
-  return picture;
+  return upright(std::move(picture), notes_of(reader).orientation);
 }
 
 std::string encode_png(const Image& image, std::optional<double> scale) {

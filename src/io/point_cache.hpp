@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "muslin/encoding.hpp"
 #include "muslin/vector.hpp"
 
 namespace muslin {
@@ -14,18 +15,22 @@ class PointCache {
   /// The path is a PC2 file, or numbered meshes such as "body_####.obj".
   PointCache(std::filesystem::path path, int points);
 
-  [[nodiscard]] int frames() const { return frames_; }
+  /// That of its last sample. A PC2 file may have several samples in a frame, or skip frames.
+  [[nodiscard]] double last_frame() const { return (samples_ - 1) / samples_per_frame_; }
+  [[nodiscard]] int frames() const { return static_cast<int>(last_frame()) + 1; }
 
-  /// Linear between frames, and held after the last.
+  /// Linear between samples, and held after the last.
   std::vector<Vec3> at(double frame);
 
  private:
-  const std::vector<Vec3>& load(int frame);
+  const std::vector<Vec3>& load(int sample);
 
   std::filesystem::path path_;
   std::vector<std::filesystem::path> files_;
+  std::optional<std::string> encoding_ = StatedEncoding::current();  // The meshes are read later.
   int points_;
-  int frames_ = 0;
+  int samples_ = 0;
+  double samples_per_frame_ = 1;
   std::map<int, std::vector<Vec3>> loaded_;
 };
 

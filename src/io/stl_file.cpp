@@ -13,11 +13,13 @@ namespace {
 constexpr std::size_t stl_header = 80;
 constexpr std::size_t stl_facet = 50;
 
-/// Binary files may start with "solid" too, but the number of their facets has a zero byte.
-bool is_text_stl(std::string_view bytes) {
-  const std::string start(bytes.substr(0, stl_header + 4));
-  return to_lower(trim(as_utf8(start))).starts_with("solid") &&
-         (has_byte_order_mark(start) || start.find('\0') == std::string::npos);
+/// Binary files may start with "solid" too. In text, the bytes where they count their facets make a
+/// number of millions.
+bool is_binary_stl(std::string_view bytes) {
+  if (bytes.size() < stl_header + sizeof(std::uint32_t)) return false;
+  bytes.remove_prefix(stl_header);
+  const auto facets = take<std::uint32_t>(bytes);
+  return bytes.size() >= stl_facet * facets;
 }
 
 std::vector<Vec3> text_corners(std::string_view text) {
@@ -34,14 +36,13 @@ std::vector<Vec3> text_corners(std::string_view text) {
       corners.push_back({to_number(words[1]), to_number(words[2]), to_number(words[3])});
     });
   }
-  if (corners.size() % 3 != 0 || !has_ended) throw Error("the file ends early");
+  if (corners.size() % 3 != 0 || !has_ended) throw Error("the file ends early, or is no STL");
   return corners;
 }
 
 std::vector<Vec3> binary_corners(std::string_view bytes) {
-  bytes.remove_prefix(std::min(stl_header, bytes.size()));
+  bytes.remove_prefix(stl_header);
   const auto facets = take<std::uint32_t>(bytes);
-  if (bytes.size() < stl_facet * facets) throw Error("the file ends early, or is no STL");
   check_limit(3.0 * facets, limits::vertices);
   std::vector<Vec3> corners;
   for (std::size_t i = 0; i < facets; ++i) {
@@ -56,8 +57,9 @@ std::vector<Vec3> binary_corners(std::string_view bytes) {
 }  // namespace
 
 PolyMesh parse_stl(std::string bytes) {
-  PolyMesh mesh{.positions = is_text_stl(bytes) ? text_corners(to_lower(as_text(std::move(bytes))))
-                                                : binary_corners(bytes)};
+  PolyMesh mesh{.positions = is_binary_stl(bytes)
+                                 ? binary_corners(bytes)
+                                 : text_corners(to_lower(as_text(std::move(bytes))))};
   for (int first = 0; first < count(mesh.positions); first += 3) {
     mesh.faces.push_back({{first}, {first + 1}, {first + 2}});
   }

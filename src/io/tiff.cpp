@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <tiffio.h>
 #include <cstring>
+#include <map>
 #include <memory>
 #include "io/codecs.hpp"
 #include "muslin/error.hpp"
@@ -60,6 +61,41 @@ Value tag_of(TIFF* file, std::uint32_t tag) {
   return value;
 }
 
+/// The first number of any tag in the present directory; 0 if it has none.
+double number_in(TIFF* file, int tag) {
+  const TIFFField* field = TIFFFindField(file, tag, TIFF_ANY);
+  if (field == nullptr) return 0;
+  const TIFFDataType type = TIFFFieldDataType(field);
+  const auto read = [&]<typename Value>(Value value) -> double {
+    if (TIFFFieldPassCount(field) == 0) return TIFFGetField(file, tag, &value) == 1 ? value : 0;
+    std::uint32_t size = 0;  // A tag that the library does not know is a list.
+    const Value* values = nullptr;
+    const bool is_known = TIFFFieldReadCount(field) != TIFF_VARIABLE2;
+    return !is_known && TIFFGetField(file, tag, &size, &values) == 1 && size > 0 ? values[0] : 0;
+  };
+  const int size = TIFFFieldSetGetSize(field);  // In memory, which need not be as in the file.
+  if (type == TIFF_RATIONAL) return size == sizeof(double) ? read(0.0) : read(0.0F);
+  if (type != TIFF_SHORT && type != TIFF_LONG) return 0;
+  return size == sizeof(std::uint16_t) ? read(std::uint16_t()) : read(std::uint32_t());
+}
+
+/// Its directories may lie anywhere, while libexif reads only 64 kB. This leaves the picture's own.
+CameraNotes notes_of(TIFF* file) {
+  std::map<int, double> numbers;
+  const auto gather = [&] {
+    for (const int tag : camera_tags) {
+      if (const double number = number_in(file, tag); number > 0) numbers[tag] = number;
+    }
+  };
+  gather();
+  // Read as EXIF's, a directory loses the sizes that are shorts. As GPS's, each tag is kept as it
+  // is.
+  toff_t offset = 0;
+  if (TIFFGetField(file, TIFFTAG_EXIFIFD, &offset) == 1 && TIFFReadGPSDirectory(file, offset) == 1)
+    gather();
+  return notes_from(numbers);
+}
+
 /// The library's own conversion stops at inks of 8 bits.
 bool read_deep_inks(TIFF* file, ColourImage& image) {
   const std::size_t stride = tag_of<std::uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL);
@@ -75,7 +111,8 @@ bool read_deep_inks(TIFF* file, ColourImage& image) {
   return true;
 }
 
-bool read_colours(TIFF* file, int orientation, ColourImage& image) {
+bool read_colours(TIFF* file, ColourImage& image) {
+  const int orientation = tag_of<std::uint16_t>(file, TIFFTAG_ORIENTATION);
   std::vector<std::uint32_t> pixels(image[0].pixels.size());
   // Asked for the file's own orientation, it leaves the rows as they are.
   if (TIFFReadRGBAImageOriented(file, image[0].width, image[0].height, pixels.data(), orientation,
@@ -95,16 +132,13 @@ DecodedImage decode_tiff(std::string_view bytes) {
   Source source{bytes};
   const std::unique_ptr<TIFF, void (*)(TIFF*)> owner(open(source), TIFFClose);
   if (TIFF* file = owner.get()) {
-    DecodedImage decoded{
-        allocate_image(tag_of<std::uint32_t>(file, TIFFTAG_IMAGEWIDTH),
-                       tag_of<std::uint32_t>(file, TIFFTAG_IMAGELENGTH)),
-        {tag_of<std::uint16_t>(file, TIFFTAG_ORIENTATION), read_exif(bytes).focal}};
+    ColourImage image = allocate_image(tag_of<std::uint32_t>(file, TIFFTAG_IMAGEWIDTH),
+                                       tag_of<std::uint32_t>(file, TIFFTAG_IMAGELENGTH));
     const bool has_deep_inks =
         tag_of<std::uint16_t>(file, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED &&
         tag_of<std::uint16_t>(file, TIFFTAG_BITSPERSAMPLE) == 16;
-    if (has_deep_inks ? read_deep_inks(file, decoded.image)
-                      : read_colours(file, decoded.notes.orientation, decoded.image)) {
-      return decoded;
+    if (has_deep_inks ? read_deep_inks(file, image) : read_colours(file, image)) {
+      return {std::move(image), notes_of(file)};
     }
   }
   throw Error(fmt::format("unreadable TIFF: {}", source.complaint.data()));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/encoding.hpp"
 #include "core/limits.hpp"
 #include "core/place.hpp"
 #include "core/text.hpp"
@@ -30,6 +31,19 @@ void flatten(const toml::node& node, std::vector<const toml::node*>& leaves) {
   for (const toml::node& element : *node.as_array()) flatten(element, leaves);
 }
 
+/// With spaces in their place, so that stray bytes there stop nothing.
+std::string without_comments(std::string_view source) {
+  std::string text(source);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"' || text[at] == '\'') {
+      at = string_end(text, at);
+    } else if (text[at] == '#') {
+      while (at < text.size() && text[at] != '\n') text[at++] = ' ';
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 struct TomlTable::Node {
@@ -52,7 +66,9 @@ TomlTable TomlTable::from_file(const std::filesystem::path& path) {
   return parse(read_text(path, limits::settings_bytes), path);
 }
 
-TomlTable TomlTable::parse(std::string_view text, const std::string& file) {
+TomlTable TomlTable::parse(std::string_view source, const std::string& file) {
+  const std::string text = without_comments(source);
+  check_utf8(text, file);
   with_place(file, [&] { check_nesting(text); });
   try {
     const auto document = std::make_shared<const toml::table>(toml::parse(text));

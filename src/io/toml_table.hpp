@@ -18,7 +18,7 @@ namespace muslin {
 /// A table of a TOML file. Whatever is wrong with it is thrown as an Error with file and line.
 class TomlTable {
  public:
-  static TomlTable parse(std::string_view text, const std::string& file);
+  static TomlTable parse(std::string_view source, const std::string& file);
   static TomlTable from_file(const std::filesystem::path& path);
 
   /// Refuses a file whose `format` is newer than this. One without that key has format 1.

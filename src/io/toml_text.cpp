@@ -7,7 +7,7 @@ namespace muslin {
 
 std::string toml_string(std::string_view text) {
   std::string result = "\"";
-  for (const char c : as_utf8(std::string(text))) {
+  for (const char c : as_valid_utf8(text)) {
     if (c == '"' || c == '\\') result += '\\';
     result += is_control(c) ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
   }
@@ -15,7 +15,7 @@ std::string toml_string(std::string_view text) {
 }
 
 std::string toml_line(std::string_view content, std::string_view comment) {
-  std::string remark = as_utf8(std::string(comment));
+  std::string remark = as_valid_utf8(comment);
   std::erase_if(remark, is_control);
   if (remark.empty()) return fmt::format("{}\n", content);
   if (content.empty()) return fmt::format("# {}\n", remark);

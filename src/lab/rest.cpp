@@ -59,7 +59,7 @@ bool sink_to_rest(const Model& model, const Surfaces& surfaces, double overhang,
 
 Surfaces without_contact(const Model& model) {
   Surfaces surfaces;
-  surfaces.add(model.mesh, {.gap = 1, .self_contact = false});
+  surfaces.add(model.mesh, {.gap = 1}, {.self_contact = false});
   return surfaces;
 }
 

@@ -1,5 +1,6 @@
 #include "look/draft_file.hpp"
 #include <fmt/core.h>
+#include "core/encoding.hpp"
 #include "core/limits.hpp"
 #include "core/place.hpp"
 #include "core/text.hpp"
@@ -56,6 +57,7 @@ Draft read_draft(const std::string& name, const std::filesystem::path& folder,
   if (extension == ".wif" || text.find('[') != std::string::npos) {
     return parse_wif(text, path, warnings);
   }
+  check_utf8(text, path);
   std::vector<std::string> rows;
   for (const std::string_view row : split(text, '\n')) rows.emplace_back(row);
   return with_place(path, [&] { return draft_from_rows(rows); });

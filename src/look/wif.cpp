@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <bitset>
 #include <map>
+#include "core/encoding.hpp"
 #include "core/place.hpp"
 #include "core/text.hpp"
 #include "look/draft_file.hpp"
@@ -180,7 +181,10 @@ Draft parse_wif(std::string_view text, const std::string& file,
   const Wif wif(text, file);
   const std::map<int, Shafts> threading = wif.lists("threading");
   const std::map<int, Shafts> sheds = sheds_of(wif);
-  if (threading.empty()) throw Error(file + ": it has no [THREADING], so it is no weaving draft");
+  if (threading.empty()) {
+    check_utf8(text, file);
+    throw Error(file + ": it has no [THREADING], so it is no weaving draft");
+  }
   if (sheds.empty()) {
     throw Error(file + ": it has neither a [LIFTPLAN], nor a [TREADLING] with a [TIEUP]");
   }

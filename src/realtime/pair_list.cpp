@@ -41,7 +41,7 @@ PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out)
     if (is_cloth) areas.push_back(norm(area_vector(gather(mesh.positions, mesh.triangles[index]))));
   }
   spacing_ = std::sqrt(2 * quantile(areas, 0.5));
-  widest_range_ = std::ranges::max(surfaces.bodies, {}, &Body::gap).gap;
+  widest_range_ = surfaces.widest_gap();
   trees_ = {.cloth = cluster_tree(surfaces, triangles[0]),
             .colliders = cluster_tree(surfaces, triangles[1]),
             .bodies = surfaces.bodies,
@@ -97,8 +97,8 @@ void PairList::refit_trees(const Paths& paths, float skin) {
 void PairList::describe(Candidate& candidate, PairKind kind,
                         std::span<const Exemption> exemptions) const {
   if (is_exempt(candidate.points, kind == PairKind::vertex_face ? 1 : 2, exemptions)) return;
-  const Body& first = surfaces_.body_at(candidate.points[0]);
-  const Body& second = surfaces_.body_at(candidate.points[3]);
+  const ContactMaterial& first = surfaces_.materials[candidate.points[0]];
+  const ContactMaterial& second = surfaces_.materials[candidate.points[3]];
   candidate.range = range_between(first, second);
   candidate.friction = friction_between(first, second);
   const auto known = std::ranges::lower_bound(crossed_, candidate.points, {}, &Touch::points);

@@ -58,10 +58,11 @@ Model model_of(const ClothSetup& setup) {
 Surfaces surfaces_of(const ClothSetup& setup, const Model& model) {
   const double gap = default_gap(setup.fabric);
   Surfaces surfaces;
-  surfaces.add(setup.mesh, {.gap = gap,
-                            .stiffness = contact_stiffness(model.mass(0), gap),
-                            .friction = setup.fabric.friction.value_or(default_friction),
-                            .self_contact = setup.self_contact});
+  surfaces.add(setup.mesh,
+               {.gap = gap,
+                .stiffness = contact_stiffness(model.mass(0), gap),
+                .friction = setup.fabric.friction.value_or(default_friction)},
+               {.self_contact = setup.self_contact});
   for (const auto& [shape, friction] : setup.colliders) {
     check_plausible("friction", friction, quantities::friction);
     if (const auto* sphere = std::get_if<Sphere>(&shape)) {
@@ -70,7 +71,7 @@ Surfaces surfaces_of(const ClothSetup& setup, const Model& model) {
         throw Error("a sphere's radius must be from 0.1 mm to 1 km");
       }
       surfaces.add(weld(capsule_solid(sphere->center, sphere->center, sphere->radius)).mesh,
-                   {.friction = friction, .shape = Shape::capsule});
+                   {.friction = friction}, {.shape = Shape::capsule});
     } else {
       Mesh mesh = checked("a collider", std::get<Mesh>(shape));
       orient_outward(mesh);

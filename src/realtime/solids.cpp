@@ -25,7 +25,7 @@ Clearances clearances_of(const Surfaces& surfaces) {
   for (const Triangle& triangle : std::span(mesh.triangles).first(surfaces.cloth_triangles)) {
     const float span = square(allowed_stretch * radius_of(gather(mesh.positions, triangle))) / 2;
     for (const int corner : triangle) {
-      clearances.gaps[corner] = surfaces.body_at(corner).gap;
+      clearances.gaps[corner] = surfaces.materials[corner].gap;
       clearances.spans[corner] = std::max(clearances.spans[corner], span);
     }
   }
@@ -78,7 +78,7 @@ void Solids::add(const Surfaces& surfaces, const Triangle& triangle, std::array<
   for (int i = 0; i < 3; ++i) track.corners[i] = triangle[i] - surfaces.cloth_points;
   for (int i = 0; i < 2; ++i) track.local[i] = frame_of(corners) * (ends[i] - corners[0]);
   track.solid.radius = radius;
-  track.solid.friction = surfaces.body_at(triangle[0]).friction;
+  track.solid.friction = surfaces.materials[triangle[0]].friction;
 }
 
 void Solids::begin_frame(std::span<const Vec3> from, std::span<const Vec3> to, double duration) {

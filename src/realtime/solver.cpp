@@ -33,7 +33,7 @@ RealtimeSolver::RealtimeSolver(const Model& model, const Surfaces& surfaces,
     start.positions[i] = surfaces.mesh.positions[carrier_->sources[i]];
   }
   Surfaces own;
-  own.add(start, surfaces.bodies[0]);
+  own.add(start, surfaces.materials[0], surfaces.bodies[0]);
   carried_.resize(model.mesh.positions.size());
   is_held_.resize(start.positions.size());
   stepper_.emplace(carrier_->model, own, settings,

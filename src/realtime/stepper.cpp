@@ -68,6 +68,8 @@ Stepper::~Stepper() = default;
 
 Surfaces Stepper::reordered(Surfaces surfaces) const {
   const std::vector<Vec3> positions = surfaces.mesh.positions;
+  const std::vector<ContactMaterial> materials = surfaces.materials;
+  for (int i = 0; i < surfaces.cloth_points; ++i) surfaces.materials[i] = materials[vertices_[i]];
   std::ranges::sort(std::span(surfaces.body_of).first(surfaces.cloth_points));
   for (int point = 0; point < count(positions); ++point) {
     surfaces.mesh.positions[point] =

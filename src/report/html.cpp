@@ -43,7 +43,7 @@ figcaption { font-size: 12px; overflow-wrap: anywhere }
 }  // namespace
 
 std::string escaped(std::string_view text) {
-  std::string result = as_utf8(std::string(text));
+  std::string result = as_valid_utf8(text);
   std::erase_if(result, [](char c) { return is_control(c) && c != '\n'; });
   for (const auto& [from, to] :
        {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {

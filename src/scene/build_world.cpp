@@ -4,11 +4,12 @@
 #include "contact/collision.hpp"
 #include "contact/untangle.hpp"
 #include "core/limits.hpp"
-#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "geometry/triangle.hpp"
+#include "geometry/twins.hpp"
 #include "muslin/error.hpp"
+#include "scene/contact_materials.hpp"
 #include "scene/places.hpp"
 #include "scene/scene.hpp"
 
@@ -35,49 +36,35 @@ Model joined_model(const Scene& scene) {
   return model;
 }
 
-/// Gas and tearing press cloth on things far harder than its weight does. Its contacts then match
-/// the pull of a small strain on one cell.
-double stiffness_under_load(const Scene::Cloth& cloth) {
-  if (cloth.chambers.empty() && !cloth.cut.can_tear()) return 0;
-  const Mesh& mesh = cloth.welded.mesh;
-  const double area = mean(mesh.triangles, [&](const Triangle& own) {
-    return norm(area_vector(gather(mesh.positions, own)));
-  });
-  const Vec3 stretch = material_of(cloth.cut.fabrics[0]).stretch;
-  constexpr double strain = 0.003;
-  return strain * std::min(stretch.x, stretch.y) * std::sqrt(2 * area) / cloth.gap;
-}
-
 void add_surfaces(const Scene& scene, World& world) {
   for (const Scene::Cloth& cloth : scene.cloths) {
     const Mesh& mesh = cloth.welded.mesh;
     const int first = count(world.surfaces.mesh.positions);
-    double mass = 0;
-    for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
-      mass += world.model.mass(first + vertex);
-    }
     for (const auto& [pin, collider] : cloth.pins) {
       Pin& added = world.pins.emplace_back(pin);
       for (int& vertex : added.vertices) vertex += first;
     }
-    world.surfaces.add(
-        mesh, {.gap = cloth.gap,
-               .stiffness = std::max(contact_stiffness(mass / count(mesh.positions), cloth.gap),
-                                     stiffness_under_load(cloth)),
-               .friction = cloth.cut.fabrics[0].friction.value_or(default_friction),
-               .self_contact = cloth.self_contact});
+    world.surfaces.add(mesh, contact_materials(cloth, world.model, first),
+                       {.self_contact = cloth.self_contact});
   }
   for (const Scene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    world.surfaces.add(mesh, {.friction = collider.friction,
-                              .shape = collider.deforms ? Shape::mesh : collider.shape,
-                              .deforms = collider.deforms});
+    world.surfaces.add(
+        mesh, {.friction = collider.friction},
+        {.shape = collider.deforms ? Shape::mesh : collider.shape, .deforms = collider.deforms});
   }
 }
 
 void untangle_start(Scene& scene, Surfaces& surfaces) {
   std::vector<Vec3> points = surfaces.mesh.positions;
+  int first = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    for (const Vec3 shift : layer_shifts(cloth.welded.mesh)) {
+      points[first] += surfaces.materials[first].gap * shift;
+      ++first;
+    }
+  }
   const std::vector<Crossing> left = untangle(surfaces, points);
   for (int body = 0; body < count(scene.cloths); ++body) {
     std::vector<int> moved;

@@ -1,7 +1,6 @@
 #include "scene/checkpoint.hpp"
 
-#include <fmt/core.h>
-
+#include "core/place.hpp"
 #include "io/binary.hpp"
 #include "io/file.hpp"
 #include "io/output.hpp"
@@ -13,7 +12,6 @@ namespace {
 // Numbers are little-endian, and a list starts with its length. Every format keeps the line, the
 // format and the hash where they are.
 constexpr std::string_view signature = "Muslin checkpoint\n";
-constexpr std::int32_t checkpoint_format = 1;
 
 /// FNV-1a. It goes on from the value of any bytes before these.
 std::uint64_t hash(std::string_view bytes, std::uint64_t value = 0xcbf29ce484222325) {
@@ -23,12 +21,9 @@ std::uint64_t hash(std::string_view bytes, std::uint64_t value = 0xcbf29ce484222
 
 /// In parts, since a cache may be larger than the memory. A pipe counts as empty.
 std::uint64_t hash_of_file(const std::filesystem::path& file) {
-  constexpr std::size_t part = 1 << 20;
   std::uint64_t value = hash("");
-  std::error_code unknown;
-  const std::size_t size = std::filesystem::file_size(file, unknown);
-  for (std::size_t at = 0; !unknown && at < size; at += part) {
-    value = hash(read_part(file, at, std::min(part, size - at)), value);
+  if (std::error_code unknown; std::filesystem::is_regular_file(file, unknown)) {
+    for_each_block(file, [&](std::string_view block) { value = hash(block, value); });
   }
   return value;
 }
@@ -104,25 +99,23 @@ std::uint64_t fingerprint(std::span<const std::filesystem::path> files,
 
 void write_checkpoint(const std::filesystem::path& path, Checkpoint& checkpoint) {
   std::string bytes(signature);
-  put(bytes, checkpoint_format);
+  put(bytes, checkpoint.format);
   visit(checkpoint, [&](auto value) { put(bytes, value); });
   put(bytes, hash(bytes));
   write_bytes(path, bytes);
 }
 
 Checkpoint parse_checkpoint(std::string_view body) {
-  if (take<std::int32_t>(body) > checkpoint_format) {
-    throw Error("this checkpoint needs a newer Muslin");
-  }
-  Checkpoint checkpoint;
+  Checkpoint checkpoint{.format = take<std::int32_t>(body)};
+  if (checkpoint.format > checkpoint_format) throw Error("this checkpoint needs a newer Muslin");
   visit(
       checkpoint, [&]<typename Value>(Value& value) { value = take<Value>(body); }, &body);
   return checkpoint;
 }
 
-Checkpoint read_checkpoint(const std::filesystem::path& path, std::uint64_t inputs) {
+Checkpoint read_checkpoint(const std::filesystem::path& path) {
   const std::string bytes = read_bytes(path);
-  try {
+  return with_place(path, [&] {
     constexpr std::size_t hash_size = sizeof(std::uint64_t);
     if (!bytes.starts_with(signature) || bytes.size() < signature.size() + hash_size) {
       throw Error("not a checkpoint");
@@ -130,15 +123,8 @@ Checkpoint read_checkpoint(const std::filesystem::path& path, std::uint64_t inpu
     const std::string_view hashed = std::string_view(bytes).substr(0, bytes.size() - hash_size);
     std::string_view stated = std::string_view(bytes).substr(hashed.size());
     if (take<std::uint64_t>(stated) != hash(hashed)) throw Error("the checkpoint is damaged");
-    Checkpoint checkpoint = parse_checkpoint(hashed.substr(signature.size()));
-    if (checkpoint.inputs != inputs) {
-      throw Error("the scene, its files or the flags have changed since this checkpoint");
-    }
-    return checkpoint;
-  } catch (const Error& error) {
-    throw Error(
-        fmt::format("{}: {}; run without --resume to start again", path.string(), error.what()));
-  }
+    return parse_checkpoint(hashed.substr(signature.size()));
+  });
 }
 
 }  // namespace muslin

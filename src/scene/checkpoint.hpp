@@ -4,24 +4,19 @@
 #include <filesystem>
 #include <span>
 
-#include "cloth/world.hpp"
+#include "scene/troubles.hpp"
 
 namespace muslin {
 
-/// What went wrong in the frames so far.
-struct Troubles {
-  int rough_steps = 0;
-  int tangled_frames = 0;
-  int first_tangled_frame = 0;
-  int last_tangled_frame = 0;
-  Vec3 first_tangle;
-};
+/// Format 2 has the fields of format 1, for meshes whose layers are not welded together.
+inline constexpr std::int32_t checkpoint_format = 2;
 
 struct Checkpoint {
   std::uint64_t inputs = 0;  ///< A fingerprint of all that the run depends on.
   State state;
   Troubles troubles;
   std::vector<std::vector<GasState>> gas;  ///< By frame and chamber.
+  std::int32_t format = checkpoint_format;
 };
 
 /// Of the files' contents and some numbers.
@@ -33,7 +28,7 @@ void write_checkpoint(const std::filesystem::path& path, Checkpoint& checkpoint)
 /// From what lies between the signature and the hash.
 Checkpoint parse_checkpoint(std::string_view body);
 
-/// Throws Error if the file is damaged, or belongs to other inputs.
-Checkpoint read_checkpoint(const std::filesystem::path& path, std::uint64_t inputs);
+/// Throws Error if the file is damaged.
+Checkpoint read_checkpoint(const std::filesystem::path& path);
 
 }  // namespace muslin

@@ -159,7 +159,7 @@ void LiveScene::add_sphere() {
                     centre(box).z};
   const Mesh sphere = weld(capsule_solid(middle, middle, radius)).mesh;
   pause();
-  whole_.surfaces.add(sphere, {.friction = default_friction, .shape = Shape::capsule});
+  whole_.surfaces.add(sphere, {.friction = default_friction}, {.shape = Shape::capsule});
   colliders_.insert(colliders_.end(), sphere.positions.begin(), sphere.positions.end());
   offsets_.emplace_back();
   wanted_offsets_.emplace_back();

@@ -74,7 +74,7 @@ Scene::Cloth read_cloth(const TomlTable& table, Scene& scene) {
   read_tearing(table, cloth);
   cloth.velocity = read_vector(table, "velocity", quantities::speed, Vec3{});
   cloth.self_contact = table.flag("self_contact", true);
-  cloth.gap = table.optional_quantity("gap", gap).value_or(default_gap(cloth.cut.fabrics[0]));
+  cloth.gap = table.optional_quantity("gap", gap);
   return cloth;
 }
 

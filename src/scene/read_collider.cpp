@@ -57,15 +57,21 @@ struct Deformation {
   double duration = 0;
 };
 
+bool plays_clips(const TomlTable& table) {
+  const bool plays = table.flag("animation", table.has("clip"));
+  if (!plays && table.has("clip")) table.fail("clip", "a clip cannot play with animation = false");
+  return plays;
+}
+
 Deformation read_deformation(const TomlTable& table, const PolyMesh& mesh, const Scene& scene) {
-  if (table.flag("animation", false)) {
+  if (plays_clips(table)) {
+    const std::string_view key = table.has("clip") ? "clip" : "animation";
     if (!table.has("mesh") || !is_gltf(scene.files.back()) || table.has("cache")) {
-      table.fail("animation", "only a glTF mesh without a cache has an animation");
+      table.fail(key, "only a glTF mesh without a cache has an animation");
     }
-    const Skeleton skeleton = Gltf(scene.files.back()).skeleton();
-    if (duration(skeleton) == 0) {
-      table.fail("animation", fmt::format("{} has no animation", scene.files.back().string()));
-    }
+    const std::vector<std::string> clips = table.texts("clip");
+    const Skeleton skeleton =
+        table.at(key, [&] { return read_gltf_animation(scene.files.back(), clips); });
     return {[skeleton](double time, double share) { return posed(skeleton, time, share); },
             duration(skeleton)};
   }
@@ -81,22 +87,22 @@ Deformation read_deformation(const TomlTable& table, const PolyMesh& mesh, const
             for (int i = 0; i < count(rest); ++i) positions[i] = lerp(rest[i], positions[i], share);
             return positions;
           },
-          (cache->frames() - 1) / fps};
+          cache->last_frame() / fps};
 }
 
 }  // namespace
 
 Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
   table.allow({"name", "mesh", "plane", "sphere", "box", "cylinder", "capsule", "units",
-               "translate", "rotate", "friction", "motion", "pivot", "animation", "cache", "fps",
-               "ease_in", "loop"});
+               "translate", "rotate", "friction", "motion", "pivot", "animation", "clip", "cache",
+               "fps", "ease_in", "loop"});
   const std::string_view kind =
       table.one_of({"mesh", "plane", "sphere", "box", "cylinder", "capsule"});
   Scene::Collider collider;
   const bool is_plane = kind == "plane";
   if (is_plane) collider.shape = Shape::plane;
   if (kind == "sphere" || kind == "capsule") collider.shape = Shape::capsule;
-  collider.deforms = table.flag("animation", false) || table.has("cache");
+  collider.deforms = plays_clips(table) || table.has("cache");
   collider.source = read_source(table, fmt::format("collider{}", scene.colliders.size()),
                                 read_solid(table, kind, scene), scene);
   collider.friction =
@@ -110,7 +116,7 @@ Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
                            deformation = read_deformation(table, collider.source.mesh, scene),
                            ease = table.optional_quantity("ease_in", quantities::time).value_or(0),
                            loops = table.flag("loop", false)](double time) {
-    const double eased = time < ease ? time / ease : 1;
+    const double eased = ease > 0 ? std::clamp(time / ease, 0.0, 1.0) : 1;
     const double played = std::max(time - ease, 0.0);
     std::vector<Vec3> positions = place(deformation.positions(
         loops && deformation.duration > 0 ? std::fmod(played, deformation.duration) : played,

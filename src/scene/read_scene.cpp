@@ -31,12 +31,13 @@ RealtimeSettings read_realtime(const TomlTable& table) {
       .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0)};
 }
 
-Scene parse_scene(std::string_view text, const std::filesystem::path& path) {
+Scene parse_scene(std::string_view text, const std::filesystem::path& path, Welding welding) {
   const TomlTable root = TomlTable::parse(text, path);
   root.check_format(scene_format);
   root.allow(
       {"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth", "collider"});
   Scene scene{.solver = static_cast<Solver>(root.choice("solver", {"accurate", "realtime"})),
+              .welding = welding,
               .fps = root.optional_quantity("fps", quantities::frame_rate).value_or(60),
               .files = {path}};
   const double frames = std::round(root.quantity("duration", quantities::time) * scene.fps);
@@ -60,8 +61,8 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& path) {
 
 }  // namespace
 
-Scene read_scene(const std::filesystem::path& path) {
-  return parse_scene(read_text(path, limits::settings_bytes), path);
+Scene read_scene(const std::filesystem::path& path, Welding welding) {
+  return parse_scene(read_text(path, limits::settings_bytes), path, welding);
 }
 
 Scene scene_of_mesh(const std::filesystem::path& path, const std::string& units) {
@@ -71,7 +72,7 @@ Scene scene_of_mesh(const std::filesystem::path& path, const std::string& units)
       "false\nname = " +
           toml_string(path.stem().string()) + "\nmesh = " + toml_string(path.filename().string()) +
           "\nunits = " + toml_string(units),
-      path);
+      path, Welding::seams);
 }
 
 }  // namespace muslin

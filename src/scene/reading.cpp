@@ -88,6 +88,7 @@ AnimatedMesh read_source(const TomlTable& table, const std::string& default_name
     for (Vec3& position : source.mesh.positions) position = position / source.unit;
   } else {
     scene.files.push_back(read_path(table, "mesh", scene));
+    source.folder = scene.files.back().parent_path();
     source.mesh = table.at("mesh", [&] { return read_mesh(scene.files.back()); });
   }
   return source;
@@ -109,7 +110,7 @@ std::function<std::vector<Vec3>(std::vector<Vec3>)> read_placement(const TomlTab
 void finish_object(const TomlTable& table, Scene::Object& object, Scene& scene) {
   PolyMesh placed = object.source.mesh;
   placed.positions = object.positions;
-  object.welded = weld(placed);
+  object.welded = weld(placed, scene.welding);
   if (object.welded.mesh.triangles.empty()) {
     table.fail("mesh", fmt::format("no face of '{}' has any area", object.source.name));
   }

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "io/binary.hpp"
 #include "io/file.hpp"
+#include "io/mtl_file.hpp"
 #include "io/numbered_files.hpp"
 #include "io/obj_file.hpp"
 #include "io/output.hpp"
@@ -101,27 +102,43 @@ std::size_t Recorder::log_offset(int frame, int mesh) const {
   return points * logged_point;
 }
 
-void Recorder::start(int frames_kept) {
-  claim_ = claim(is_folder_ ? output_ : log_path());
-  frames_ = frames_kept;
-  std::error_code ignored;
-  if (frames_kept == 0) fs::remove(checkpoint_path(), ignored);
-  const auto require = [](const fs::path& path, bool is_there) {
-    if (!is_there) {
-      throw Error(fmt::format("{}: earlier frames are missing; run without --resume to start again",
-                              path.string()));
-    }
-  };
-  if (is_folder_) {
-    for (const AnimatedMesh& object : meshes_) {
-      for (int frame = 0; frame < frames_kept; ++frame) {
-        require(frame_path(object, frame), fs::exists(frame_path(object, frame)));
-      }
-    }
-    return;
+bool Recorder::has_frames(int frames, const fs::path& folder) const {
+  std::error_code absent;
+  if (!is_folder_) {
+    return fs::file_size(folder / log_path().filename(), absent) >= log_offset(frames, 0) &&
+           !absent;
   }
-  require(log_path(), fs::file_size(log_path()) >= log_offset(frames_kept, 0));
-  fs::resize_file(log_path(), log_offset(frames_kept, 0));
+  for (const AnimatedMesh& object : meshes_) {
+    for (int frame = 0; frame < frames; ++frame) {
+      if (!fs::exists(folder / frame_path(object, frame).filename(), absent)) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<fs::path> Recorder::files_with_frames(const AnimatedMesh& object) const {
+  if (!is_folder_)
+    return fs::exists(log_path()) ? std::vector{log_path()} : std::vector<fs::path>();
+  std::vector<fs::path> files;
+  for (const auto& [number, file] : files_by_number(frame_pattern(object))) files.push_back(file);
+  return files;
+}
+
+void Recorder::lock() {
+  claim_.reset();
+  claim_ = claim(is_folder_ ? output_ : log_path());
+}
+
+void Recorder::start(int frames_kept) {
+  lock();  // The log may be another file by now.
+  frames_ = frames_kept;
+  if (std::error_code ignored; frames_kept == 0) fs::remove(checkpoint_path(), ignored);
+  if (!has_frames(frames_kept, checkpoint_path().parent_path())) {
+    throw Error(fmt::format("{}: frames that came before it are missing; delete it to start again",
+                            checkpoint_path().string()));
+  }
+  if (!is_folder_) return fs::resize_file(log_path(), log_offset(frames_kept, 0));
+  for (AnimatedMesh& object : meshes_) copy_materials(object.mesh, object.folder, output_);
 }
 
 void Recorder::add(const std::vector<std::vector<Vec3>>& positions) {

@@ -26,6 +26,16 @@ class Recorder {
   /// Throws Error now if those frames could not be written.
   void check_room(int first_frame, int last_frame) const;
 
+  /// Whether the folder holds that many frames of an earlier run to this output.
+  [[nodiscard]] bool has_frames(int frames, const std::filesystem::path& folder) const;
+
+  /// Those that an earlier run to this output may have left of a mesh.
+  [[nodiscard]] std::vector<std::filesystem::path> files_with_frames(
+      const AnimatedMesh& object) const;
+
+  /// Keeps other runs away from now on. Throws Error if one is there.
+  void lock();
+
   /// Starts after that many frames of an earlier run, which must still be there.
   void start(int frames_kept);
 

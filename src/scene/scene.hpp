@@ -29,7 +29,7 @@ struct Scene {
     Cut cut;
     std::vector<ClothPin> pins;
     Vec3 velocity;
-    double gap = 0;
+    std::optional<double> gap;  ///< In place of that of each fabric.
     bool self_contact = true;
     std::vector<Chamber> chambers;  ///< Of the welded mesh, with their gas and their triangles.
     std::vector<std::vector<int>> cuts;  ///< Through its vertices.
@@ -44,6 +44,7 @@ struct Scene {
 
   Solver solver = Solver::accurate;
   RealtimeSettings realtime;
+  Welding welding = Welding::seams;
   int last_frame = 0;
   double fps = 0;
   Vec3 gravity{0, -standard_gravity, 0};
@@ -54,7 +55,7 @@ struct Scene {
   std::vector<std::string> warnings;
 };
 
-Scene read_scene(const std::filesystem::path& path);
+Scene read_scene(const std::filesystem::path& path, Welding welding = Welding::seams);
 
 /// One cloth that floats at rest.
 Scene scene_of_mesh(const std::filesystem::path& path, const std::string& units);

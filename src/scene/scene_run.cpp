@@ -37,6 +37,7 @@ struct SceneRun::Snapshot {
   };
   std::uint64_t inputs = 0;
   State state;
+  Troubles troubles;
   ContactForces forces;
   std::map<int, Journey<Vec3>> pins;                    // By simulated vertex, before any rip.
   std::map<int, Journey<std::vector<Vec3>>> colliders;  // Of their own vertices.
@@ -92,6 +93,13 @@ struct SceneRun::Parts {
     }
     cast.emplace(scene, false);
     publish();
+    gather_warnings();
+  }
+
+  void gather_warnings() {
+    warnings = scene.warnings;
+    if (realtime) warn_of_softening(*realtime, warnings);
+    now.troubles.add_warnings(warnings);
   }
 
   void publish() {
@@ -119,6 +127,7 @@ struct SceneRun::Parts {
   std::optional<Playback> realtime;
   std::optional<Cast> cast;
   std::vector<std::shared_ptr<const std::vector<Vec3>>> shown;
+  std::vector<std::string> warnings;
 };
 
 SceneRun::SceneRun(const std::filesystem::path& scene, std::optional<Solver> solver,
@@ -143,12 +152,15 @@ bool SceneRun::step() {
     now.forces = forces_of(now.state.contacts, parts_->world->now().surfaces, points);
   }
   parts_->publish();
-  return report.rough_steps == 0 && report.crossings == 0;
+  if (report.rough_steps == 0 && report.crossings == 0) return true;
+  now.troubles.note(report, frame());
+  parts_->gather_warnings();
+  return false;
 }
 
 int SceneRun::frame() const { return parts_->now.state.frame; }
 double SceneRun::fps() const { return parts_->scene.fps; }
-const std::vector<std::string>& SceneRun::warnings() const { return parts_->scene.warnings; }
+const std::vector<std::string>& SceneRun::warnings() const { return parts_->warnings; }
 
 std::vector<std::string> SceneRun::cloths() const {
   std::vector<std::string> names;

@@ -1,18 +1,18 @@
-#include "muslin/simulate.hpp"
+#include "scene/simulate.hpp"
 
+#include <fmt/core.h>
 #include <chrono>
+#include <random>
 #include <set>
 
 #include "accurate/dynamics.hpp"
 #include "core/text.hpp"
+#include "geometry/twins.hpp"
 #include "io/input_guard.hpp"
 #include "muslin/error.hpp"
 #include "realtime/playback.hpp"
 #include "scene/cast.hpp"
-#include "scene/checkpoint.hpp"
-#include "scene/places.hpp"
-#include "scene/recorder.hpp"
-#include "scene/scene.hpp"
+#include "scene/earlier_run.hpp"
 
 namespace muslin {
 namespace {
@@ -32,11 +32,32 @@ void check_output_kind(const Scene& scene, const std::filesystem::path& output) 
   }
 }
 
-std::uint64_t fingerprint_of(const InputGuard& guard, const SimulationSettings& settings,
-                             Solver solver) {
-  return fingerprint(guard.inputs(),
-                     std::array<std::uint64_t, 3>{settings.seed, settings.colliders ? 1U : 0U,
-                                                  static_cast<std::uint64_t>(solver)});
+std::uint64_t fingerprint_of(const Scene& scene, const InputGuard& guard,
+                             const SimulationSettings& settings) {
+  // What came through a pipe cannot be read again, so it counts as changed.
+  if (!settings.resume && !std::filesystem::is_regular_file(scene.files[0]))
+    return std::random_device()();
+  const auto solver = static_cast<std::uint64_t>(settings.solver.value_or(scene.solver));
+  return fingerprint(guard.inputs(), std::array<std::uint64_t, 3>{
+                                         settings.seed, settings.colliders ? 1U : 0U, solver});
+}
+
+/// A checkpoint of format 1 has one vertex for all that lie at one place. Where that made layers
+/// into one, its run must end on such meshes.
+void migrate(Checkpoint& run, Scene& scene) {
+  const auto has_layers = [](const Scene::Object& object) {
+    const std::vector<int> twins = first_twins(object.welded.mesh);
+    return std::set(twins.begin(), twins.end()).size() < twins.size();
+  };
+  if (run.format == 1 && (std::ranges::any_of(scene.cloths, has_layers) ||
+                          std::ranges::any_of(scene.colliders, has_layers))) {
+    scene = read_scene(scene.files[0], Welding::all);
+    scene.warnings.emplace_back(
+        "this run began with its stacked panels welded into one, and ends so; run it again to keep "
+        "them apart");
+  } else {
+    run.format = checkpoint_format;
+  }
 }
 
 /// With the volumes that the frame's meshes have.
@@ -62,30 +83,8 @@ void summarise(const World& world, const Checkpoint& run, Simulation& result) {
   result.converged = run.troubles.rough_steps == 0;
 }
 
-void note(const FrameReport& report, int frame, Troubles& troubles) {
-  troubles.rough_steps += report.rough_steps;
-  if (report.crossings == 0) return;
-  troubles.last_tangled_frame = frame;
-  if (troubles.tangled_frames++ > 0) return;
-  troubles.first_tangled_frame = frame;
-  troubles.first_tangle = report.crossing_place;
-}
-
-void add_warnings(const Troubles& troubles, std::vector<std::string>& warnings) {
-  if (troubles.tangled_frames > 0) {
-    warnings.push_back(fmt::format(
-        "cloth was pinched or tangled, and crosses something in {} from {} to {}; first near {}",
-        counted(troubles.tangled_frames, "frame"), troubles.first_tangled_frame,
-        troubles.last_tangled_frame, describe(troubles.first_tangle)));
-  }
-  if (troubles.rough_steps > 0) {
-    warnings.push_back(fmt::format("the solver missed its tolerance in {}, even at the shortest",
-                                   counted(troubles.rough_steps, "step")));
-  }
-}
-
 /// Calls `record` after each further frame. Returns the seconds spent in stepping.
-double play(const Scene& scene, TornWorld& world, Solver solver, Checkpoint& run,
+double play(const Scene& scene, int last_frame, TornWorld& world, Solver solver, Checkpoint& run,
             const std::function<void()>& record, std::vector<std::string>& warnings) {
   std::optional<DynamicSolver> accurate;
   std::optional<Playback> realtime;
@@ -93,22 +92,16 @@ double play(const Scene& scene, TornWorld& world, Solver solver, Checkpoint& run
     accurate.emplace(world, 1 / scene.fps);
   } else {
     realtime.emplace(world, 1 / scene.fps, scene.realtime, run.state);
-    const double borne = realtime->solver().stepper().hierarchy().shares().bending;
-    if (constexpr double enough = 0.9; borne < enough) {
-      warnings.push_back(fmt::format(
-          "the realtime solver bears only {:.0f}% of this cloth's bending rigidity; give a shorter "
-          "step in [realtime], or use the accurate solver",
-          100 * borne));
-    }
+    warn_of_softening(*realtime, warnings);
   }
   std::chrono::duration<double> spent{};
-  while (run.state.frame < scene.last_frame) {
+  while (run.state.frame < last_frame) {
     const auto began = Clock::now();
     const FrameReport report =
         accurate ? accurate->advance_frame(run.state) : realtime->advance_frame(run.state);
     spent += Clock::now() - began;
     if (realtime) realtime->solver().save(run.state);
-    note(report, run.state.frame, run.troubles);
+    run.troubles.note(report, run.state.frame);
     record();
   }
   return spent.count();
@@ -116,24 +109,23 @@ double play(const Scene& scene, TornWorld& world, Solver solver, Checkpoint& run
 
 }  // namespace
 
-Simulation simulate(const std::filesystem::path& scene_file, const std::filesystem::path& output,
-                    const SimulationSettings& settings) {
-  InputGuard guard;
-  Scene scene = read_scene(scene_file);
-  guard.close();
-  scene.air.seed = settings.seed;
+Simulation simulate_until(Scene scene, int last_frame, std::uint64_t inputs,
+                          const std::filesystem::path& output, const SimulationSettings& settings) {
   const Solver solver = settings.solver.value_or(scene.solver);
   check_output_kind(scene, output);
   Cast cast(scene, settings.colliders);
   Recorder recorder(output, cast.meshes(), scene.fps);
-  if (!settings.resume) recorder.check_room(0, scene.last_frame);
+  EarlierRun earlier(recorder, inputs, settings.resume);
+  const int first_frame = earlier.checkpoint ? earlier.checkpoint->state.frame + 1 : 0;
+  recorder.check_room(first_frame, last_frame);
+  if (earlier.checkpoint) migrate(*earlier.checkpoint, scene);
+  scene.air.seed = settings.seed;
   const World whole = build_world(scene, solver);
-  Simulation result{.frames = scene.last_frame + 1, .warnings = scene.warnings};
+  Simulation result{
+      .frames = last_frame + 1, .warnings = scene.warnings, .resumed_from = first_frame};
 
-  const std::uint64_t inputs = fingerprint_of(guard, settings, solver);
-  const bool resumes = settings.resume && std::filesystem::exists(recorder.checkpoint_path());
-  Checkpoint run = resumes ? read_checkpoint(recorder.checkpoint_path(), inputs)
-                           : Checkpoint{inputs, first_state(scene, whole)};
+  Checkpoint run = earlier.checkpoint ? std::move(*earlier.checkpoint)
+                                      : Checkpoint{inputs, first_state(scene, whole)};
   TornWorld world(whole, run.state.rips);
   const auto follow_rips = [&] {
     if (!cast.follow(run.state.rips)) return;
@@ -142,8 +134,8 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
     }
   };
   follow_rips();
-  const int first_frame = resumes ? run.state.frame + 1 : 0;
-  if (settings.resume) recorder.check_room(first_frame, scene.last_frame);
+  recorder.lock();
+  earlier.make_way(scene, result.warnings);
   recorder.start(first_frame);
   auto last_saved = Clock::time_point::min();
   const auto record = [&] {
@@ -155,26 +147,34 @@ Simulation simulate(const std::filesystem::path& scene_file, const std::filesyst
       last_saved = Clock::now();
     }
     try {
-      if (settings.progress) {
-        settings.progress(1.0 * run.state.frame / std::max(scene.last_frame, 1));
-      }
+      if (settings.progress) settings.progress(1.0 * run.state.frame / std::max(last_frame, 1));
     } catch (...) {
       write_checkpoint(recorder.checkpoint_path(), run);
       recorder.publish();
       throw;
     }
   };
-  if (!resumes) record();
+  if (first_frame == 0) record();
 
-  result.step_seconds = play(scene, world, solver, run, record, result.warnings);
+  result.step_seconds = play(scene, last_frame, world, solver, run, record, result.warnings);
 
   if (const int stale = recorder.finish(); stale > 0) {
     result.warnings.push_back(fmt::format("{} still holds {} of a longer run", output.string(),
                                           counted(stale, "later frame")));
   }
-  add_warnings(run.troubles, result.warnings);
+  run.troubles.add_warnings(result.warnings);
   summarise(world.now(), run, result);
   return result;
+}
+
+Simulation simulate(const std::filesystem::path& scene_file, const std::filesystem::path& output,
+                    const SimulationSettings& settings) {
+  InputGuard guard;
+  Scene scene = read_scene(scene_file);
+  guard.close();
+  const int last_frame = scene.last_frame;
+  const std::uint64_t inputs = fingerprint_of(scene, guard, settings);
+  return simulate_until(std::move(scene), last_frame, inputs, output, settings);
 }
 
 }  // namespace muslin

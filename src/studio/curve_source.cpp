@@ -8,11 +8,13 @@ namespace {
 
 class CurveSource : public Source {
  public:
-  CurveSource(std::filesystem::path path, CurveFile file, WeaveLook look, double given_unit)
+  CurveSource(std::filesystem::path path, CurveFile file, WeaveLook look,
+              const ClothSettings& settings)
       : path_(std::move(path)), look_(std::move(look)) {
     frames = file.frames;
     fps = file.fps;
-    unit = file.unit.value_or(given_unit);
+    unit = file.unit.value_or(settings.states_unit || settings.unit != 1 ? settings.unit
+                                                                         : file.usual_unit);
     if (!(unit > 1e-9 && unit < 1e9)) {
       throw Error(path_.string() + ": metersPerUnit is not a usable size");
     }
@@ -83,7 +85,7 @@ class CurveSource : public Source {
       }
       points += count(file_[set].points);
     }
-    if (widest == 0) throw Error(path_.string() + ": its curves have no widths");
+    if (points > 0 && widest == 0) throw Error(path_.string() + ": its curves have no widths");
     check_stage_size(path_, points);
   }
 
@@ -96,9 +98,13 @@ class CurveSource : public Source {
 }  // namespace
 
 std::unique_ptr<Source> curve_source(const std::filesystem::path& path, const WeaveLook& look,
-                                     double unit) {
+                                     const ClothSettings& settings,
+                                     std::vector<std::string>& warnings) {
   std::optional<CurveFile> file = read_curves(path);
-  return file ? std::make_unique<CurveSource>(path, std::move(*file), look, unit) : nullptr;
+  if (!file) return nullptr;
+  for (const std::string& warning : file->warnings)
+    warnings.push_back(path.string() + ": " + warning);
+  return std::make_unique<CurveSource>(path, std::move(*file), look, settings);
 }
 
 void check_stage_size(const std::string& name, double points) {

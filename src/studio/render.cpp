@@ -73,7 +73,7 @@ std::unique_ptr<Source> open_source(const fs::path& input, WeaveLook look,
   if (extension_of(input) == ".toml") {
     return scene_source(input, look, colours, settings, warnings);
   }
-  if (std::unique_ptr<Source> curves = curve_source(input, look, settings.cloth.unit)) {
+  if (std::unique_ptr<Source> curves = curve_source(input, look, settings.cloth, warnings)) {
     return curves;
   }
   return cloth_source(input, read_mesh(input), std::move(look), settings.cloth, warnings);
@@ -120,9 +120,12 @@ Rendering render(const fs::path& input, const fs::path& output, const RenderSett
   check_replaceable(output);
   const std::unique_ptr<Source> source =
       open_source(input, std::move(weave), colours, settings, result.warnings);
+  result.converged = source->converged;
   const RenderLook look = render_look(root, settings, source->unit);
   const std::vector<int> frames = frames_to_show(input, *source, settings, reel.is_sequence());
   const Subject subject = subject_of(*source, frames);
+  if (subject.points.empty())
+    throw Error(fmt::format("{}: nothing is shown in frame {}", input.string(), frames.back()));
 
   const bool turns = settings.turntable > 0;
   reel.check_numbers(turns ? 0 : frames.front(), turns ? count(frames) - 1 : frames.back());

@@ -3,8 +3,7 @@
 #include "core/text.hpp"
 #include "io/file.hpp"
 #include "io/mesh_file.hpp"
-#include "muslin/simulate.hpp"
-#include "scene/scene.hpp"
+#include "scene/simulate.hpp"
 #include "studio/source.hpp"
 
 namespace muslin {
@@ -31,9 +30,6 @@ class ScratchFolder {
   fs::path path;
 };
 
-/// Ends a simulation once it has the frame that is wanted.
-struct FarEnough : std::exception {};
-
 class SceneSource : public Source {
  public:
   SceneSource(const fs::path& path, const WeaveLook& look, std::map<std::string, Rgb> colours,
@@ -42,7 +38,7 @@ class SceneSource : public Source {
     check_names(path);
     frames = std::min(scene_.last_frame, settings.frame.value_or(scene_.last_frame)) + 1;
     fps = scene_.fps;
-    run(path, settings, warnings);
+    run(settings, warnings);
     for (const Scene::Cloth& cloth : scene_.cloths) {
       ClothSettings own = settings.cloth;
       own.unit = cloth.source.unit;
@@ -95,24 +91,18 @@ class SceneSource : public Source {
     }
   }
 
-  void run(const fs::path& path, const RenderSettings& settings,
-           std::vector<std::string>& warnings) {
+  void run(const RenderSettings& settings, std::vector<std::string>& warnings) {
     const auto on_frame = [&](double fraction) {
       if (settings.stop && settings.stop()) {
         throw std::runtime_error("interrupted while simulating");
       }
-      if (settings.progress) settings.progress(fraction * scene_.last_frame / frames);
-      if (frames <= scene_.last_frame && std::lround(fraction * scene_.last_frame) + 1 >= frames) {
-        throw FarEnough();
-      }
+      if (settings.progress) settings.progress(fraction);
     };
-    try {
-      const Simulation result =
-          simulate(path, folder_.path, {.seed = settings.cloth.seed, .progress = on_frame});
-      warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-    } catch (const FarEnough&) {
-      warnings.insert(warnings.end(), scene_.warnings.begin(), scene_.warnings.end());
-    }
+    for (Scene::Cloth& cloth : scene_.cloths) cloth.source.mesh.material_libraries.clear();
+    const Simulation result = simulate_until(scene_, frames - 1, 0, folder_.path,
+                                             {.seed = settings.cloth.seed, .progress = on_frame});
+    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+    converged = result.converged;
   }
 
   /// A cloth that is given no colour gets one that tells it from the others.

@@ -21,11 +21,13 @@ class Source {
   int frames = 1;
   double unit = 1;  ///< Of the input, m.
   std::optional<double> fps;
+  bool converged = true;  ///< Its simulation, if it has one.
 };
 
 /// Nothing if the file holds no curves.
 std::unique_ptr<Source> curve_source(const std::filesystem::path& path, const WeaveLook& look,
-                                     double unit);
+                                     const ClothSettings& settings,
+                                     std::vector<std::string>& warnings);
 
 std::unique_ptr<Source> cloth_source(const std::string& name, PolyMesh mesh, WeaveLook look,
                                      ClothSettings settings, std::vector<std::string>& warnings);

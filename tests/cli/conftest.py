@@ -48,6 +48,17 @@ def released(muslin):
 
 
 @pytest.fixture
+def case(muslin):
+    """Copies the files of a folder of tests/cases to where the program runs."""
+
+    def copy(name):
+        shutil.copytree(ROOT / "tests/cases" / name, muslin.folder, dirs_exist_ok=True)
+        return muslin
+
+    return copy
+
+
+@pytest.fixture
 def examples():
     return ROOT / "examples"
 

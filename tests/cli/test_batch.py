@@ -134,3 +134,82 @@ def test_a_cluster_that_cannot_be_used_says_why(muslin, library):
     words = ("batch", library / "jobs.csv", "-o", "out", "--scheduler", "nonsense://")
     assert "--scheduler" in muslin.error(*words, "--python", sys.executable)
     assert "no-python: cannot start" in muslin.error(*words, "--python", "no-python")
+
+
+def test_an_edited_output_or_store_never_comes_back(muslin, library):
+    (library / "a.csv").write_text(
+        "name,scene,format\none,scenes/fall.toml,obj\ntwo,scenes/fall.toml,"
+    )
+    words = ("batch", library / "a.csv", "-o", "out")
+    muslin.run(*words)
+    outputs = [muslin.folder / "out" / name for name in ("one.frames/cloth_0001.obj", "two.usda")]
+    made = [path.read_bytes() for path in outputs]
+    for path, content in zip(outputs, made, strict=True):
+        with path.open("r+b") as file:
+            file.write(b"?" * len(content))
+    assert muslin.json(*words)["kept"] == 2
+    assert [path.read_bytes() for path in outputs] == made
+    next(muslin.folder.glob("out/.jobs/*/two.usda")).write_text("garbage")
+    assert muslin.json(*words)["kept"] == 1
+    assert [path.read_bytes() for path in outputs] == made
+
+
+def test_a_buffer_with_an_accent_is_an_input(case):
+    muslin = case("batch-uri")
+    muslin.run("batch", "jobs.csv", "-o", "out")
+    shutil.copy(muslin.folder / "smaller.bin", muslin.folder / "Köper.bin")
+    assert muslin.json("batch", "jobs.csv", "-o", "out")["kept"] == 0
+    assert float(rows_in(muslin.folder / "out")[0]["curves"]) == 24
+
+
+def test_a_job_depends_on_what_it_reads_and_on_nothing_else(released):
+    folder = released.folder
+    (folder / "secret.txt").write_text("1")
+    (folder / "pâte.obj").write_bytes((folder / "patch.obj").read_bytes())
+    (folder / "s.toml").write_text(
+        'duration = 0  # Not "secret.txt".\n[[cloth]]\nname = "secret.txt"\nfabric = "linear.toml"\n'
+        'mesh = "p\\u00e2te.obj"\n[[collider]]\nmesh = "patch.obj"\ncache = "patch.pc2"'
+    )
+    (folder / "m.csv").write_text(
+        "name,scene,mesh,units,look\nscene,s.toml,,,\nwoven,,patch.obj,cm,look.toml"
+    )
+
+    def kept_after_changing(name):
+        with (folder / name).open("ab") as file:
+            file.write(b"\n")
+        return released.json("batch", "m.csv", "-o", "out")["kept"]
+
+    assert kept_after_changing("secret.txt") == 0
+    kept = {"secret.txt": 2, "pâte.obj": 1, "patch.pc2": 1, "guide.obj": 1, "patch.obj": 0}
+    assert {name: kept_after_changing(name) for name in kept} == kept
+
+
+def test_python_is_found_from_the_working_folder_and_must_be_new_enough(muslin, library):
+    (muslin.folder / "tools").mkdir()
+    scripts = {"new": f'exec "{sys.executable}" "$@"', "old": "echo Python 3.9.2"}
+    for name, line in scripts.items():
+        (muslin.folder / "tools" / name).write_text(f"#!/bin/sh\n{line}\n")
+        (muslin.folder / "tools" / name).chmod(0o755)
+    words = ("batch", library / "jobs.csv", "-o", "out", "--scheduler", "nonsense://", "--python")
+    assert "--scheduler: " in muslin.error(*words, "tools/new")
+    assert "Python 3.9.2, which is too old" in muslin.error(*words, "tools/old")
+
+
+def test_a_missing_flag_is_named(case):
+    muslin = case("batch-missing-flag")
+    muslin.run("batch", "jobs.csv", "-o", "out", status=3)
+    assert rows_in(muslin.folder / "out")[0]["error"].lstrip("'") == "--length is required"
+
+
+def test_a_formula_that_gives_nothing_is_an_empty_cell(case):
+    assert case("xlsx-blank-formula").json("batch", "jobs.xlsx", "-o", "out")["done"] == 1
+
+
+def test_a_range_that_became_a_date_is_called_so_and_a_date_is_copied(case):
+    muslin = case("xlsx-date-range")
+    muslin.run("batch", "jobs.xlsx", "-o", "out", status=3)
+    (row,) = rows_in(muslin.folder / "out")
+    assert "frame: the cell became a date, 2026-01-24" in row["error"]
+    assert row["made"] == "2026-03-09"
+    (muslin.folder / "jobs.csv").write_text("name,input,frame\nshot,quad.obj,24-Jan")
+    assert "became a date" in muslin.run("batch", "jobs.csv", "-o", "out", status=3).stderr

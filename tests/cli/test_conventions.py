@@ -38,7 +38,8 @@ def test_a_mistake_gets_its_cause_and_loses_nothing(muslin, examples, words, cau
 def test_fabric_show_reads_what_editors_write(muslin, examples, encoding, line_end):
     text = (examples / "poplin.toml").read_text().replace("uN*m", "µN·m").replace("m2", "m²")
     (muslin.folder / "fabric.toml").write_text(text, encoding=encoding, newline=line_end)
-    shown = muslin.json("fabric", "show", "fabric.toml")
+    flags = ["--encoding", encoding.replace("-", "")] if encoding == "latin-1" else []
+    shown = muslin.json("fabric", "show", "fabric.toml", *flags)
     assert shown["weight"] == pytest.approx(0.15)
     bias = ((10e-6**0.5 + 4e-6**0.5) / 2) ** 2
     assert shown["bending"] == pytest.approx({"warp": 10e-6, "weft": 4e-6, "bias": bias})

@@ -13,6 +13,7 @@ Poplin,120,0.05,0.02,4.5,0.6
 
 LAYOUTS = {
     "rows": ROWS,
+    "capitals": ROWS.upper().replace("POPLIN", "Poplin"),
     "european": "Prüfbericht KES-F;;;;;\nDatum;2024;;;;\n\n"
     "Probe;Masse W [mg/cm²];B-1 [cN·cm²/cm];B-2 [cN·cm²/cm];EMT [%];G [N/m/°]\n"
     "Poplin;12;0,049033;0,019613;4,5;0,5884\n",
@@ -47,7 +48,8 @@ def table(muslin):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_fabric(muslin, table, layout):
     encoding = "cp1252" if layout == "european" else "utf-8-sig"
-    result = muslin.json("fabric", "import", table(LAYOUTS[layout], encoding), "-o", "f.toml")
+    file = table(LAYOUTS[layout], encoding)
+    result = muslin.json("fabric", "import", file, "--encoding", "cp1252", "-o", "f.toml")
     assert result["warnings"] == []
     check_poplin(muslin, "f.toml")
 
@@ -84,6 +86,7 @@ def test_a_workbook_with_percent_cells_and_a_sheet_for_each_instrument(muslin):
         ("120", "", "'Poplin' has no weight"),
         (ROWS, "name,W (gsm),B (uNm)\na,100,5\n", "B could be KES's or FAST's"),
         (ROWS, "strain,force (N/m)\n0,0\n1,5\n2,20\n", "t.csv:1:1: 'strain': it has no unit"),
+        (ROWS, "name,direction,EM (%),W (gsm)\na,0,4,99\na,90,9,99\n", "t.csv:2:2: '0' is not a known"),
         (ROWS, "x,y\n1,2\n", "t.csv: found no table"),
     ],
 )
@@ -113,7 +116,11 @@ def test_curves_are_added_to_a_fabric(muslin, table):
 def test_the_published_tables_import_and_only_the_misprints_are_flagged(muslin, data):
     result = muslin.json("fabric", "import", data / "lab/petrak2021.csv", "-o", "nine")
     assert len(result["fabrics"]) == 9
-    assert [text.split(": ")[1][:18] for text in result["warnings"]] == [
+    unused, *misprints = result["warnings"]
+    assert unused.endswith(
+        "'composition', 'weave', 'ends_per_cm', 'picks_per_cm', 'drape_coefficient'"
+    )
+    assert [text.split(": ")[1][:18] for text in misprints] == [
         "kes.B.weft of 'F6'",
         "kes.B.weft of 'F7'",
     ]

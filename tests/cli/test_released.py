@@ -149,3 +149,22 @@ def test_a_checkpoint_of_format_1_goes_on(released, solver):
     resumed, whole = frames(f"{solver}.usda"), frames("whole.usda")
     assert resumed[0, 0, 0] == 7
     assert resumed[1:] == pytest.approx(whole[1:], abs=0.005)
+
+
+def test_a_checkpoint_of_format_1_with_welded_layers_goes_on(released):
+    saved = (released.folder / "layers.pc2.frames").read_bytes()[: 18 * 12]
+    result = released.json("simulate", "layers.toml", "-o", "layers.pc2")
+    assert (result["resumed_from"], result["pieces"]) == (1, 1)
+    assert "run it again" in result["warnings"][0]
+    assert (released.folder / "layers.pc2").read_bytes()[32:].startswith(saved)
+    assert released.json("simulate", "layers.toml", "-o", "layers.pc2")["pieces"] == 2
+
+
+def test_scatter_and_clips_open_whole(released):
+    assert released.json("fabric", "show", "replicates.toml")["scatter"] == {
+        "kes": {"B": pytest.approx({"warp": 0.004, "weft": 0.002})},
+        "fast": {"E100": pytest.approx({"warp": 0.2, "weft": 0.2})},
+    }
+    released.run("simulate", "clip.toml", "-o", "out", "--colliders")
+    depths = read_obj(released.folder / "out/body_0002.obj").points[:, 2]
+    assert depths == pytest.approx([0] * 4 + [-1] * 4)

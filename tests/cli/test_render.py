@@ -169,3 +169,33 @@ def test_an_interrupt_or_a_time_budget_keeps_the_picture(muslin, sheet):
 )
 def test_bad_input_is_named(muslin, sheet, words, message):
     assert message in muslin.error("render", sheet, *words, "-o", "a.png")
+
+
+def test_usd_that_states_no_unit_is_in_centimetres(case):
+    """A lens of 5 cm blurs a strand that is 2 cm wide, and hardly one of 2 m."""
+    muslin = case("usd-units")
+
+    def picture(*words):
+        view = ("--camera=0,5,30", "--target=0,5,-30", "--aperture=5cm", "--size=16x16")
+        muslin.run("render", "c.usda", *view, "--samples=4", *words, "-o", "out.png")
+        return (muslin.folder / "out.png").read_bytes()
+
+    assert picture() == picture("--units", "cm") != picture("--units", "m")
+
+
+@pytest.mark.parametrize(("name", "frames"), [("c.usda", 25), ("rigid.usda", 3)])
+def test_usd_plays_each_of_its_time_codes(case, name, frames):
+    words = (name, "--size=8x8", "--samples=1", "-o", "out.apng")
+    assert case("usd-times").json("render", *words)["frames"] == frames
+
+
+@pytest.mark.parametrize("frame", [[], ["--frame=10"]])
+def test_a_scene_brings_the_warnings_of_its_simulation(muslin, frame):
+    (muslin.folder / "scene.toml").write_text(
+        'duration = 0.3\n[[cloth]]\nfabric = "denim"\n'
+        "rectangle = { size = [0.1, 0.1], resolution = 0.02, center = [0, 0.11, 0] }\n"
+        "pins = [{ box = [[-1, -1, -1], [1, 1, 1]], motion = [{ time = 0 }, "
+        "{ time = 0.1, translate = [0, -0.08, 0] }] }]\n[[collider]]\nsphere = { radius = 0.05 }"
+    )
+    words = ("scene.toml", "--size=8x8", "--samples=1", *frame, "-o", "out.png")
+    assert any("crosses something" in text for text in muslin.json("render", *words)["warnings"])

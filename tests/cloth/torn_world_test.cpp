@@ -12,7 +12,7 @@ TEST(TornWorld, CutsKeepMassMomentumAndPinsAndPartTheirLips) {
   const Mesh mesh = weld(rectangle_sheet({0.1, 0.1}, {10, 10}, {})).mesh;
   World whole{.model = Model(mesh, test_fabric(0.02), {}), .pins = {{.vertices = {0, 5, 60}}}};
   whole.surfaces.add(mesh, {.gap = 1e-3});
-  whole.surfaces.add(weld(box_solid({0, -1, 0}, {1, 1, 1})).mesh, {});
+  whole.surfaces.add(weld(box_solid({0, -1, 0}, {1, 1, 1})).mesh, ContactMaterial{});
   Random random(2);
   std::vector<Vec3> velocities(mesh.positions.size());
   for (Vec3& velocity : velocities) velocity = {random.normal(), random.normal(), random.normal()};

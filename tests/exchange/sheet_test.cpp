@@ -50,8 +50,10 @@ TEST(Tables, ADamagedOneGivesValuesOrAnErrorWithItsName) {
     const std::string error = error_from([&] {
       std::vector<std::string> warnings;
       LabRecord record;
-      const Sheet sheet = parse_csv(text, "f.csv");
-      if (read_value_table(sheet, "", warnings).empty()) read_curve_table(sheet, record, warnings);
+      Sheet sheet = parse_csv(text, "f.csv");
+      const TitleBlock title = take_title_block(sheet, warnings);
+      if (read_value_table(sheet, title, "", warnings).empty())
+        read_curve_table(sheet, record, warnings);
     });
     ASSERT_THAT(error, testing::AnyOf("no error", testing::StartsWith("f.csv:"))) << text;
   }

@@ -31,7 +31,10 @@ void use_mesh(const Path& file, std::string_view /*bytes*/) {
   const PolyMesh mesh = read_mesh(file);
   weld(mesh);
   obj_text(mesh);
-  if (is_gltf(file)) posed(Gltf(file).skeleton(), 0.3);
+}
+
+void use_clips(const Path& file, std::string_view /*bytes*/) {
+  posed(read_gltf_animation(file, {}), 0.3);
 }
 
 void use_curves(const Path& file, std::string_view /*bytes*/) {
@@ -95,22 +98,23 @@ struct Reader {
   std::vector<Use> uses;
 };
 
-const std::map<std::string_view, Reader> readers{{"obj", {".obj", {use_mesh, use_curves}}},
-                                                 {"ply", {".ply", {use_mesh}}},
-                                                 {"stl", {".stl", {use_mesh}}},
-                                                 {"gltf", {".glb", {use_mesh, use_curves}}},
-                                                 {"pc2", {".pc2", {use_cache}}},
-                                                 {"hair", {".hair", {use_curves}}},
-                                                 {"usda", {".usda", {use_curves}}},
-                                                 {"draft", {".txt", {use_draft}}},
-                                                 {"csv", {".csv", {use_records, use_manifest}}},
-                                                 {"xlsx", {".xlsx", {use_records}}},
-                                                 {"u3m", {".u3m", {use_records}}},
-                                                 {"quantity", {".txt", {use_quantity}}},
-                                                 {"fabric", {".toml", {use_fabric}}},
-                                                 {"scene", {".toml", {use_scene}}},
-                                                 {"look", {".toml", {use_look}}},
-                                                 {"checkpoint", {".checkpoint", {use_checkpoint}}}};
+const std::map<std::string_view, Reader> readers{
+    {"obj", {".obj", {use_mesh, use_curves}}},
+    {"ply", {".ply", {use_mesh}}},
+    {"stl", {".stl", {use_mesh}}},
+    {"gltf", {".glb", {use_mesh, use_clips, use_curves}}},
+    {"pc2", {".pc2", {use_cache}}},
+    {"hair", {".hair", {use_curves}}},
+    {"usda", {".usda", {use_curves}}},
+    {"draft", {".txt", {use_draft}}},
+    {"csv", {".csv", {use_records, use_manifest}}},
+    {"xlsx", {".xlsx", {use_records}}},
+    {"u3m", {".u3m", {use_records}}},
+    {"quantity", {".txt", {use_quantity}}},
+    {"fabric", {".toml", {use_fabric}}},
+    {"scene", {".toml", {use_scene}}},
+    {"look", {".toml", {use_look}}},
+    {"checkpoint", {".checkpoint", {use_checkpoint}}}};
 
 /// No mutation of an archive would pass its checksums, so the bytes are its parts, with a form feed
 /// between them.

@@ -127,7 +127,7 @@ TEST(FabricFile, WhatIsWrittenReadsBack) {
     fabric.bending.bias = fabric.bending.warp;
     fabric.friction = *rc::gen::inRange(0, 100) / 50.0;
     const Fabric read = parse_fabric(fabric_text(fabric, heading, {{"weight", heading}}), "f.toml");
-    RC_ASSERT(read.name == as_utf8(name));
+    RC_ASSERT(read.name == as_valid_utf8(name));
     RC_ASSERT(*read.friction == *fabric.friction);
     RC_ASSERT(std::abs(*read.bending.bias / *fabric.bending.bias - 1) < 1e-11);
   }));

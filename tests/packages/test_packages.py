@@ -81,6 +81,11 @@ def check_installed(folder, photos, expected, *source):
     run(folder / "venv/bin/pip", "install", "--quiet", *source)
     assert float(run(folder / "venv/bin/python", "-c", SCRIPT, *photos, cwd=folder)) == expected
     assert length_by(folder / "venv/bin/muslin", photos, folder) == expected
+    cases = ROOT / "tests/cases"
+    run(folder / "venv/bin/muslin", "measure", cases / "heic-ios18/photo.heic", "--scale=1mm/px")
+    assert "curves" in run(
+        folder / "venv/bin/muslin", "weave", cases / "gltf-plus/body.gltf", "-o", folder / "a.hair"
+    )
     assert "denim" in run(folder / "venv/bin/muslin", "fabric", "list")
     return next(folder.glob("venv/lib/*/site-packages/muslin"))
 

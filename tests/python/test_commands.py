@@ -148,3 +148,13 @@ def test_the_options_are_the_command_lines(command):
     assert {name.strip("_").replace("_", "-") for name in names - subjects} - {"mesh"} == flags - {
         "mesh"
     }
+
+
+def test_an_encoding_can_be_named(tmp_path):
+    path = tmp_path / "f.toml"
+    path.write_text(muslin.Fabric("denim", name="Köper").toml, "cp1252", errors="replace")
+    with pytest.raises(muslin.Error, match="not UTF-8"):
+        muslin.Fabric(path)
+    assert muslin.Fabric(path, encoding="cp1252").name == "Köper"
+    scene = {"cloth": [{"fabric": path, "disc": {"radius": 0.1, "resolution": 0.05}}]}
+    assert muslin.Simulation(scene, encoding="cp1252").cloths == ["cloth"]

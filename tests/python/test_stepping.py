@@ -113,3 +113,17 @@ def test_bad_arguments_raise(solver):
     }.items():
         with pytest.raises(muslin.Error, match=cause):
             action()
+
+
+def test_a_step_that_crosses_says_so_in_its_warnings(solver):
+    pinned = SHEET | {"pins": [{"vertices": list(range(36))}]}
+    ball = {"name": "ball", "sphere": {"radius": 0.03, "center": [0, -0.05, 0]}}
+    run = muslin.Simulation({"cloth": [pinned], "collider": [ball]}, solver=solver)
+    before = run.save()
+    assert run.warnings == []
+    run.move_collider("ball", [0, 0.04, 0])
+    with pytest.warns(muslin.MuslinWarning, match="crosses something in 1 frame from 1 to 1"):
+        run.step()
+    assert "crosses something" in run.warnings[0]
+    run.restore(before)
+    assert run.warnings == []
