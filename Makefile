@@ -53,6 +53,7 @@ bench: build/jolt developer
 	$(PYTHON) -m bench.laws
 	$(PYTHON) -m bench.scaling
 	$(PYTHON) -m bench.scenes
+	$(PYTHON) -m bench.garments
 	DRJIT_LIBLLVM_PATH=$$(ls /usr/lib/*/libLLVM-19.so) $(PYTHON) -m bench.pictures
 	PYTHONPATH=build/python $(PYTHON) -m bench.tools
 	$(PYTHON) -m bench.realtime build/bench

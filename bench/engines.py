@@ -55,12 +55,9 @@ def blender(scene: str, side: int, threads: int) -> Run:
 
 
 def muslin_hang(side: int, threads: int, settings: str = "") -> Run:
-    """At the defaults, the middle one of three runs, since they are short."""
+    """The middle one of three runs, since they are short."""
     extra = f"[realtime]\n{settings}"
-    runs = [
-        Run(*hang.run(hang.grid(side), "--threads", threads, extra=extra))
-        for _ in range(1 if settings else 3)
-    ]
+    runs = [Run(*hang.run(hang.grid(side), "--threads", threads, extra=extra)) for _ in range(3)]
     return sorted(runs, key=lambda run: run.milliseconds)[len(runs) // 2]
 
 

@@ -32,7 +32,7 @@ install(FILES ${share}/muslinConfigVersion.cmake DESTINATION ${CMAKE_INSTALL_LIB
 install(DIRECTORY include/muslin TYPE INCLUDE)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES ${share}/muslin.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${share}/muslin DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${share}/muslin.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)

@@ -22,17 +22,19 @@ SEEDS = {
     "obj": "patch.obj guide.obj",
     "ply": "binary.ply",
     "stl": "binary.stl",
-    "gltf": "woven.glb moving.glb",
-    "pc2": "moving.pc2",
+    "gltf": "woven.glb moving.glb draco.glb meshopt.glb gltf-texture-transform/strip.gltf",
+    "mtl": "",
+    "heif": "heic-ios18/photo.heic",
+    "pc2": "moving.pc2 pc2-sample-rate/body.pc2",
     "hair": "woven.hair",
-    "usda": "woven.usda",
+    "usda": "woven.usda usd-times/rigid.usda usd-hidden/c.usda",
     "draft": "",
-    "csv": "records.csv pull.csv manifest.csv",
+    "csv": "records.csv pull.csv manifest.csv kes-title/kes.csv kes-title/replicates.csv",
     "xlsx": "",
     "u3m": "linear.json whole.json",
     "quantity": "",
-    "fabric": "linear.toml instruments.toml curves.toml",
-    "scene": "scene.toml run.toml moving.toml",
+    "fabric": "linear.toml instruments.toml curves.toml replicates.toml",
+    "scene": "scene.toml run.toml moving.toml clip.toml layers.toml",
     "look": "look.toml damask.toml",
     "checkpoint": "state.bin",
 }
@@ -45,6 +47,9 @@ MOST_BYTES["u3m"] = 20_000
 
 def write_seeds() -> None:
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/cases", ".", dirs_exist_ok=True)
+    for packer in ("draco_transcoder -o draco.glb", "gltfpack -cc -o meshopt.glb"):
+        subprocess.run([*packer.split(), "-i", "clip.gltf"], check=True, capture_output=True)
     for suffix in ("glb", "hair", "usda"):
         muslin("weave", "patch.obj", "--units=cm", "--density=0.5/cm", "-o", f"woven.{suffix}")
     Path("moving.toml").write_text(

@@ -109,7 +109,7 @@ def tilts() -> list[bool]:
 
 def colour_photos() -> dict[str, tuple[float, list[str]]]:
     """By photo: the relative error of its area in pixels, and its warnings."""
-    # In px/cm. The authors' scale is not that at the height of the disc, which the disc itself gives.
+    # In px/cm. The authors' scale does not hold at the disc's height; the disc itself gives that.
     published, at_disc = 64.1, 87
     folder, found = data_folder() / "drape-photos", {}
     for row in csv.DictReader((folder / "published.csv").read_text().splitlines()):

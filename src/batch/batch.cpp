@@ -18,9 +18,10 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-/// Times are left out, so that every run gives the same bytes.
+/// Times and interruptions are left out, so that every run gives the same bytes.
 void add_figures(const std::string& key, const Json& value, Entry& entry) {
-  if (value.is_number() && !key.ends_with("_seconds")) entry.figures.emplace_back(key, value);
+  const bool varies = key.ends_with("_seconds") || key == "resumed_from";
+  if (value.is_number() && !varies) entry.figures.emplace_back(key, value);
   if (!value.is_object()) return;
   for (const auto& item : value.items()) {
     add_figures(key.empty() ? item.key() : key + '_' + item.key(), item.value(), entry);
@@ -101,7 +102,9 @@ Batch run_batch(const fs::path& manifest_file, const fs::path& folder,
       ++batch.kept;
     } else {
       fs::remove_all(errand.store / job.hash);
-      fs::remove_all(errand.scratch_of(job));
+      const bool may_go_on =
+          job.words[0] == "simulate" && !settings.scheduler;  // From its checkpoint.
+      if (!may_go_on) fs::remove_all(errand.scratch_of(job));
       errand.jobs.push_back(&job);
     }
   }

@@ -26,8 +26,9 @@ std::vector<fs::path> outputs_in(const fs::path& folder) {
 std::string digest_of_job(const fs::path& folder, std::string_view printed) {
   std::string all(printed);
   for (const fs::path& name : outputs_in(folder)) {
-    if (!fs::is_directory(folder / name))
+    if (!fs::is_directory(folder / name)) {
       all += '\0' + name.string() + digest_of_file(folder / name);
+    }
   }
   return digest_of_bytes(all);
 }

@@ -29,8 +29,9 @@ class Primvar {
       return index >= 0 && static_cast<double>(index) < static_cast<double>(rows);
     };
     if (rows == 0) return;
-    if (!std::ranges::all_of(indices_, is_a_row))
+    if (!std::ranges::all_of(indices_, is_a_row)) {
       throw Error(name + " has an index without a value");
+    }
     const std::size_t size = indices_.empty() ? rows : indices_.size();
     if (size == total.points) {
       kind_ = Kind::vertex;
@@ -53,8 +54,9 @@ class Primvar {
   [[nodiscard]] Vec3 at(const UsdSpline::Sample& sample, const Tally& before, int varying,
                         int stretches) const {
     if (kind_ == Kind::absent) return {};
-    if (kind_ == Kind::constant || kind_ == Kind::uniform)
+    if (kind_ == Kind::constant || kind_ == Kind::uniform) {
       return row(kind_ == Kind::uniform ? before.curves : 0);
+    }
     if (kind_ == Kind::varying) {
       const double place = sample.progress * stretches;
       const int first = static_cast<int>(place);
@@ -119,8 +121,9 @@ class CurvesPrim {
         add(control);
       }
       if (!is_own_kind) std::ranges::for_each(weighted(spline.samples(size), before), add);
-      if (curves.points.size() > first)
+      if (curves.points.size() > first) {
         curves.sizes.push_back(static_cast<int>(curves.points.size() - first));
+      }
     }
   }
 

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 #include <array>
 #include <charconv>
-#include <numeric>
 #include <utility>
 #include "core/limits.hpp"
 #include "core/math.hpp"
 #include "core/text.hpp"
+#include "geometry/skeleton.hpp"
 #include "io/text_stream.hpp"
 #include "muslin/error.hpp"
 
@@ -87,13 +87,14 @@ class Scanner {
 UsdPrim::Value blended(UsdPrim::Value before, const UsdPrim::Value& after, double share,
                        std::string_view type) {
   if (type.starts_with("int") || before.numbers.size() != after.numbers.size()) return before;
-  // A quaternion and its negative are one rotation.
-  const bool flips =
-      type.starts_with("quat") && std::inner_product(before.numbers.begin(), before.numbers.end(),
-                                                     after.numbers.begin(), 0.0) < 0;
+  if (type.starts_with("quat")) {
+    const std::vector<double> turn =
+        interpolated({before.numbers.begin(), before.numbers.end()},
+                     {after.numbers.begin(), after.numbers.end()}, share, true);
+    return {{turn.begin(), turn.end()}};
+  }
   for (std::size_t i = 0; i < before.numbers.size(); ++i) {
-    before.numbers[i] = std::lerp(before.numbers[i], flips ? -after.numbers[i] : after.numbers[i],
-                                  static_cast<float>(share));
+    before.numbers[i] = std::lerp(before.numbers[i], after.numbers[i], static_cast<float>(share));
   }
   return before;
 }

@@ -51,8 +51,9 @@ bool is_visible(std::span<const UsdPrim> prims) {
 std::string unread_part(const UsdPrim& prim) {
   if (prim.type == "HermiteCurves" || prim.type == "PointInstancer") return prim.type;
   if (!prim.type.empty() && prim.type != "Xform" && prim.type != "Scope" &&
-      !prim.type.ends_with("Curves"))
+      !prim.type.ends_with("Curves")) {
     return {};
+  }
   for (const char* arc :
        {"subLayers", "references", "payload", "inherits", "specializes", "variantSet"}) {
     if (prim.values.contains(arc)) return arc;
@@ -92,8 +93,9 @@ class StageReader {
     if (!is_rendered(prims)) return;
     note_unread(prim);
     if ((prim.type != "BasisCurves" && prim.type != "NurbsCurves") ||
-        std::ranges::count(prims, "PointInstancer", &UsdPrim::type) > 0)
+        std::ranges::count(prims, "PointInstancer", &UsdPrim::type) > 0) {
       return;
+    }
     for (const UsdPrim& own : prims) {
       for (const auto& [name, span] : own.spans) {
         motion = {std::min(span.first, motion.value_or(span).first),

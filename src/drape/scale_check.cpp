@@ -20,8 +20,9 @@ std::string in_cm(double length) { return format_quantity(length, "cm", 3); }
 double diameter_of(const Circle& circle, const View& view) {
   constexpr int corners = 360;
   std::vector<Vec2> pixels(corners);
-  for (int i = 0; i < corners; ++i)
+  for (int i = 0; i < corners; ++i) {
     pixels[i] = circle.centre + circle.radius * direction_at(2 * pi * i / corners);
+  }
   return 2 * std::sqrt(std::abs(signed_area(view.places_of(pixels))) / pi);
 }
 
@@ -64,8 +65,9 @@ void check_against_disc(const Image& photo, std::span<const Vec2> outline, const
                   in_cm(diameter), in_cm(rig.disc), advice);
   // Thick cloth blurs the rim far more than is usual, so a miss of a few deviations only widens the
   // error.
-  if (miss > 5 * deviation)
+  if (miss > 5 * deviation) {
     throw Error(message + ". If that circle is only a print, give a --mask");
+  }
   if (miss <= 2 * deviation) return;
   drape.warnings.push_back(message);
   drape.scale_error = miss;

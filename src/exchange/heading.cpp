@@ -148,8 +148,9 @@ void warn_of_unused(const Sheet& sheet, const Layout& layout, const std::set<int
   for (int column = 0; column < sheet.columns(); ++column) {
     int row = layout.first_row;  // The first that holds more than a direction.
     while (row < sheet.rows() && (sheet.is_blank(row, column) ||
-                                  thread_named(sheet.cell(row, column)) != Grain::unstated))
+                                  thread_named(sheet.cell(row, column)) != Grain::unstated)) {
       ++row;
+    }
     if (row == sheet.rows() || used.contains(column)) continue;
     const std::string& heading = layout.headings[column].text;
     unused.push_back(heading.empty() ? fmt::format("{} {}", sheet.column_noun(), column + 1)

@@ -77,8 +77,9 @@ void use_modulus(const Imported& imported, Fabric& fabric, std::vector<std::stri
   if (!weft) weft = any ? any : warp;
   if (is_isotropic) bias = any;
   std::optional<double> thickness = fabric.thickness;
-  for (const std::string_view key : {"kes.T", "fast.T2"})
+  for (const std::string_view key : {"kes.T", "fast.T2"}) {
     thickness = thickness ? thickness : imported.record.mean(key);
+  }
   if (!thickness) return warn("has no thickness, so its Young's modulus is not used");
 
   // A fabric's stiffness is that with the other thread held, and Young's modulus that with it free.
@@ -95,15 +96,18 @@ void use_modulus(const Imported& imported, Fabric& fabric, std::vector<std::stri
     warn(
         "has no data for bending, which is an estimate: that of a solid film, and far too stiff "
         "for fibres");
-    if (!(shear > 0))
+    if (!(shear > 0)) {
       stiffness[mode::shear] = *thickness * std::min(*warp, *weft) / (2 * (1 + usual_poisson));
+    }
   }
   for (int mode = 0; mode < mode_count; ++mode) {
-    if (stiffness[mode] > 0 && !measures(imported.record, mode))
+    if (stiffness[mode] > 0 && !measures(imported.record, mode)) {
       stiffness_of(fabric, mode) = stiffness[mode];
+    }
   }
-  if (measures(imported.record, mode::warp_stretch))
+  if (measures(imported.record, mode::warp_stretch)) {
     warn("has measured stretch, for which its Young's modulus is not used");
+  }
   if (stiffness[mode::shear] > 0 && !measures(imported.record, mode::shear) &&
       (!poisson || !(shear > 0))) {
     warn(
@@ -116,8 +120,9 @@ void use_modulus(const Imported& imported, Fabric& fabric, std::vector<std::stri
 void use_bias_bending(Imported& imported, Fabric& fabric, std::vector<std::string>& warnings) {
   const std::optional<double> slope = other(imported, "kes.B.bias");
   std::optional<double> length = other(imported, "fast.C.bias");
-  if (const auto rigidity = other(imported, "fast.B.bias"))
+  if (const auto rigidity = other(imported, "fast.B.bias")) {
     length = bending_length(*rigidity, fabric.weight);
+  }
   bool is_met = true;
   if (slope) {
     // KES's slopes are elastic, as the twist is, so they need no fit.

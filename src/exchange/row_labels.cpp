@@ -4,96 +4,11 @@
 #include <map>
 #include "core/math.hpp"
 #include "core/text.hpp"
+#include "exchange/cell_label.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
 namespace {
-
-enum class Summary {
-  none,
-  possible,  ///< A fabric could be called so too: "CV" is viscose.
-  certain,
-  mean,
-};
-
-bool is_listed(std::string_view word, std::string_view list) {
-  return std::ranges::count(words_of(list), to_lower(word)) > 0;
-}
-
-Summary summary_named(std::string_view word) {
-  if (is_listed(word, "mean means average averages avg mittel mittelwert moyenne promedio 平均"))
-    return Summary::mean;
-  if (is_listed(word,
-                "total totals subtotal totale sum summe gesamt sd std stdev stddev deviation "
-                "variance variation median standardabweichung 合計 合计"))
-    return Summary::certain;
-  return is_listed(word, "cv min minimum max maximum range count n se sem") ? Summary::possible
-                                                                            : Summary::none;
-}
-
-bool is_count(std::string_view word) {
-  return !word.empty() && word.size() <= 2 && std::ranges::all_of(word, is_digit);
-}
-
-struct Known {
-  int fabric = 0;
-  int first_row = 0;
-};
-using KnownFabrics = std::map<std::string, std::vector<Known>>;  // By name.
-
-/// What one cell says of its row.
-struct CellLabel {
-  std::string name;
-  Grain thread = Grain::unstated;
-  Summary summary = Summary::none;
-};
-
-/// Takes directions, statistics and replicates' numbers off the end of a cell: "Poplin warp 2",
-/// "Poplin mean", "Std. dev. (n=3)". A statistic must stand alone or follow a known name, so that
-/// "Air Max" remains a fabric.
-CellLabel read_label(const std::string& cell, const KnownFabrics& known) {
-  std::string spaced = replace_all(cell, "±", "  ");  // Of the same length.
-  std::ranges::replace_if(
-      spaced,
-      [](char c) { return std::string_view("_-.,:/()[]=%#").find(c) != std::string_view::npos; },
-      ' ');
-  const std::vector<std::string_view> words = words_of(spaced);
-  CellLabel best{cell};
-  CellLabel found;
-  bool has_count = false;
-  for (int i = count(words) - 1; i >= 0; --i) {
-    const Grain thread = thread_named(words[i]);
-    const Summary summary = summary_named(words[i]);
-    // "CD 12" may be a code, so only the plainest names of threads go before a number.
-    if (summary == Summary::none && thread != Grain::unstated &&
-        (!has_count || is_listed(words[i], "warp weft bias"))) {
-      found.thread = thread;
-    } else if (summary == Summary::none && !is_count(words[i]) &&
-               !is_listed(words[i], "grand overall standard dev coefficient of all value values")) {
-      break;
-    }
-    has_count = has_count || is_count(words[i]);
-    found.summary = std::max(found.summary, summary);
-    found.name = cell.substr(0, i == 0 ? 0 : words[i].data() - spaced.data());
-    found.name.resize(found.name.find_last_not_of(" _-,:/([") + 1);
-    const bool is_familiar = found.name.empty() || known.contains(found.name);
-    const bool is_thread_alone =
-        found.summary == Summary::none && (thread == Grain::warp || thread == Grain::weft);
-    const bool says_more = found.thread != Grain::unstated || found.summary > Summary::possible ||
-                           (found.summary == Summary::possible && (!has_count || i > 0));
-    if (is_thread_alone || (is_familiar && says_more)) best = found;
-  }
-  return best;
-}
-
-/// "2", "#2" or "Test 2".
-bool counts_replicates(const std::string& cell) {
-  const Heading label(cell);
-  const auto is_plain = [](const std::string& word) {
-    return is_count(word) || is_listed(word, "no nr test specimen sample replicate rep trial run");
-  };
-  return !label.words.empty() && std::ranges::all_of(label.words, is_plain);
-}
 
 /// How surely a column holds names, from 1 to 4.
 int column_rank(const Heading& heading, bool could_be_names) {
@@ -110,20 +25,25 @@ void find_columns(const Sheet& sheet, const Layout& layout, std::span<const Valu
     const std::string& cell = sheet.cell(layout.first_row, column);
     const Heading& heading = layout.headings[column];
     if (cell.empty() || thread_named(cell) != Grain::unstated ||
-        std::ranges::count(values, column, &ValueColumn::index) > 0)
+        std::ranges::count(values, column, &ValueColumn::index) > 0) {
       continue;
+    }
     const bool counts = counts_replicates(cell);
-    const bool is_of_title = !title.name.empty() && !heading.has({"name", "fabric"});
     const int rank = column_rank(heading, !counts);
-    if (counts &&
-        (is_of_title || heading.has({"replicate", "rep", "repeat", "repetition", "trial"}))) {
-      if (!labels.replicate_column && (rank > 1 || column < values[0].index || !is_of_title))
-        labels.replicate_column = column;
-    } else if (rank > 1 ||
-               (title.name.empty() && !complaint_about_date(cell) &&
-                (column < values[0].index || !sheet.holds_number(layout.first_row, column))) ||
-               (column < values[0].index && heading.text.empty()) ||
-               heading.has({"symbol", "property"})) {
+    const bool leads = column < values[0].index;
+    // Under a title that names the fabric, a column must claim to hold other names.
+    const bool has_title = !title.name.empty();
+    const bool could_name =
+        has_title ? (leads && heading.text.empty()) || heading.has({"symbol", "property"})
+                  : !complaint_about_date(cell) &&
+                        (leads || !sheet.holds_number(layout.first_row, column));
+    const bool numbers_tests =
+        heading.has({"replicate", "rep", "repeat", "repetition", "trial"}) ||
+        (has_title && (rank > 1 || leads) && !heading.has({"name", "fabric"}));
+    if (counts && numbers_tests) {
+      labels.replicate_column = labels.replicate_column.value_or(column);
+    } else if (rank > 1 || could_name) {
+      // Numbered specimens name the fabrics only if nothing else does.
       candidates.emplace_back(counts && rank == 2 ? 0 : -rank, column);
     }
   }
@@ -147,12 +67,14 @@ void check_directions(const Sheet& sheet, const Layout& layout, std::span<const 
     const bool is_of_a_value = heading.thread != Grain::unstated ||
                                std::ranges::count(values, column, &ValueColumn::index) > 0;
     if (is_of_a_value || heading.words.size() > 2 ||
-        !heading.has({"direction", "richtung", "orientation"}) || sheet.is_blank(row, column))
+        !heading.has({"direction", "richtung", "orientation"}) || sheet.is_blank(row, column)) {
       continue;
-    const CellLabel label = read_label(sheet.cell(row, column), {});
+    }
+    const CellLabel label = read_label(sheet.cell(row, column));
     if (label.thread != Grain::unstated || label.summary != Summary::none ||
-        is_listed(label.name, "both all"))
+        Heading(label.name).has({"both", "all"})) {
       continue;
+    }
     throw Error(fmt::format("{}: '{}' is not a known direction; write warp, weft or bias",
                             sheet.place(row, column), label.name.substr(0, 40)));
   }
@@ -170,20 +92,23 @@ class RowLabeller {
                        "note", "notes",   "operator", "position", "remark", "remarks", "replicate",
                        "run",  "side",    "specimen", "test",     "time",   "trial"});
       if (!is_of_the_test && column != labels.name_column &&
-          std::ranges::count(values, column, &ValueColumn::index) == 0)
+          std::ranges::count(values, column, &ValueColumn::index) == 0) {
         describing_.push_back(column);
+      }
     }
   }
 
   /// From its name, and then from the other cells before its values.
   [[nodiscard]] CellLabel label_of(int row) const {
     const std::optional<int> names = labels_.name_column;
-    CellLabel label = read_label(names ? sheet_.cell(row, *names) : "", fabrics_);
+    CellLabel label = read_label(names ? sheet_.cell(row, *names) : "",
+                                 [&](const std::string& name) { return fabrics_.contains(name); });
     if (label.thread == Grain::unstated) label.thread = thread_of_row(sheet_, row);
-    if (label.thread == Grain::mean)
+    if (label.thread == Grain::mean) {
       label = {label.name, Grain::unstated, std::max(label.summary, Summary::mean)};
+    }
     for (int column = 0; column < first_value_ && label.summary == Summary::none; ++column) {
-      const CellLabel own = read_label(sheet_.cell(row, column), {});
+      const CellLabel own = read_label(sheet_.cell(row, column));
       const bool could_say = column == labels_.replicate_column || label.name.empty() ||
                              own.summary > Summary::possible;
       if (own.name.empty() && could_say) label.summary = own.summary;
@@ -212,6 +137,11 @@ class RowLabeller {
   }
 
  private:
+  struct Known {
+    int fabric = 0;
+    int first_row = 0;
+  };
+
   /// Rows of one name are of different fabrics where words tell them apart, such as "raw" and
   /// "washed".
   int fabric_for(int row, const std::string& name) {
@@ -221,7 +151,7 @@ class RowLabeller {
           const std::string& text = sheet_.cell(own, column);
           return !sheet_.is_blank(own, column) && !sheet_.holds_number(own, column) &&
                  !complaint_about_date(text) && !counts_replicates(text) &&
-                 !read_label(text, {}).name.empty();
+                 !read_label(text).name.empty();
         };
         return is_word(row) && is_word(earlier) &&
                sheet_.cell(row, column) != sheet_.cell(earlier, column);
@@ -249,7 +179,7 @@ class RowLabeller {
   int first_value_;  // Its column.
   RowLabels& labels_;
   std::vector<int> describing_;  // The columns that may tell fabrics of one name apart.
-  KnownFabrics fabrics_;
+  std::map<std::string, std::vector<Known>> fabrics_;  // By name.
   int fabric_count_ = 0;
 };
 

@@ -96,8 +96,9 @@ Sheet Sheet::transposed() const {
 std::vector<Sheet> read_sheets(const std::filesystem::path& path,
                                std::vector<std::string>& warnings) {
   std::string bytes = read_bytes(path, limits::table_bytes);
-  if (is_archive(bytes) || extension_of(path) == ".xlsx")
+  if (is_archive(bytes) || extension_of(path) == ".xlsx") {
     return parse_xlsx(std::move(bytes), path, warnings);
+  }
   if (bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw Error(path.string() + ": Excel's old binary format is not read; save it as CSV or XLSX");
   }

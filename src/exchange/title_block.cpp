@@ -19,8 +19,9 @@ struct Field {
 /// How surely a label is that of the fabric's name; 0 if it is not.
 int naming_rank(const Heading& label) {
   if (label.has({"date", "size", "width", "length", "type", "weight", "thickness", "by", "operator",
-                 "client", "customer", "lab", "file", "test"}))
+                 "client", "customer", "lab", "file", "test"})) {
     return 0;
+  }
   if (label.has({"fabric", "name", "article", "style"})) return 3;
   if (label.has({"sample", "probe", "quality"})) return 2;
   return label.has({"material", "specimen", "code", "id"}) ? 1 : 0;
@@ -90,8 +91,9 @@ double size_in(const Field& field, const Quantity& quantity) {
 
 int filled_cells(const Sheet& sheet, int row) {
   int filled = 0;
-  for (int column = 0; column < sheet.columns(); ++column)
+  for (int column = 0; column < sheet.columns(); ++column) {
     filled += sheet.cell(row, column).empty() ? 0 : 1;
+  }
   return filled;
 }
 
@@ -134,8 +136,9 @@ TitleBlock take_title_block(Sheet& sheet, std::vector<std::string>& warnings) {
     }
     // An instrument's name alone may head the first of several sections.
     const Heading first(sheet.columns() > 0 ? sheet.cell(row, 0) : "");
-    if (filled_cells(sheet, row) > 1 || first.instrument.empty() || !first.words.empty())
+    if (filled_cells(sheet, row) > 1 || first.instrument.empty() || !first.words.empty()) {
       sheet.make_title(row);
+    }
   }
   return block;
 }

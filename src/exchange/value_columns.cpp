@@ -113,8 +113,9 @@ bool has_numbers(const Sheet& sheet, const Layout& layout, int column) {
 std::optional<Named> named_by(const Heading& heading) {
   if (heading.has({"sd", "std", "stdev", "cv", "deviation", "min", "max"})) return std::nullopt;
   std::optional<Named> named = by_symbol(heading);
-  if (!named && !described(heading).empty())
+  if (!named && !described(heading).empty()) {
     named = {described(heading), heading.thread, heading.words};
+  }
   if (named) take_number(*named);
   return named;
 }

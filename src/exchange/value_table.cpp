@@ -40,16 +40,18 @@ bool add_value(const Sheet& sheet, const RowLabel& label, const ValueColumn& col
   Grain thread = has_thread ? column.thread : label.thread;
   if (thread == Grain::bias && !is_used_on_bias(column.key)) return false;
   const bool is_shear = column.key.ends_with(".G") || column.key == "fast.EB5";
-  if (is_of_whole_fabric(column.key) || (thread == Grain::bias && is_shear))
+  if (is_of_whole_fabric(column.key) || (thread == Grain::bias && is_shear)) {
     thread = Grain::unstated;
+  }
   const bool is_mean = label.is_mean || column.is_mean;
   const std::string place = sheet.place(label.row, column.index);
   check_plausible(fmt::format("{}: {}", place, column.key), value, quantity_of(column.key));
 
   Series& series = measurements[{column.key, thread}];
   if (is_mean && !series.values.empty() && !series.is_mean) return true;
-  if (series.values.empty() || series.is_mean != is_mean)
+  if (series.values.empty() || series.is_mean != is_mean) {
     series = {.place = place, .is_mean = is_mean};
+  }
   // Two columns are replicates only if they differ by a number.
   if (series.last_row == label.row && series.last_column->series != column.series) {
     if (is_of_whole_fabric(column.key)) return false;
@@ -91,8 +93,9 @@ void store(std::string_view key, Grain thread, const Series& series, Imported& i
   } else {
     set(thread, value, imported.record.values[key]);
     set(thread, spread, imported.record.scatter[key]);
-    if (!imported.record.scatter[key].warp && !imported.record.scatter[key].weft)
+    if (!imported.record.scatter[key].warp && !imported.record.scatter[key].weft) {
       imported.record.scatter.erase(key);
+    }
   }
 }
 
@@ -124,8 +127,9 @@ std::vector<Imported> read_rows(const Sheet& sheet, const Layout& layout, const 
     }
   }
   for (int i = 0; i < count(fabrics); ++i) {
-    for (const auto& [which, series] : measurements[i])
+    for (const auto& [which, series] : measurements[i]) {
       store(which.first, which.second, series, fabrics[i]);
+    }
     if (fabrics[i].notes.empty()) continue;
     warnings.push_back(
         fmt::format("{}: '{}' has replicates; their means are taken, and their scatter is kept",

@@ -10,22 +10,6 @@ namespace {
 
 using Values = std::vector<double>;
 
-/// Along the shorter arc for a quaternion, and otherwise straight.
-Values blended(Values a, const Values& b, double share, bool is_rotation) {
-  double from = 1 - share;
-  double to = share;
-  if (is_rotation) {
-    const double cosine = std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-    if (const double angle = std::acos(std::min(std::abs(cosine), 1.0)); angle > 1e-6) {
-      from = std::sin(from * angle) / std::sin(angle);
-      to = std::sin(to * angle) / std::sin(angle);
-    }
-    to = std::copysign(to, cosine);
-  }
-  for (std::size_t i = 0; i < a.size(); ++i) a[i] = from * a[i] + to * b[i];
-  return a;
-}
-
 Values sampled(const Skeleton::Track& track, double time, bool is_rotation) {
   using Blend = Skeleton::Track::Blend;
   if (track.times.empty()) return track.rest;
@@ -42,8 +26,10 @@ Values sampled(const Skeleton::Track& track, double time, bool is_rotation) {
   }
   const double span = track.times[later] - track.times[later - 1];
   const double t = (time - track.times[later - 1]) / span;
-  if (track.blend == Blend::linear) return blended(value(later - 1), value(later), t, is_rotation);
-  Values result = blended(value(later - 1), value(later), t * t * (3 - 2 * t), false);
+  if (track.blend == Blend::linear) {
+    return interpolated(value(later - 1), value(later), t, is_rotation);
+  }
+  Values result = interpolated(value(later - 1), value(later), t * t * (3 - 2 * t), false);
   const Values leaving = value(later - 1, 2);
   const Values arriving = value(later, 0);
   for (int i = 0; i < size; ++i) {
@@ -53,6 +39,21 @@ Values sampled(const Skeleton::Track& track, double time, bool is_rotation) {
 }
 
 }  // namespace
+
+Values interpolated(Values a, const Values& b, double share, bool is_rotation) {
+  double from = 1 - share;
+  double to = share;
+  if (is_rotation) {
+    const double cosine = std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+    if (const double angle = std::acos(std::min(std::abs(cosine), 1.0)); angle > 1e-6) {
+      from = std::sin(from * angle) / std::sin(angle);
+      to = std::sin(to * angle) / std::sin(angle);
+    }
+    to = std::copysign(to, cosine);
+  }
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = from * a[i] + to * b[i];
+  return a;
+}
 
 Affine composed(const Affine& outer_map, const Affine& inner) {
   const auto row = [&](int i) { return from_frame(inner.linear, outer_map.linear[i]); };
@@ -84,8 +85,8 @@ double duration(const Skeleton& skeleton) {
 std::vector<Vec3> posed(const Skeleton& skeleton, double time, double share) {
   const auto value = [&](const Skeleton::Node& node, Skeleton::Path path) {
     const bool is_rotation = path == Skeleton::rotation;
-    return blended(node.tracks[path].rest, sampled(node.tracks[path], time, is_rotation), share,
-                   is_rotation);
+    return interpolated(node.tracks[path].rest, sampled(node.tracks[path], time, is_rotation),
+                        share, is_rotation);
   };
   std::vector<Affine> locals(skeleton.nodes.size());
   std::ranges::transform(skeleton.nodes, locals.begin(), [&](const Skeleton::Node& node) {

@@ -22,6 +22,10 @@ Affine composed(const Affine& outer_map, const Affine& inner);
 Affine placement(const std::vector<double>& shift, const std::vector<double>& turn,
                  const std::vector<double>& scale);
 
+/// Along the shorter arc for a quaternion, and otherwise straight.
+std::vector<double> interpolated(std::vector<double> a, const std::vector<double>& b, double share,
+                                 bool is_rotation);
+
 /// A hierarchy of animated nodes that moves the vertices of a mesh, as in glTF 2.0.
 struct Skeleton {
   enum Path { translation, rotation, scale, weights };

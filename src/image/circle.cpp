@@ -58,8 +58,9 @@ bool varies_within(const Image& image, Vec2 middle, std::span<const double> radi
     const Vec2 direction = direction_at(2 * pi * i / spokes);
     int radius = 0;
     while (radius < radii[i] - blur &&
-           std::abs(level_at(image, middle + radius * direction) - central) < least_step)
+           std::abs(level_at(image, middle + radius * direction) - central) < least_step) {
       ++radius;
+    }
     changing += radius < radii[i] - blur ? 1 : 0;
   }
   return changing >= spokes / 4;

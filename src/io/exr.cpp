@@ -61,8 +61,9 @@ struct ColourChannels {
 ColourChannels colour_of(ColourChannels own, std::map<std::string, std::string> channels,
                          std::string_view part_name) {
   for (const auto& [r, g, b] : {std::array{"r", "g", "b"}, {"red", "green", "blue"}}) {
-    if (channels.contains(r) && channels.contains(g) && channels.contains(b))
+    if (channels.contains(r) && channels.contains(g) && channels.contains(b)) {
       own.names = {channels[r], channels[g], channels[b]};
+    }
   }
   own.has_chroma = own.names.empty() && channels.contains("y") && channels.contains("ry") &&
                    channels.contains("by");
@@ -77,8 +78,9 @@ ColourChannels colour_of(ColourChannels own, std::map<std::string, std::string> 
                              "composite", "image",  "rgb",   "rgba"};
   const bool is_whole = std::ranges::count(whole, name.substr(name.rfind('.') + 1)) > 0 &&
                         (has_colour || !channels.contains("z"));
-  if (!own.names.empty())
+  if (!own.names.empty()) {
     own.merit = 1 + (has_colour ? 2 : 0) + (is_whole ? 4 : 0) + (name.empty() ? 1 : 0);
+  }
   return own;
 }
 
@@ -97,8 +99,9 @@ ColourChannels choose_colour(const std::vector<Imf::Header>& headers) {
     }
   }
   std::ranges::stable_sort(layers, std::greater(), &ColourChannels::merit);
-  if (layers.empty() || layers[0].merit == 0)
+  if (layers.empty() || layers[0].merit == 0) {
     throw Error("it has no channels of colour or of grey");
+  }
   if (layers.size() > 1 && layers[1].merit == layers[0].merit) {
     throw Error(fmt::format("the picture could be in '{}' or in '{}'; save that layer alone",
                             layers[0].names[0], layers[1].names[0]));

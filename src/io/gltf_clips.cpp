@@ -95,8 +95,9 @@ void check_no_rivals(const std::vector<Clip>& clips, const Skeleton& skeleton) {
     for (const Channel& channel : clip.channels) {
       const bool morphs = channel.path == Skeleton::weights;
       auto& own = movers[{morphs ? channel.node : objects.find(channel.node), morphs}];
-      if ((channel.moves || !any_moves) && (own.empty() || own.back() != &clip))
+      if ((channel.moves || !any_moves) && (own.empty() || own.back() != &clip)) {
         own.push_back(&clip);
+      }
     }
   }
   for (const auto& [object, rivals] : movers) {

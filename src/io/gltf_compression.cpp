@@ -64,8 +64,9 @@ class Unpacker {
     }
     static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(std::uint32_t));
     Bytes indices = room_for(sizeof(draco::Mesh::Face) * mesh.num_faces());
-    if (!indices.empty())
+    if (!indices.empty()) {
       std::memcpy(indices.data(), &mesh.face(draco::FaceIndex(0)), indices.size());
+    }
     tinygltf::Accessor accessor;
     accessor.type = TINYGLTF_TYPE_SCALAR;
     accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
@@ -123,8 +124,9 @@ class Unpacker {
         {draco::DT_UINT32, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT},
         {draco::DT_FLOAT32, TINYGLTF_COMPONENT_TYPE_FLOAT}};
     if (!types.contains(attribute.data_type()) ||
-        attribute.num_components() != tinygltf::GetNumComponentsInType(accessor.type))
+        attribute.num_components() != tinygltf::GetNumComponentsInType(accessor.type)) {
       fail("Draco");
+    }
     const std::size_t stride = attribute.byte_stride();
     Bytes values = room_for(stride * points);
     for (std::uint32_t point = 0; point < points; ++point) {

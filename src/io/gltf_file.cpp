@@ -95,8 +95,9 @@ class GltfImporter {
       node.tracks[Skeleton::weights].rest = source.weights.empty() ? mesh.weights : source.weights;
       for (const Affine& instance : instances_of(source)) {
         data_.spend(count(mesh.primitives));
-        for (const auto& primitive : mesh.primitives)
+        for (const auto& primitive : mesh.primitives) {
           add_primitive(index, instance, mesh.name, primitive);
+        }
       }
     }
     for (const int child : source.children) add_node(child, index, depth + 1);
@@ -109,8 +110,9 @@ class GltfImporter {
     const std::size_t copies = model_.accessors[accessors.begin()->second].count;
     std::array<Values, 3> own{{{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
     std::map<int, Values> all;
-    for (const auto& [path, accessor] : accessors)
+    for (const auto& [path, accessor] : accessors) {
       all[path] = data_.numbers(accessor, own[path].size() * copies);
+    }
     std::vector<Affine> places;
     for (std::size_t i = 0; i < copies; ++i) {
       for (const auto& [path, values] : all) {

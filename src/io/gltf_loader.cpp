@@ -43,8 +43,9 @@ void adapt_for_tinygltf(Json& json) {
     for (Json& own : list_in(json, kind)) {
       if (!own.contains("uri")) continue;
       auto& uri = own["uri"].get_ref<std::string&>();
-      if (!uri.starts_with("data:"))
+      if (!uri.starts_with("data:")) {
         uri = replace_all(uri, "+", "%2B");  // It would become a space.
+      }
     }
   }
   for (Json& buffer : list_in(json, "buffers")) {
@@ -56,8 +57,9 @@ void adapt_for_tinygltf(Json& json) {
   }
   for (Json& mesh : list_in(json, "meshes")) {
     for (Json& primitive : list_in(mesh, "primitives")) {
-      if (has_extension(primitive, draco_extension))
+      if (has_extension(primitive, draco_extension)) {
         primitive.erase("indices");  // They have no view.
+      }
     }
   }
 }

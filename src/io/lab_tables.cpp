@@ -98,8 +98,9 @@ LabRecord read_lab_tables(const TomlTable& root) {
       read_values(scatter, instrument, Statistic::deviation, record.scatter);
     }
     for (const auto& [key, reading] : record.scatter) {
-      if (!record.values.contains(key))
+      if (!record.values.contains(key)) {
         root.fail("scatter", fmt::format("{} has a scatter, but no value", key));
+      }
     }
   }
   if (root.has("curves")) read_curves(root.table("curves"), record);
@@ -119,8 +120,9 @@ std::string lab_tables_text(const LabRecord& record, const Sources& sources) {
       if (found == readings.end()) continue;
       open(prefix + std::string(symbol.instrument()));
       std::string remark(symbol.quantity.si_unit);
-      if (origins.contains(symbol.key))
+      if (origins.contains(symbol.key)) {
         remark += (remark.empty() ? "" : "; ") + origins.at(symbol.key);
+      }
       text += toml_line(
           fmt::format("{} = {}", symbol.name(), reading_text(found->second, symbol.quantity)),
           remark);

@@ -91,8 +91,10 @@ CameraNotes notes_of(TIFF* file) {
   // Read as EXIF's, a directory loses the sizes that are shorts. As GPS's, each tag is kept as it
   // is.
   toff_t offset = 0;
-  if (TIFFGetField(file, TIFFTAG_EXIFIFD, &offset) == 1 && TIFFReadGPSDirectory(file, offset) == 1)
+  if (TIFFGetField(file, TIFFTAG_EXIFIFD, &offset) == 1 &&
+      TIFFReadGPSDirectory(file, offset) == 1) {
     gather();
+  }
   return notes_from(numbers);
 }
 

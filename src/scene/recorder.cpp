@@ -117,8 +117,9 @@ bool Recorder::has_frames(int frames, const fs::path& folder) const {
 }
 
 std::vector<fs::path> Recorder::files_with_frames(const AnimatedMesh& object) const {
-  if (!is_folder_)
+  if (!is_folder_) {
     return fs::exists(log_path()) ? std::vector{log_path()} : std::vector<fs::path>();
+  }
   std::vector<fs::path> files;
   for (const auto& [number, file] : files_by_number(frame_pattern(object))) files.push_back(file);
   return files;

@@ -35,8 +35,9 @@ void check_output_kind(const Scene& scene, const std::filesystem::path& output) 
 std::uint64_t fingerprint_of(const Scene& scene, const InputGuard& guard,
                              const SimulationSettings& settings) {
   // What came through a pipe cannot be read again, so it counts as changed.
-  if (!settings.resume && !std::filesystem::is_regular_file(scene.files[0]))
+  if (!settings.resume && !std::filesystem::is_regular_file(scene.files[0])) {
     return std::random_device()();
+  }
   const auto solver = static_cast<std::uint64_t>(settings.solver.value_or(scene.solver));
   return fingerprint(guard.inputs(), std::array<std::uint64_t, 3>{
                                          settings.seed, settings.colliders ? 1U : 0U, solver});

@@ -102,8 +102,9 @@ std::unique_ptr<Source> curve_source(const std::filesystem::path& path, const We
                                      std::vector<std::string>& warnings) {
   std::optional<CurveFile> file = read_curves(path);
   if (!file) return nullptr;
-  for (const std::string& warning : file->warnings)
+  for (const std::string& warning : file->warnings) {
     warnings.push_back(path.string() + ": " + warning);
+  }
   return std::make_unique<CurveSource>(path, std::move(*file), look, settings);
 }
 

@@ -124,8 +124,9 @@ Rendering render(const fs::path& input, const fs::path& output, const RenderSett
   const RenderLook look = render_look(root, settings, source->unit);
   const std::vector<int> frames = frames_to_show(input, *source, settings, reel.is_sequence());
   const Subject subject = subject_of(*source, frames);
-  if (subject.points.empty())
+  if (subject.points.empty()) {
     throw Error(fmt::format("{}: nothing is shown in frame {}", input.string(), frames.back()));
+  }
 
   const bool turns = settings.turntable > 0;
   reel.check_numbers(turns ? 0 : frames.front(), turns ? count(frames) - 1 : frames.back());

@@ -1,4 +1,5 @@
 import csv
+import fcntl
 import os
 import shutil
 import signal
@@ -167,8 +168,9 @@ def test_a_job_depends_on_what_it_reads_and_on_nothing_else(released):
     (folder / "secret.txt").write_text("1")
     (folder / "pâte.obj").write_bytes((folder / "patch.obj").read_bytes())
     (folder / "s.toml").write_text(
-        'duration = 0  # Not "secret.txt".\n[[cloth]]\nname = "secret.txt"\nfabric = "linear.toml"\n'
-        'mesh = "p\\u00e2te.obj"\n[[collider]]\nmesh = "patch.obj"\ncache = "patch.pc2"'
+        'duration = 0  # Not "secret.txt".\n[[cloth]]\nname = "secret.txt"\n'
+        'fabric = "linear.toml"\nmesh = "p\\u00e2te.obj"\n'
+        '[[collider]]\nmesh = "patch.obj"\ncache = "patch.pc2"'
     )
     (folder / "m.csv").write_text(
         "name,scene,mesh,units,look\nscene,s.toml,,,\nwoven,,patch.obj,cm,look.toml"
@@ -213,3 +215,20 @@ def test_a_range_that_became_a_date_is_called_so_and_a_date_is_copied(case):
     assert row["made"] == "2026-03-09"
     (muslin.folder / "jobs.csv").write_text("name,input,frame\nshot,quad.obj,24-Jan")
     assert "became a date" in muslin.run("batch", "jobs.csv", "-o", "out", status=3).stderr
+
+
+def test_a_simulation_goes_on_after_its_batch_was_killed(muslin, library):
+    (library / "scenes/fall.toml").write_text(SCENE.replace("0.1 s", "60 s"))
+    (library / "a.csv").write_text("name,scene,format\nfall,scenes/fall.toml,pc2")
+    words = ["batch", library / "a.csv", "-o", "out", "--quiet"]
+    with subprocess.Popen([PROGRAM, *words], cwd=muslin.folder, start_new_session=True) as batch:
+        while not list(muslin.folder.glob("out/.jobs/*/*.checkpoint")):
+            assert batch.poll() is None
+            time.sleep(0.001)
+        os.killpg(batch.pid, signal.SIGKILL)
+    (log,) = muslin.folder.glob("out/.jobs/*/*.frames")
+    with log.open("r+b") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)  # The job has then ended too.
+        file.write(b"mark")
+    muslin.run(*words)
+    assert (muslin.folder / "out/fall.pc2").read_bytes()[32:36] == b"mark"

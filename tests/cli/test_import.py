@@ -86,7 +86,11 @@ def test_a_workbook_with_percent_cells_and_a_sheet_for_each_instrument(muslin):
         ("120", "", "'Poplin' has no weight"),
         (ROWS, "name,W (gsm),B (uNm)\na,100,5\n", "B could be KES's or FAST's"),
         (ROWS, "strain,force (N/m)\n0,0\n1,5\n2,20\n", "t.csv:1:1: 'strain': it has no unit"),
-        (ROWS, "name,direction,EM (%),W (gsm)\na,0,4,99\na,90,9,99\n", "t.csv:2:2: '0' is not a known"),
+        (
+            ROWS,
+            "name,direction,EM (%),W (gsm)\na,0,4,99\na,90,9,99\n",
+            "t.csv:2:2: '0' is not a known",
+        ),
         (ROWS, "x,y\n1,2\n", "t.csv: found no table"),
     ],
 )

@@ -118,7 +118,7 @@ def test_a_summary_is_no_fabric(imported, rows):
 def test_a_total_is_left_out_but_names_like_one_are_kept(case, imported):
     case("kes-total")
     assert list(imported("kes.csv")[0]) == ["poplin", "voile"]
-    names = ["Air Max", "Total Eclipse", "CV", "CD 12", "Twill 2-1", "7"]
+    names = ["Air Max", "Total Eclipse", "CV", "CD 12", "SD-2", "Variation 1", "Twill 2-1", "7"]
     assert list(imported(HEAD + "".join(f"{name},150,0.05\n" for name in names))[0]) == names
 
 
@@ -149,8 +149,8 @@ def test_youngs_modulus_gives_stretch_and_shear(case, imported):
     case("columns-dropped")
     stretch = imported("leather.csv")[0]["nappa"]["stretch"]
     assert stretch == pytest.approx({"warp": 25200, "weft": 25200, "shear": 9000})
-    film = "name,weight (g/m2),thickness (um),Young's modulus (GPa),Poisson's ratio\nfilm,70,50,4,0.25\n"
-    shown = imported(film)[0]["film"]
+    film = "name,weight (g/m2),thickness (um),Young's modulus (GPa),Poisson's ratio\n"
+    shown = imported(film + "film,70,50,4,0.25")[0]["film"]
     held = 4e9 * 50e-6 / (1 - 0.25**2)
     assert shown["stretch"] == pytest.approx({"warp": held, "weft": held, "shear": 8e4})
     assert shown["bending"]["warp"] == pytest.approx(held * 50e-6**2 / 12)

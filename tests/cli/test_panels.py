@@ -8,7 +8,10 @@ from validate.frames import Surface, crossings
 pytestmark = pytest.mark.parametrize("solver", ["accurate", "realtime"])
 
 SIDE = 6  # Vertices, 1 cm apart.
-FABRIC = "weight = 0.2\nstretch = { warp = 2000, weft = 2000, shear = 30 }\nbending = { warp = 1e-5, weft = 1e-5 }\n"
+FABRIC = """weight = 0.2
+stretch = { warp = 2000, weft = 2000, shear = 30 }
+bending = { warp = 1e-5, weft = 1e-5 }
+"""
 CLOTH = '[[cloth]]\nmesh = "panels.obj"\nfabric = "a.toml"\nfabrics = { b = "b.toml" }\n'
 QUADS = np.array([[0, SIDE, SIDE + 1, 1]]) + np.array(
     [[SIDE * row + column] for row in range(SIDE - 1) for column in range(SIDE - 1)]
@@ -39,7 +42,8 @@ def test_each_panel_rubs_with_its_own_friction(muslin, simulate, solver):
     write_panels(muslin.folder, [(0, 0.001), (0.1, 0.001)], "friction = 0.81", "friction = 0.04")
     (muslin.folder / "bed.toml").write_text(f"friction = 1\n{FABRIC}")
     bed = (
-        '[[cloth]]\nname = "bed"\nfabric = "bed.toml"\npins = [{ box = [[-1, -1, -1], [1, 1, 1]] }]\n'
+        '[[cloth]]\nname = "bed"\nfabric = "bed.toml"\n'
+        "pins = [{ box = [[-1, -1, -1], [1, 1, 1]] }]\n"
         "rectangle = { size = [0.4, 0.4], resolution = 0.05, center = [0.071, 0, 0.053] }"
     )
     _, frames = simulate(

@@ -28,7 +28,7 @@ def test_the_focal_planes_tags_give_the_focal_length(case):
 
 
 def tiff_with_its_directories_last(picture, first, exif):
-    """Each tag is a short, a long that is given as a list, or a rational that is given as a pair."""
+    """A number is written as a short, a list as a long, and a pair as a rational."""
     pixels = picture.convert("L").tobytes()
     width, height = picture.size
     first = first | {256: width, 257: height, 258: 8, 259: 1, 262: 1, 273: [8], 279: [len(pixels)]}

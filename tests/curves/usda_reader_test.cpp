@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include "core/math.hpp"
 #include "curves/curve_file.hpp"
 #include "support/helpers.hpp"
 
@@ -90,6 +91,12 @@ TEST(Usd, TransformsMayInvertAndReset) {
     uniform token[] xformOpOrder = ["xformOp:translate"])" +
                        usd_strand(own) + "}"),
               {0, 0, -3}, {0, -2, -3});
+}
+
+TEST(Usd, AQuaternionTurnsAtAnEvenPace) {
+  const std::string turning = usd_strand(R"(uniform token[] xformOpOrder = ["xformOp:orient"]
+    quatf xformOp:orient.timeSamples = { 0: (1, 0, 0, 0), 4: (0.5, 0, 0, 0.8660254) })");
+  expect_ends(usd_text(turning, 1), {}, {std::cos(pi / 6), std::sin(pi / 6), 0});
 }
 
 TEST(Usd, EachWrapHasItsOwnEnds) {

@@ -52,8 +52,9 @@ TEST(Tables, ADamagedOneGivesValuesOrAnErrorWithItsName) {
       LabRecord record;
       Sheet sheet = parse_csv(text, "f.csv");
       const TitleBlock title = take_title_block(sheet, warnings);
-      if (read_value_table(sheet, title, "", warnings).empty())
+      if (read_value_table(sheet, title, "", warnings).empty()) {
         read_curve_table(sheet, record, warnings);
+      }
     });
     ASSERT_THAT(error, testing::AnyOf("no error", testing::StartsWith("f.csv:"))) << text;
   }

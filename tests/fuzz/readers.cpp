@@ -12,7 +12,9 @@
 #include "fabric/quantities.hpp"
 #include "io/fabric_file.hpp"
 #include "io/gltf_file.hpp"
+#include "io/heif_boxes.hpp"
 #include "io/mesh_file.hpp"
+#include "io/mtl_file.hpp"
 #include "io/obj_file.hpp"
 #include "io/point_cache.hpp"
 #include "look/draft_file.hpp"
@@ -93,6 +95,16 @@ void use_look(const Path& file, std::string_view /*bytes*/) {
 
 void use_checkpoint(const Path& /*file*/, std::string_view bytes) { parse_checkpoint(bytes); }
 
+void use_heif(const Path& /*file*/, std::string_view bytes) {
+  with_plain_references(std::string(bytes));
+}
+
+void use_materials(const Path& file, std::string_view /*bytes*/) {
+  PolyMesh mesh{.material_libraries = {file.filename()}};
+  pass_materials(mesh, file.parent_path(),
+                 [](const std::string& name, const std::string& /*bytes*/) { return name; });
+}
+
 struct Reader {
   std::string_view extension;
   std::vector<Use> uses;
@@ -103,6 +115,8 @@ const std::map<std::string_view, Reader> readers{
     {"ply", {".ply", {use_mesh}}},
     {"stl", {".stl", {use_mesh}}},
     {"gltf", {".glb", {use_mesh, use_clips, use_curves}}},
+    {"mtl", {".mtl", {use_materials}}},
+    {"heif", {".heic", {use_heif}}},
     {"pc2", {".pc2", {use_cache}}},
     {"hair", {".hair", {use_curves}}},
     {"usda", {".usda", {use_curves}}},

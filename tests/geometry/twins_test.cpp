@@ -54,8 +54,9 @@ TEST(Weld, AnyStackOfSeamedLayersGivesThoseLayers) {
     std::vector<Mesh> panels;
     for (int i = 0; i < 2 * layers; ++i) {
       Mesh& panel = panels.emplace_back(level_panel(cells, {1.0 * (i % 2), 0, 0}));
-      for (Vec3& point : panel.positions)
+      for (Vec3& point : panel.positions) {
         point = rotated({point.x, std::sin(2 * point.x), point.z}, turn);
+      }
     }
     const std::pair expected(layers, layers * (cells + 1) * (2 * cells + 1));
     EXPECT_EQ(census_of(as_one_file(panels, seed % 2 == 0)), expected) << seed;
