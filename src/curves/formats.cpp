@@ -53,7 +53,9 @@ void for_each_line(const fs::path& path, const std::function<bool(std::string_vi
   std::string text;
   std::int64_t number = 0;
   for (bool has_more = true; has_more;) {
+    const std::size_t unfinished = text.size();
     has_more = stream.read_into(text);
+    if (has_more && text.find('\n', unfinished) == std::string::npos) continue;
     const std::size_t whole = has_more ? text.rfind('\n') + 1 : text.size();
     for (std::string_view lines(text.data(), whole); !lines.empty();) {
       try {

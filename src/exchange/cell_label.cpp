@@ -41,6 +41,29 @@ std::string unpunctuated(const std::string& cell) {
   return spaced;
 }
 
+/// What the words that end a cell say, read from the last.
+struct Ending {
+  /// Returns false at a word that can only be part of a name.
+  bool take(std::span<const std::string_view> words, int index) {
+    const std::string_view word = words[index];
+    if (const Summary summary = summary_named(word); summary != Summary::none) {
+      label.summary = std::max(label.summary, summary);
+      return !is_numbered;
+    }
+    if (const Grain thread = thread_named(word); thread != Grain::unstated) {
+      label.thread = thread;
+      return !is_numbered || is_listed(word, "warp weft bias");  // "CD 12" may be a code.
+    }
+    if (!is_count(word)) return is_listed(word, filling_words);
+    const bool is_sample_size = index > 1 && is_listed(words[index - 1], "n of");
+    is_numbered = is_numbered || !is_sample_size;
+    return true;
+  }
+
+  CellLabel label;
+  bool is_numbered = false;
+};
+
 }  // namespace
 
 CellLabel read_label(const std::string& cell,
@@ -48,24 +71,11 @@ CellLabel read_label(const std::string& cell,
   const std::string spaced = unpunctuated(cell);
   const std::vector<std::string_view> words = words_of(spaced);
   CellLabel best{cell};
-  CellLabel found;
-  bool is_numbered = false;
-  for (int i = count(words) - 1; i >= 0; --i) {
+  Ending ending;
+  for (int i = count(words) - 1; i >= 0 && ending.take(words, i); --i) {
+    CellLabel found = ending.label;
     const std::string_view word = words[i];
-    const Summary summary = summary_named(word);
-    const Grain thread = summary == Summary::none ? thread_named(word) : Grain::unstated;
-    if (thread != Grain::unstated) {
-      if (is_numbered && !is_listed(word, "warp weft bias")) break;  // "CD 12" may be a code.
-      found.thread = thread;
-    } else if (summary != Summary::none) {
-      if (is_numbered) break;
-      found.summary = std::max(found.summary, summary);
-    } else if (is_count(word)) {
-      const bool is_sample_size = i > 1 && is_listed(words[i - 1], "n of");
-      is_numbered = is_numbered || !is_sample_size;
-    } else if (!is_listed(word, filling_words)) {
-      break;
-    }
+    const Grain thread = thread_named(word);
     found.name = cell.substr(0, i == 0 ? 0 : word.data() - spaced.data());
     found.name.resize(found.name.find_last_not_of(" _-,:/([") + 1);
     const bool is_familiar = found.name.empty() || (is_fabric && is_fabric(found.name));

@@ -24,6 +24,31 @@ std::optional<double> other(const Imported& imported, const std::string& name) {
   return imported.others.contains(name) ? std::optional(imported.others.at(name)) : std::nullopt;
 }
 
+/// Young's, Pa.
+struct Moduli {
+  double warp = 0;
+  double weft = 0;
+  std::optional<double> bias;
+};
+
+/// One without a direction stands for both threads. Alone, it stands for the bias too.
+std::optional<Moduli> moduli_of(const Imported& imported) {
+  const std::optional<double> any = other(imported, "modulus");
+  const std::optional<double> warp = other(imported, "modulus.warp");
+  const std::optional<double> weft = other(imported, "modulus.weft");
+  const std::optional<double> bias = other(imported, "modulus.bias");
+  if (!any && !warp && !weft) return std::nullopt;
+  const double stand_in = any.value_or(warp.value_or(weft.value_or(0)));
+  return Moduli{warp.value_or(stand_in), weft.value_or(stand_in),
+                warp || weft || bias ? bias : any};
+}
+
+std::optional<double> thickness_of(const Imported& imported) {
+  if (imported.fabric.thickness) return imported.fabric.thickness;
+  return imported.record.mean("kes.T") ? imported.record.mean("kes.T")
+                                       : imported.record.mean("fast.T2");
+}
+
 /// The shear modulus of an orthotropic sheet from its modulus at 45 degrees, by the rotation of its
 /// compliance: 4 / E45 = 1 / E1 + 1 / E2 + 1 / G - 2 nu / E1.
 double shear_modulus(double warp, double weft, double bias, double poisson) {
@@ -64,40 +89,33 @@ void use_modulus(const Imported& imported, Fabric& fabric, std::vector<std::stri
   };
   const std::optional<double> poisson = other(imported, "poisson");
   fabric.poisson = poisson.value_or(fabric.poisson);
-  const std::optional<double> any = other(imported, "modulus");
-  std::optional<double> warp = other(imported, "modulus.warp");
-  std::optional<double> weft = other(imported, "modulus.weft");
-  std::optional<double> bias = other(imported, "modulus.bias");
-  if (!any && !warp && !weft) {
-    if (bias) warn("has Young's modulus on the bias alone, which is not used");
+  const std::optional<Moduli> moduli = moduli_of(imported);
+  if (!moduli) {
+    if (other(imported, "modulus.bias")) {
+      warn("has Young's modulus on the bias alone, which is not used");
+    }
     return;
   }
-  const bool is_isotropic = !warp && !weft && !bias;
-  if (!warp) warp = any ? any : weft;
-  if (!weft) weft = any ? any : warp;
-  if (is_isotropic) bias = any;
-  std::optional<double> thickness = fabric.thickness;
-  for (const std::string_view key : {"kes.T", "fast.T2"}) {
-    thickness = thickness ? thickness : imported.record.mean(key);
-  }
+  const auto [warp, weft, bias] = *moduli;
+  const std::optional<double> thickness = thickness_of(imported);
   if (!thickness) return warn("has no thickness, so its Young's modulus is not used");
 
   // A fabric's stiffness is that with the other thread held, and Young's modulus that with it free.
-  const double held = *thickness / std::max(1 - square(fabric.poisson) * *weft / *warp, 0.1);
+  const double held = *thickness / std::max(1 - square(fabric.poisson) * weft / warp, 0.1);
   const double shear =
-      bias ? *thickness * shear_modulus(*warp, *weft, *bias, poisson.value_or(usual_poisson)) : 0;
+      bias ? *thickness * shear_modulus(warp, weft, *bias, poisson.value_or(usual_poisson)) : 0;
   ByMode<double> stiffness{};
-  stiffness[mode::warp_stretch] = *warp * held;
-  stiffness[mode::weft_stretch] = *weft * held;
+  stiffness[mode::warp_stretch] = warp * held;
+  stiffness[mode::weft_stretch] = weft * held;
   stiffness[mode::shear] = shear;
   if (imported.record.empty()) {
-    stiffness[mode::warp_bending] = *warp * held * square(*thickness) / 12;
-    stiffness[mode::weft_bending] = *weft * held * square(*thickness) / 12;
+    stiffness[mode::warp_bending] = warp * held * square(*thickness) / 12;
+    stiffness[mode::weft_bending] = weft * held * square(*thickness) / 12;
     warn(
         "has no data for bending, which is an estimate: that of a solid film, and far too stiff "
         "for fibres");
     if (!(shear > 0)) {
-      stiffness[mode::shear] = *thickness * std::min(*warp, *weft) / (2 * (1 + usual_poisson));
+      stiffness[mode::shear] = *thickness * std::min(warp, weft) / (2 * (1 + usual_poisson));
     }
   }
   for (int mode = 0; mode < mode_count; ++mode) {

@@ -47,15 +47,16 @@ void find_columns(const Sheet& sheet, const Layout& layout, std::span<const Valu
       candidates.emplace_back(counts && rank == 2 ? 0 : -rank, column);
     }
   }
+  if (candidates.empty()) return;
   std::ranges::sort(candidates);
-  for (const auto& [rank, column] : candidates) {
-    if (!labels.name_column) {
-      labels.name_column = column;
-    } else if (!labels.replicate_column &&
-               layout.headings[column].has({"specimen", "test", "run"}) &&
-               counts_replicates(sheet.cell(layout.first_row, column))) {
-      labels.replicate_column = column;
-    }
+  labels.name_column = candidates[0].second;
+  const auto numbers_specimens = [&](const std::pair<int, int>& own) {
+    return layout.headings[own.second].has({"specimen", "test", "run"}) &&
+           counts_replicates(sheet.cell(layout.first_row, own.second));
+  };
+  const auto found = std::find_if(candidates.begin() + 1, candidates.end(), numbers_specimens);
+  if (!labels.replicate_column && found != candidates.end()) {
+    labels.replicate_column = found->second;
   }
 }
 

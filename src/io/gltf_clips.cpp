@@ -77,9 +77,11 @@ Clip read_clip(GltfData& data, int index, const Skeleton& skeleton,
 }
 
 std::string names_of(const std::vector<const Clip*>& clips) {
-  std::vector<std::string> names;
-  for (const Clip* clip : clips) names.push_back(fmt::format("'{}'", clip->name));
-  return fmt::format("{}", fmt::join(names, ", "));
+  std::string names;
+  for (const Clip* clip : clips) {
+    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", clip->name);
+  }
+  return names;
 }
 
 /// The joints of a skin are one object. A mesh's morph weights are one of their own, since Blender
@@ -112,12 +114,12 @@ void check_no_rivals(const std::vector<Clip>& clips, const Skeleton& skeleton) {
 
 void play_clips(GltfData& data, std::span<const std::string> names, Skeleton& skeleton) {
   const std::vector<bool> is_used = nodes_in_use(skeleton);
-  std::vector<Clip> clips;
-  for (int index = 0; index < count(data.model().animations); ++index) {
-    clips.push_back(read_clip(data, index, skeleton, is_used));
+  std::vector<Clip> clips(data.model().animations.size());
+  std::vector<std::string_view> known(clips.size());
+  for (int index = 0; index < count(clips); ++index) {
+    clips[index] = read_clip(data, index, skeleton, is_used);
+    known[index] = clips[index].name;
   }
-  std::vector<std::string_view> known;
-  for (const Clip& clip : clips) known.push_back(clip.name);
   for (const std::string& name : names) {
     if (known.empty() || std::ranges::count(known, name) > 0) continue;
     throw Error(fmt::format("it has no clip '{}'{}", name, suggest(name, known)));

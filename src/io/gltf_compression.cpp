@@ -62,10 +62,10 @@ class Unpacker {
       accessor = add_attribute(*attribute, mesh.num_points(),
                                item(model_.accessors, accessor, "accessor"));
     }
-    static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(std::uint32_t));
-    Bytes indices = room_for(sizeof(draco::Mesh::Face) * mesh.num_faces());
-    if (!indices.empty()) {
-      std::memcpy(indices.data(), &mesh.face(draco::FaceIndex(0)), indices.size());
+    Bytes indices = room_for(3 * sizeof(std::uint32_t) * mesh.num_faces());
+    for (std::size_t i = 0; i < 3UL * mesh.num_faces(); ++i) {
+      const std::uint32_t point = mesh.face(draco::FaceIndex(i / 3))[i % 3].value();
+      std::memcpy(&indices[sizeof point * i], &point, sizeof point);
     }
     tinygltf::Accessor accessor;
     accessor.type = TINYGLTF_TYPE_SCALAR;
