@@ -10,6 +10,9 @@
 namespace muslin {
 namespace {
 
+/// A column that may hold the names: minus its rank, and its index.
+using Candidate = std::pair<int, int>;
+
 /// How surely a column holds names, from 1 to 4.
 int column_rank(const Heading& heading, bool could_be_names) {
   if (heading.has({"name", "fabric", "sample", "code", "id"}) && !heading.has({"date", "type"})) {
@@ -18,9 +21,22 @@ int column_rank(const Heading& heading, bool could_be_names) {
   return heading.has({"specimen", "article", "material", "probe"}) ? 2 : 1;
 }
 
+/// The first of the candidates that numbers the specimens.
+std::optional<int> specimen_column(const Sheet& sheet, const Layout& layout,
+                                   std::span<const Candidate> candidates) {
+  for (const Candidate& candidate : candidates) {
+    const int column = candidate.second;
+    if (layout.headings[column].has({"specimen", "test", "run"}) &&
+        counts_replicates(sheet.cell(layout.first_row, column))) {
+      return column;
+    }
+  }
+  return std::nullopt;
+}
+
 void find_columns(const Sheet& sheet, const Layout& layout, std::span<const ValueColumn> values,
                   const TitleBlock& title, RowLabels& labels) {
-  std::vector<std::pair<int, int>> candidates;  // Minus the rank, and the column.
+  std::vector<Candidate> candidates;
   for (int column = 0; column < sheet.columns(); ++column) {
     const std::string& cell = sheet.cell(layout.first_row, column);
     const Heading& heading = layout.headings[column];
@@ -50,13 +66,8 @@ void find_columns(const Sheet& sheet, const Layout& layout, std::span<const Valu
   if (candidates.empty()) return;
   std::ranges::sort(candidates);
   labels.name_column = candidates[0].second;
-  const auto numbers_specimens = [&](const std::pair<int, int>& own) {
-    return layout.headings[own.second].has({"specimen", "test", "run"}) &&
-           counts_replicates(sheet.cell(layout.first_row, own.second));
-  };
-  const auto found = std::find_if(candidates.begin() + 1, candidates.end(), numbers_specimens);
-  if (!labels.replicate_column && found != candidates.end()) {
-    labels.replicate_column = found->second;
+  if (!labels.replicate_column) {
+    labels.replicate_column = specimen_column(sheet, layout, std::span(candidates).subspan(1));
   }
 }
 
