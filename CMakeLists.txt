@@ -50,44 +50,53 @@ add_compile_definitions(HWY_BROKEN_EMU128=0
 
 include(cmake/modules.cmake)
 include(cmake/embed.cmake)
-muslin_module(core LIBRARIES TBB::tbb)
+muslin_module(base LIBRARIES TBB::tbb)
 # The check for races links other threads in place of these.
-set_source_files_properties(src/core/parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-muslin_module(sparse USES core LIBRARIES hwy::hwy)
-muslin_module(geometry USES core)
+set_source_files_properties(src/base/parallel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+muslin_module(linalg USES base LIBRARIES hwy::hwy)
+muslin_module(geometry USES base)
 muslin_module(image USES geometry)
-muslin_module(fabric USES core)
-muslin_module(drape USES image)
-muslin_module(shell USES fabric geometry LIBRARIES hwy::hwy)
-muslin_module(contact USES geometry)
-muslin_module(cloth USES contact shell)
-muslin_module(accurate USES cloth sparse)
-muslin_module(realtime USES cloth LIBRARIES hwy::hwy)
-muslin_module(lab USES accurate drape realtime)
-muslin_module(calibrate USES lab)
-muslin_module(yarn USES image sparse)
+muslin_module(fabric USES base)
+
+muslin_module(collision USES geometry LIBRARIES hwy::hwy)
+muslin_module(physics USES fabric geometry LIBRARIES hwy::hwy)
+muslin_module(model USES collision physics)
+muslin_module(solvers/accurate USES linalg model)
+muslin_module(solvers/realtime USES model LIBRARIES hwy::hwy)
+
+muslin_module(lab/drape USES image)
+muslin_module(lab/instruments USES lab/drape solvers/accurate solvers/realtime)
+muslin_module(lab/calibrate USES lab/instruments)
+muslin_module(yarn USES image linalg)
 muslin_module(render USES yarn LIBRARIES ${EMBREE_LIBRARY} ${CMAKE_DL_LIBS})
+
+muslin_module(formats/files USES base LIBRARIES tomlplusplus::tomlplusplus)
+muslin_module(formats/fabric USES fabric formats/files)
+muslin_embed(muslin_formats_fabric presets presets/*.toml)
+muslin_module(formats/picture USES formats/files lab/drape LIBRARIES OpenEXR::OpenEXR PkgConfig::stb
+  ZLIB::ZLIB JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::libexif PkgConfig::libheif)
 # Debian's Draco exports a tinygltf of its own, with other structs, so the real one must come first.
-muslin_module(io USES drape fabric LIBRARIES OpenEXR::OpenEXR PkgConfig::stb ZLIB::ZLIB
-  JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::libexif PkgConfig::libheif
-  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${TINYGLTF_LIBRARY}
-  PkgConfig::draco meshoptimizer::meshoptimizer)
-muslin_embed(muslin_io presets presets/*.toml)
-muslin_module(exchange USES io lab LIBRARIES
+muslin_module(formats/mesh USES formats/files geometry LIBRARIES nlohmann_json::nlohmann_json
+  ${TINYGLTF_LIBRARY} PkgConfig::draco meshoptimizer::meshoptimizer)
+muslin_module(formats/tables USES formats/files LIBRARIES
   nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip)
-muslin_module(report USES io)
-muslin_module(scene USES accurate io realtime)
-muslin_module(curves USES io LIBRARIES nlohmann_json::nlohmann_json)
-muslin_module(look USES curves render)
-muslin_module(studio USES look scene)
-muslin_module(batch USES exchange look report scene LIBRARIES
+muslin_module(formats/curves USES formats/mesh LIBRARIES nlohmann_json::nlohmann_json)
+muslin_module(formats/look USES formats/curves formats/picture render)
+
+muslin_module(scene USES formats/fabric formats/mesh solvers/accurate solvers/realtime)
+muslin_module(jobs/photos USES formats/picture)
+muslin_module(jobs/import USES formats/fabric formats/tables lab/instruments LIBRARIES
+  nlohmann_json::nlohmann_json)
+muslin_module(jobs/report USES formats/fabric jobs/photos)
+muslin_module(jobs/studio USES formats/look scene)
+muslin_module(jobs/batch USES formats/look jobs/import jobs/report scene LIBRARIES
   nlohmann_json::nlohmann_json PkgConfig::libxxhash)
-muslin_embed(muslin_batch cluster src/batch/cluster.py)
+muslin_embed(muslin_jobs_batch cluster src/jobs/batch/cluster.py)
 
 # The whole library, with its private headers.
 add_library(muslin_all INTERFACE)
 target_link_libraries(muslin_all INTERFACE
-  muslin_batch muslin_calibrate muslin_studio fmt::fmt)
+  muslin_jobs_batch muslin_jobs_studio muslin_lab_calibrate fmt::fmt)
 
 # The same for other programs, which see the public headers alone.
 add_library(muslin_public INTERFACE)
@@ -111,7 +120,7 @@ muslin_unity(muslin_cli)
 target_link_libraries(muslin_cli PUBLIC muslin_commands CLI11::CLI11)
 add_executable(muslin apps/cli/launch_viewer.cpp)
 target_link_libraries(muslin PRIVATE muslin_cli)
-foreach(target muslin_batch muslin_cli muslin_commands)
+foreach(target muslin_jobs_batch muslin_cli muslin_commands)
   target_compile_definitions(${target} PRIVATE MUSLIN_VERSION="${PROJECT_VERSION}")
 endforeach()
 

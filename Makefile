@@ -115,7 +115,7 @@ gallery: build build/oidn
 	scripts/gallery $(ONLY)
 
 surrogate: developer
-	build/train_surrogate 3000 build/surrogate-drops src/calibrate/weights.inc
+	build/train_surrogate 3000 build/surrogate-drops src/lab/calibrate/weights.inc
 
 clean:
 	rm -rf build build-races build-sanitize build-wheel

@@ -4,11 +4,11 @@
 #include <Eigen/CholmodSupport>
 #include <Eigen/SparseCholesky>
 
+#include "base/parallel.hpp"
 #include "common.hpp"
-#include "core/parallel.hpp"
-#include "lab/specimen.hpp"
+#include "lab/instruments/specimen.hpp"
+#include "linalg/cholesky.hpp"
 #include "muslin/calibrate.hpp"
-#include "sparse/cholesky.hpp"
 
 namespace muslin {
 namespace {

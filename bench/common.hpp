@@ -4,7 +4,7 @@
 #include <chrono>
 #include <vector>
 
-#include "cloth/model.hpp"
+#include "model/model.hpp"
 
 namespace muslin {
 

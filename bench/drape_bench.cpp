@@ -5,11 +5,11 @@
 #include <Eigen/SparseCholesky>
 #include <numeric>
 
+#include "base/parallel.hpp"
+#include "base/statistics.hpp"
 #include "common.hpp"
-#include "core/parallel.hpp"
-#include "core/statistics.hpp"
-#include "lab/drapemeter.hpp"
-#include "lab/specimen.hpp"
+#include "lab/instruments/drapemeter.hpp"
+#include "lab/instruments/specimen.hpp"
 #include "muslin/calibrate.hpp"
 #include "muslin/lab.hpp"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/statistics.hpp"
 #include "common.hpp"
-#include "core/statistics.hpp"
-#include "io/output.hpp"
-#include "realtime/playback.hpp"
+#include "formats/files/output.hpp"
 #include "scene/scene.hpp"
+#include "solvers/realtime/playback.hpp"
 
 namespace muslin {
 namespace {

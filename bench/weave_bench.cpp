@@ -5,8 +5,8 @@
 #include <chrono>
 #include <numeric>
 
-#include "core/parallel.hpp"
-#include "io/mesh_file.hpp"
+#include "base/parallel.hpp"
+#include "formats/mesh/mesh_file.hpp"
 #include "yarn/loom.hpp"
 
 namespace muslin {

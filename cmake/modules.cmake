@@ -1,7 +1,9 @@
 # The layers of the library, lowest first. A module may use only modules of earlier layers.
 set(MUSLIN_LAYERS
-  core sparse geometry image fabric drape "shell|contact" cloth "accurate|realtime" lab
-  calibrate yarn render io "exchange|report|scene|curves" look "studio|batch")
+  base "linalg|geometry|fabric" "image|collision" physics model "solvers/(accurate|realtime)"
+  lab/drape lab/instruments lab/calibrate yarn render
+  formats/files "formats/(fabric|mesh|picture|tables)" formats/curves formats/look
+  scene jobs/photos "jobs/(import|report|studio)" jobs/batch)
 
 function(muslin_layer_of module result)
   set(layer 0)
@@ -27,29 +29,32 @@ function(muslin_unity target)
   endforeach()
 endfunction()
 
-# muslin_module(NAME [USES modules...] [LIBRARIES targets...]) builds src/NAME as muslin_NAME.
-# Its include folder holds one link, to its own sources, so "other/file.hpp" compiles only where
-# the other module is among those used.
-function(muslin_module name)
+# muslin_module(FOLDER [USES modules...] [LIBRARIES targets...]) builds src/FOLDER, such as
+# formats/mesh, as muslin_formats_mesh. Its include folder holds one link, to its own sources, so
+# "other/file.hpp" compiles only where the other module is among those used.
+function(muslin_module folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  add_library(muslin_${name} STATIC ${sources})
-  set_property(GLOBAL APPEND PROPERTY MUSLIN_MODULES muslin_${name})
-  muslin_unity(muslin_${name} ${sources})
+  string(REPLACE / _ target muslin_${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  add_library(${target} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY MUSLIN_MODULES ${target})
+  muslin_unity(${target} ${sources})
 
-  set(include_folder ${PROJECT_BINARY_DIR}/modules/${name})
-  file(MAKE_DIRECTORY ${include_folder})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${name} ${include_folder}/${name} SYMBOLIC)
-  target_include_directories(muslin_${name} PUBLIC ${include_folder} ${PROJECT_SOURCE_DIR}/include)
-  target_compile_features(muslin_${name} PUBLIC cxx_std_20)
-  target_link_libraries(muslin_${name} PRIVATE fmt::fmt ${arg_LIBRARIES})
+  set(include_folder ${PROJECT_BINARY_DIR}/modules/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${include_folder}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${folder} ${include_folder}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${include_folder} ${PROJECT_SOURCE_DIR}/include)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_libraries(${target} PRIVATE fmt::fmt ${arg_LIBRARIES})
 
-  muslin_layer_of(${name} own_layer)
+  muslin_layer_of(${folder} own_layer)
   foreach(used IN LISTS arg_USES)
     muslin_layer_of(${used} used_layer)
     if(used_layer GREATER_EQUAL own_layer)
-      message(FATAL_ERROR "Module '${name}' may not use '${used}', which is not in a lower layer")
+      message(FATAL_ERROR "Module '${folder}' may not use '${used}', which is not in a lower layer")
     endif()
-    target_link_libraries(muslin_${name} PUBLIC muslin_${used})
+    string(REPLACE / _ used_target muslin_${used})
+    target_link_libraries(${target} PUBLIC ${used_target})
   endforeach()
 endfunction()

@@ -23,10 +23,11 @@ target_include_directories(released_program PRIVATE ${PROJECT_SOURCE_DIR}/includ
 add_library(muslin_fuzzer OBJECT fuzz/fuzzer.cpp)
 target_include_directories(muslin_fuzzer PRIVATE .)
 add_library(plain_threads OBJECT races/plain_threads.cpp)
-target_link_libraries(plain_threads PRIVATE muslin_core)
+target_link_libraries(plain_threads PRIVATE muslin_base)
 
 if(MUSLIN_SANITIZER STREQUAL "address")
-  foreach(module batch core curves exchange fabric io look scene)
+  foreach(module base fabric formats_curves formats_fabric formats_files formats_look formats_mesh
+      formats_picture formats_tables jobs_batch jobs_import scene)
     target_compile_options(muslin_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(fuzz)

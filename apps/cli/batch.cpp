@@ -1,8 +1,8 @@
-#include "batch/batch.hpp"
+#include "jobs/batch/batch.hpp"
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include "base/math.hpp"
 #include "command.hpp"
-#include "core/math.hpp"
 
 namespace muslin::cli {
 namespace {

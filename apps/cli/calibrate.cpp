@@ -4,17 +4,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "calibrate/sources.hpp"
-#include "core/statistics.hpp"
-#include "core/text.hpp"
-#include "drape/rig.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "drapes.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/quantities.hpp"
-#include "io/fabric_file.hpp"
+#include "formats/fabric/fabric_file.hpp"
+#include "jobs/report/report.hpp"
+#include "lab/calibrate/sources.hpp"
+#include "lab/drape/rig.hpp"
 #include "muslin/error.hpp"
 #include "muslin/files.hpp"
-#include "report/report.hpp"
 
 namespace muslin::cli {
 namespace {

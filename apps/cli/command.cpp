@@ -7,14 +7,14 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "core/encoding.hpp"
-#include "core/parallel.hpp"
-#include "core/place.hpp"
-#include "core/text.hpp"
-#include "io/file.hpp"
-#include "io/input_guard.hpp"
-#include "io/output.hpp"
-#include "look/look_file.hpp"
+#include "base/encoding.hpp"
+#include "base/parallel.hpp"
+#include "base/place.hpp"
+#include "base/text.hpp"
+#include "formats/files/file.hpp"
+#include "formats/files/input_guard.hpp"
+#include "formats/files/output.hpp"
+#include "formats/look/look_file.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin::cli {

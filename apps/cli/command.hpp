@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/units.hpp"
+#include "base/units.hpp"
 #include "muslin/progress.hpp"
 #include "muslin/vector.hpp"
 

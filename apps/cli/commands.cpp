@@ -1,5 +1,5 @@
+#include "base/text.hpp"
 #include "command.hpp"
-#include "core/text.hpp"
 
 namespace muslin::cli {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/statistics.hpp"
-#include "drape/drape.hpp"
-#include "drape/rig.hpp"
+#include "base/statistics.hpp"
+#include "lab/drape/drape.hpp"
+#include "lab/drape/rig.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin::cli {

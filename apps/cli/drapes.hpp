@@ -3,7 +3,7 @@
 #include <span>
 
 #include "command.hpp"
-#include "io/photo_file.hpp"
+#include "jobs/photos/photo_file.hpp"
 #include "options.hpp"
 
 namespace muslin::cli {

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "exchange/import.hpp"
-#include "exchange/u3m.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/quantities.hpp"
+#include "jobs/import/import.hpp"
+#include "jobs/import/u3m.hpp"
 #include "muslin/files.hpp"
 #include "options.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "fabric/lab_data.hpp"
 #include "fabric/values.hpp"
-#include "io/presets.hpp"
+#include "formats/fabric/presets.hpp"
 #include "muslin/files.hpp"
 #include "options.hpp"
 
@@ -86,7 +86,7 @@ void run_show(const Arguments& arguments, Output& output) {
 void run_list(const Arguments& /*arguments*/, Output& output) {
   output.json["presets"] = Json::array();
   output.text = fmt::format("{:<18} {:>5} {:>8}  {}\n", "preset", "g/m2", "bend, mm", "what it is");
-  for (const Preset& preset : presets()) {
+  for (const EmbeddedFile& preset : presets()) {
     const Fabric fabric = preset_fabric(preset.name);
     output.json["presets"].push_back({{"name", preset.name},
                                       {"weight", fabric.weight},

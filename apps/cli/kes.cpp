@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "fabric/lab_data.hpp"
-#include "lab/kes_tests.hpp"
+#include "lab/instruments/kes_tests.hpp"
 #include "options.hpp"
 
+#include "jobs/report/kes_plot.hpp"
 #include "muslin/files.hpp"
-#include "report/kes_plot.hpp"
 
 namespace muslin::cli {
 namespace {

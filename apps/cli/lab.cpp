@@ -4,12 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "drape/rig.hpp"
 #include "drapes.hpp"
-#include "io/codecs.hpp"
-#include "io/obj_file.hpp"
-#include "lab/drapemeter.hpp"
-#include "lab/resolution.hpp"
+#include "formats/mesh/obj_file.hpp"
+#include "formats/picture/codecs.hpp"
+#include "lab/drape/rig.hpp"
+#include "lab/instruments/drapemeter.hpp"
+#include "lab/instruments/resolution.hpp"
 #include "muslin/files.hpp"
 
 namespace muslin::cli {

@@ -4,8 +4,8 @@
 
 #include <sys/auxv.h>
 #include <csignal>
+#include "base/text.hpp"
 #include "command.hpp"
-#include "core/text.hpp"
 #include "run.hpp"
 
 namespace muslin::cli {

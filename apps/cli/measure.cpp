@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/statistics.hpp"
-#include "core/text.hpp"
-#include "drape/compare.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "drapes.hpp"
-#include "report/print_sheets.hpp"
-#include "report/report.hpp"
+#include "jobs/report/print_sheets.hpp"
+#include "jobs/report/report.hpp"
+#include "lab/drape/compare.hpp"
 
 namespace muslin::cli {
 namespace {

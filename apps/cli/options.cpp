@@ -1,8 +1,8 @@
 #include "options.hpp"
 
-#include "drape/rig.hpp"
 #include "fabric/quantities.hpp"
-#include "look/look_file.hpp"
+#include "formats/look/look_file.hpp"
+#include "lab/drape/rig.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin::cli {

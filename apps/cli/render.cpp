@@ -5,8 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "look/look_file.hpp"
+#include "base/text.hpp"
+#include "formats/look/look_file.hpp"
 #include "options.hpp"
 
 namespace muslin::cli {

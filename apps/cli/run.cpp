@@ -9,7 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "muslin/error.hpp"
 #include "progress_bar.hpp"
 

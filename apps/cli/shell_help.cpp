@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include "base/text.hpp"
 #include "command.hpp"
-#include "core/text.hpp"
 
 namespace muslin::cli {
 namespace {

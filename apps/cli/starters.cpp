@@ -1,25 +1,17 @@
+#include "embedded/starters.hpp"
 #include <array>
 #include <nlohmann/json.hpp>
+#include "embedded/schemas.hpp"
 #include "muslin/error.hpp"
 #include "options.hpp"
 
 namespace muslin::cli {
 namespace {
 
-using Texts = std::initializer_list<std::pair<std::string_view, std::string_view>>;
-
-const Texts starters{
-#include "starters.inc"
-};
-
-const Texts schemas{
-#include "schemas.inc"
-};
-
-void hand_over(Texts texts, const Arguments& arguments, Output& output) {
+void hand_over(std::span<const EmbeddedFile> texts, const Arguments& arguments, Output& output) {
   std::vector<std::string_view> kinds;
   for (const auto& [kind, text] : texts) kinds.push_back(kind);
-  const std::string_view text = texts.begin()[arguments.choice("KIND", kinds)].second;
+  const std::string_view text = texts[arguments.choice("KIND", kinds)].text;
   output.json["text"] = text;
   const std::optional<std::string> path = arguments.text("--output");
   if (!path) {
@@ -32,7 +24,7 @@ void hand_over(Texts texts, const Arguments& arguments, Output& output) {
 }
 
 Command text_command(const std::string& name, const std::string& help, const std::string& kinds,
-                     Texts texts) {
+                     std::span<const EmbeddedFile> texts) {
   return {
       name,
       help,
@@ -45,12 +37,12 @@ Command text_command(const std::string& name, const std::string& help, const std
 
 Command new_command() {
   return text_command("new", "Write a commented file to start from",
-                      "fabric, look, manifest or scene", starters);
+                      "fabric, look, manifest or scene", embedded::starters);
 }
 
 Command schema_command() {
   return text_command("schema", "Write the JSON Schema with which an editor checks a file",
-                      "fabric, look or scene", schemas);
+                      "fabric, look or scene", embedded::schemas);
 }
 
 }  // namespace muslin::cli

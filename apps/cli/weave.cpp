@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
-#include "io/file.hpp"
-#include "look/look_file.hpp"
+#include "base/text.hpp"
+#include "formats/files/file.hpp"
+#include "formats/look/look_file.hpp"
 #include "options.hpp"
 
 namespace muslin::cli {

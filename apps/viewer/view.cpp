@@ -4,11 +4,11 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
 #include "command.hpp"
-#include "core/text.hpp"
+#include "formats/files/file.hpp"
+#include "formats/files/output.hpp"
 #include "hand.hpp"
-#include "io/file.hpp"
-#include "io/output.hpp"
 #include "panel.hpp"
 #include "window.hpp"
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/codecs.hpp"
+#include "formats/picture/codecs.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin::viewer {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/statistics.hpp"
+#include "base/statistics.hpp"
 #include "fabric/kes.hpp"
 #include "fabric/shapes.hpp"
 #include "muslin/error.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "fabric/material.hpp"
 #include "fabric/quantities.hpp"
 #include "muslin/error.hpp"

@@ -1,5 +1,5 @@
 #include "fabric/irregularity.hpp"
-#include "core/random.hpp"
+#include "base/random.hpp"
 
 namespace muslin {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 

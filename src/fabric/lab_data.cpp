@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/roots.hpp"
+#include "base/roots.hpp"
 #include "fabric/curve_fit.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/kes.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/units.hpp"
+#include "base/units.hpp"
 #include "fabric/modes.hpp"
 #include "muslin/vector.hpp"
 

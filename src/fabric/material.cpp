@@ -1,6 +1,6 @@
 #include "fabric/material.hpp"
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/lab_data.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/units.hpp"
+#include "base/units.hpp"
 #include "fabric/modes.hpp"
 
 /// What is plausible for a fabric, from gauze to tarpaulin.

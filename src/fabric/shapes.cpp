@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/roots.hpp"
+#include "base/roots.hpp"
 #include "fabric/kes.hpp"
 #include "fabric/modes.hpp"
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <span>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "geometry/shapes.hpp"
 
 namespace muslin {

@@ -1,5 +1,5 @@
 #include "geometry/curves.hpp"
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace muslin {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string_view>
 #include <vector>
-#include "core/colour.hpp"
+#include "base/colour.hpp"
 #include "geometry/box.hpp"
 
 namespace muslin {

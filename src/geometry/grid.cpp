@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 

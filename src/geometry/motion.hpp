@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <utility>
-#include "core/disjoint_sets.hpp"
+#include "base/disjoint_sets.hpp"
 #include "geometry/bvh.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"

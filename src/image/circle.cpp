@@ -1,5 +1,5 @@
 #include "image/circle.hpp"
-#include "core/statistics.hpp"
+#include "base/statistics.hpp"
 #include "geometry/polygon.hpp"
 #include "image/colour_image.hpp"
 

@@ -1,5 +1,5 @@
 #include "image/colour_image.hpp"
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "image/field.hpp"
 
 namespace muslin {

@@ -1,5 +1,5 @@
 #include "image/enclose.hpp"
-#include "core/statistics.hpp"
+#include "base/statistics.hpp"
 #include "geometry/polygon.hpp"
 #include "image/edge_maps.hpp"
 #include "image/region.hpp"

@@ -1,6 +1,6 @@
 #include "image/markers.hpp"
 #include <algorithm>
-#include "core/statistics.hpp"
+#include "base/statistics.hpp"
 #include "geometry/polygon.hpp"
 #include "image/colour_image.hpp"
 #include "image/region.hpp"

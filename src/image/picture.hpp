@@ -2,7 +2,7 @@
 
 #include <map>
 #include <vector>
-#include "core/colour.hpp"
+#include "base/colour.hpp"
 #include "muslin/vector.hpp"
 
 namespace muslin {

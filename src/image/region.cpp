@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace muslin {
 namespace {

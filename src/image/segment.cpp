@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/statistics.hpp"
+#include "base/statistics.hpp"
 #include "image/region.hpp"
 
 namespace muslin {

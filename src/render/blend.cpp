@@ -1,5 +1,5 @@
 #include "render/blend.hpp"
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "render/sampler.hpp"
 #include "render/swatch.hpp"
 

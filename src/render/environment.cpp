@@ -1,5 +1,5 @@
 #include "render/environment.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 #include "render/sampler.hpp"
 
 namespace muslin {

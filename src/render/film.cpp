@@ -2,7 +2,7 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "render/path.hpp"
 
 namespace muslin {

@@ -1,5 +1,5 @@
 #include <numeric>
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "render/strands.hpp"
 
 namespace muslin {

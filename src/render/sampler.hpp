@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include "core/math.hpp"
-#include "core/noise.hpp"
+#include "base/math.hpp"
+#include "base/noise.hpp"
 
 namespace muslin {
 

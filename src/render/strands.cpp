@@ -1,5 +1,5 @@
 #include "render/strands.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 
 namespace muslin {
 namespace {

@@ -1,9 +1,9 @@
 #include "scene/checkpoint.hpp"
 
-#include "core/place.hpp"
-#include "io/binary.hpp"
-#include "io/file.hpp"
-#include "io/output.hpp"
+#include "base/binary.hpp"
+#include "base/place.hpp"
+#include "formats/files/file.hpp"
+#include "formats/files/output.hpp"
 
 namespace muslin {
 namespace {
@@ -73,14 +73,14 @@ struct Fields {
   void visit(Rips& a) const { (*this)(a.copies, a.triangles); }
   void visit(State& a) const {
     (*this)(a.frame, a.pose, a.velocities, a.earlier_positions, a.earlier_velocities, a.last_step,
-            a.halvings, a.caution, a.contacts, a.may_be_tangled, a.frictions, a.gas, a.rips,
+            a.halvings, a.regularisation, a.contacts, a.may_be_tangled, a.frictions, a.gas, a.rips,
             a.tears);
   }
-  void visit(Troubles& a) const {
+  void visit(Diagnostics& a) const {
     (*this)(a.rough_steps, a.tangled_frames, a.first_tangled_frame, a.last_tangled_frame,
             a.first_tangle);
   }
-  void visit(Checkpoint& a) const { (*this)(a.inputs, a.state, a.troubles, a.gas); }
+  void visit(Checkpoint& a) const { (*this)(a.inputs, a.state, a.diagnostics, a.gas); }
 };
 
 void visit(Checkpoint& checkpoint, auto number, const std::string_view* unread = nullptr) {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "scene/troubles.hpp"
+#include "scene/diagnostics.hpp"
 
 namespace muslin {
 
@@ -14,7 +14,7 @@ inline constexpr std::int32_t checkpoint_format = 2;
 struct Checkpoint {
   std::uint64_t inputs = 0;  ///< A fingerprint of all that the run depends on.
   State state;
-  Troubles troubles;
+  Diagnostics diagnostics;
   std::vector<std::vector<GasState>> gas;  ///< By frame and chamber.
   std::int32_t format = checkpoint_format;
 };

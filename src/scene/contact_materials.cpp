@@ -1,5 +1,5 @@
 #include "scene/contact_materials.hpp"
-#include "core/statistics.hpp"
+#include "base/statistics.hpp"
 #include "geometry/triangle.hpp"
 
 namespace muslin {

@@ -1,7 +1,7 @@
 #include "scene/earlier_run.hpp"
 #include <fmt/core.h>
-#include "io/input_guard.hpp"
-#include "io/output.hpp"
+#include "formats/files/input_guard.hpp"
+#include "formats/files/output.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {

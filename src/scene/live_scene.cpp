@@ -3,7 +3,7 @@
 #include "fabric/fabric.hpp"
 #include "geometry/ripper.hpp"
 #include "geometry/shapes.hpp"
-#include "realtime/playback.hpp"
+#include "solvers/realtime/playback.hpp"
 
 namespace muslin {
 namespace {

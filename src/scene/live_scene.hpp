@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "cloth/torn_world.hpp"
-#include "realtime/solver.hpp"
+#include "model/tearing/torn_world.hpp"
 #include "scene/scene.hpp"
+#include "solvers/realtime/solver.hpp"
 
 namespace muslin {
 

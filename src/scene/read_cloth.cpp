@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "core/limits.hpp"
+#include "base/limits.hpp"
 #include "fabric/quantities.hpp"
+#include "formats/fabric/fabric_file.hpp"
+#include "formats/fabric/presets.hpp"
+#include "formats/files/file.hpp"
 #include "geometry/triangle.hpp"
-#include "io/fabric_file.hpp"
-#include "io/file.hpp"
-#include "io/presets.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {

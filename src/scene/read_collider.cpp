@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "fabric/quantities.hpp"
+#include "formats/mesh/gltf/gltf_file.hpp"
+#include "formats/mesh/point_cache.hpp"
 #include "geometry/shapes.hpp"
-#include "io/gltf_file.hpp"
-#include "io/point_cache.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {

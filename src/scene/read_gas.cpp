@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "scene/places.hpp"
 #include "scene/reading.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 #include <set>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "geometry/box.hpp"
 #include "scene/reading.hpp"
 

@@ -1,9 +1,9 @@
-#include "core/limits.hpp"
-#include "io/file.hpp"
-#include "io/mesh_file.hpp"
-#include "io/toml_text.hpp"
-#include "realtime/pace.hpp"
+#include "base/limits.hpp"
+#include "formats/files/file.hpp"
+#include "formats/files/toml_text.hpp"
+#include "formats/mesh/mesh_file.hpp"
 #include "scene/reading.hpp"
+#include "solvers/realtime/step_plan.hpp"
 
 namespace muslin {
 namespace {

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include "core/limits.hpp"
+#include "base/limits.hpp"
 #include "geometry/shapes.hpp"
 #include "scene/reading.hpp"
 

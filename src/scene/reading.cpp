@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
-#include "io/file.hpp"
-#include "io/mesh_file.hpp"
+#include "base/text.hpp"
+#include "formats/files/file.hpp"
+#include "formats/mesh/mesh_file.hpp"
 
 namespace muslin {
 namespace {

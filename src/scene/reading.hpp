@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/files/toml_table.hpp"
 #include "geometry/box.hpp"
-#include "io/toml_table.hpp"
 #include "scene/scene.hpp"
 
 namespace muslin {

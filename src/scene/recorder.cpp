@@ -5,16 +5,16 @@
 
 #include <set>
 
-#include "core/limits.hpp"
-#include "core/math.hpp"
-#include "core/place.hpp"
-#include "core/text.hpp"
-#include "io/binary.hpp"
-#include "io/file.hpp"
-#include "io/mtl_file.hpp"
-#include "io/numbered_files.hpp"
-#include "io/obj_file.hpp"
-#include "io/output.hpp"
+#include "base/binary.hpp"
+#include "base/limits.hpp"
+#include "base/math.hpp"
+#include "base/place.hpp"
+#include "base/text.hpp"
+#include "formats/files/file.hpp"
+#include "formats/files/numbered_files.hpp"
+#include "formats/files/output.hpp"
+#include "formats/mesh/mtl_file.hpp"
+#include "formats/mesh/obj_file.hpp"
 
 namespace muslin {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "io/animation_file.hpp"
-#include "io/file.hpp"
+#include "formats/files/file.hpp"
+#include "formats/mesh/animation_file.hpp"
 
 namespace muslin {
 

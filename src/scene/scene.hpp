@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cloth/world.hpp"
-#include "io/animation_file.hpp"
+#include "formats/mesh/animation_file.hpp"
+#include "model/world.hpp"
 #include "muslin/solver.hpp"
 
 namespace muslin {

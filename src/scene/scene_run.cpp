@@ -3,11 +3,11 @@
 #include <map>
 #include <set>
 #include <utility>
-#include "accurate/dynamics.hpp"
 #include "muslin/error.hpp"
-#include "realtime/playback.hpp"
 #include "scene/cast.hpp"
 #include "scene/checkpoint.hpp"
+#include "solvers/accurate/dynamics.hpp"
+#include "solvers/realtime/playback.hpp"
 
 namespace muslin {
 namespace {
@@ -37,7 +37,7 @@ struct SceneRun::Snapshot {
   };
   std::uint64_t inputs = 0;
   State state;
-  Troubles troubles;
+  Diagnostics diagnostics;
   ContactForces forces;
   std::map<int, Journey<Vec3>> pins;                    // By simulated vertex, before any rip.
   std::map<int, Journey<std::vector<Vec3>>> colliders;  // Of their own vertices.
@@ -99,7 +99,7 @@ struct SceneRun::Parts {
   void gather_warnings() {
     warnings = scene.warnings;
     if (realtime) warn_of_softening(*realtime, warnings);
-    now.troubles.add_warnings(warnings);
+    now.diagnostics.add_warnings(warnings);
   }
 
   void publish() {
@@ -153,7 +153,7 @@ bool SceneRun::step() {
   }
   parts_->publish();
   if (report.rough_steps == 0 && report.crossings == 0) return true;
-  now.troubles.note(report, frame());
+  now.diagnostics.note(report, frame());
   parts_->gather_warnings();
   return false;
 }

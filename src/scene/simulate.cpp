@@ -5,14 +5,14 @@
 #include <random>
 #include <set>
 
-#include "accurate/dynamics.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
+#include "formats/files/input_guard.hpp"
 #include "geometry/twins.hpp"
-#include "io/input_guard.hpp"
 #include "muslin/error.hpp"
-#include "realtime/playback.hpp"
 #include "scene/cast.hpp"
 #include "scene/earlier_run.hpp"
+#include "solvers/accurate/dynamics.hpp"
+#include "solvers/realtime/playback.hpp"
 
 namespace muslin {
 namespace {
@@ -81,7 +81,7 @@ void summarise(const World& world, const Checkpoint& run, Simulation& result) {
       result.chambers[i].pressure.push_back(frame[i].pressure);
     }
   }
-  result.converged = run.troubles.rough_steps == 0;
+  result.converged = run.diagnostics.rough_steps == 0;
 }
 
 /// Calls `record` after each further frame. Returns the seconds spent in stepping.
@@ -102,7 +102,7 @@ double play(const Scene& scene, int last_frame, TornWorld& world, Solver solver,
         accurate ? accurate->advance_frame(run.state) : realtime->advance_frame(run.state);
     spent += Clock::now() - began;
     if (realtime) realtime->solver().save(run.state);
-    run.troubles.note(report, run.state.frame);
+    run.diagnostics.note(report, run.state.frame);
     record();
   }
   return spent.count();
@@ -163,7 +163,7 @@ Simulation simulate_until(Scene scene, int last_frame, std::uint64_t inputs,
     result.warnings.push_back(fmt::format("{} still holds {} of a longer run", output.string(),
                                           counted(stale, "later frame")));
   }
-  run.troubles.add_warnings(result.warnings);
+  run.diagnostics.add_warnings(result.warnings);
   summarise(world.now(), run, result);
   return result;
 }

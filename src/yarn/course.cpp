@@ -1,7 +1,7 @@
 #include "yarn/course.hpp"
 #include <fmt/core.h>
 #include <tuple>
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {

@@ -1,5 +1,5 @@
 #include "yarn/crimp.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 
 namespace muslin {
 namespace {

@@ -1,7 +1,7 @@
 #include "yarn/draft.hpp"
 #include <fmt/core.h>
 #include <charconv>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {

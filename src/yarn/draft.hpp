@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "image/picture.hpp"
 
 namespace muslin {

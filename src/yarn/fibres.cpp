@@ -1,5 +1,5 @@
 #include "yarn/fibres.hpp"
-#include "core/random.hpp"
+#include "base/random.hpp"
 
 namespace muslin {
 namespace {

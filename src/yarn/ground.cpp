@@ -1,7 +1,7 @@
 #include "yarn/ground.hpp"
 #include <algorithm>
 #include <functional>
-#include "core/disjoint_sets.hpp"
+#include "base/disjoint_sets.hpp"
 
 namespace muslin {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 #include <vector>
-#include "core/colour.hpp"
+#include "base/colour.hpp"
 #include "yarn/ground.hpp"
 
 namespace muslin {

@@ -1,5 +1,5 @@
 #include "yarn/loom.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 #include "yarn/fibres.hpp"
 #include "yarn/spin.hpp"
 

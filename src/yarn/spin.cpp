@@ -1,5 +1,5 @@
 #include "yarn/spin.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 #include "geometry/curves.hpp"
 
 namespace muslin {

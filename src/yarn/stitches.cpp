@@ -1,5 +1,5 @@
 #include "yarn/stitches.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 
 #include "muslin/error.hpp"
 #include "yarn/spin.hpp"

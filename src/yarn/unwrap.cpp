@@ -4,8 +4,8 @@
 
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"
+#include "linalg/cholesky.hpp"
 #include "muslin/error.hpp"
-#include "sparse/cholesky.hpp"
 
 namespace muslin {
 namespace {

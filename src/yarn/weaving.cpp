@@ -1,5 +1,5 @@
 #include "yarn/weaving.hpp"
-#include "core/noise.hpp"
+#include "base/noise.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {

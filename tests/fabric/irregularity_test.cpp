@@ -1,7 +1,7 @@
 #include "fabric/irregularity.hpp"
 #include <gmock/gmock.h>
-#include "core/statistics.hpp"
-#include "io/fabric_file.hpp"
+#include "base/statistics.hpp"
+#include "formats/fabric/fabric_file.hpp"
 #include "muslin/lab.hpp"
 #include "support/helpers.hpp"
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
+#include "formats/files/file.hpp"
 #include "fuzz/readers.hpp"
-#include "io/file.hpp"
 
 namespace muslin {
 namespace {

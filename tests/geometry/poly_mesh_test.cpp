@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "geometry/enclosure.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <set>
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "geometry/motion.hpp"
 #include "geometry/shapes.hpp"
 #include "geometry/topology.hpp"

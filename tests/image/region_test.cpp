@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "geometry/polygon.hpp"
 #include "image/raster.hpp"
 

@@ -1,10 +1,10 @@
-// core/parallel.hpp on std::thread. ThreadSanitizer cannot see the locks inside Debian's TBB, and
+// base/parallel.hpp on std::thread. ThreadSanitizer cannot see the locks inside Debian's TBB, and
 // would take every loop for a race.
 #include <algorithm>
 #include <future>
 #include <utility>
 #include <vector>
-#include "core/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace muslin {
 namespace {

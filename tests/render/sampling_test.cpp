@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "geometry/shapes.hpp"
 #include "render/blend.hpp"
 #include "render/lights.hpp"

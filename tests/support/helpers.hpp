@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "accurate/cascade.hpp"
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "muslin/drape.hpp"
 #include "muslin/fabric.hpp"
+#include "solvers/accurate/cascade.hpp"
 
 namespace muslin {
 

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/random.hpp"
-#include "look/draft_file.hpp"
+#include "base/random.hpp"
+#include "formats/look/draft_file.hpp"
 #include "muslin/error.hpp"
 #include "support/helpers.hpp"
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "geometry/shapes.hpp"
 #include "yarn/course.hpp"
 #include "yarn/unwrap.hpp"

@@ -1,12 +1,12 @@
 #include "examples.hpp"
 #include <fmt/core.h>
 #include <cstring>
-#include "core/parallel.hpp"
-#include "core/random.hpp"
-#include "drape/rig.hpp"
-#include "io/file.hpp"
-#include "io/output.hpp"
-#include "lab/drapemeter.hpp"
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "formats/files/file.hpp"
+#include "formats/files/output.hpp"
+#include "lab/drape/rig.hpp"
+#include "lab/instruments/drapemeter.hpp"
 #include "muslin/calibrate.hpp"
 
 namespace muslin {

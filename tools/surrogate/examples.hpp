@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "calibrate/recipe.hpp"
+#include "lab/calibrate/recipe.hpp"
 
 namespace muslin {
 

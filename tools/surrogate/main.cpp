@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "calibrate/network.hpp"
-#include "core/random.hpp"
-#include "core/statistics.hpp"
+#include "base/random.hpp"
+#include "base/statistics.hpp"
 #include "examples.hpp"
-#include "io/output.hpp"
+#include "formats/files/output.hpp"
+#include "lab/calibrate/network.hpp"
 
 namespace muslin {
 namespace {

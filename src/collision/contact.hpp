@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <span>
+
+#include "base/math.hpp"
+
+namespace muslin {
+
+/// A vertex and a triangle, or two edges, as indices of points.
+struct Pair {
+  std::array<int, 4> points{};
+  int first_side = 1;  ///< How many of the points belong to the first of the two.
+
+  auto operator<=>(const Pair&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// A pair that touches, or would. Its gap is taken as linear in its points.
+struct Contact {
+  /// How one Newton step treats it. A step that ignores a contact says nothing of its force.
+  enum class Activity {
+    pushing,
+    loose,     ///< Out of range: ignored.
+    reaching,  ///< In range and expected to bear a force, but slack: its spring pulls too.
+  };
+
+  Pair pair;
+  std::array<int, 2> triangles{};  ///< One that holds each side.
+  std::array<double, 4>
+      weights{};  ///< The points' sum with these runs from the second side to the first.
+  Vec3 normal;
+  double range = 0;      ///< The gap below which it pushes, m.
+  double stiffness = 0;  ///< At that gap, N/m.
+  double friction = 0;
+  double force = 0;     ///< The estimate of its normal force, N.
+  Vec3 slip;            ///< How far friction was already sheared when the step began, m.
+  double meets_at = 1;  ///< The share of the way to the target at which the sides would meet.
+
+  Activity activity = Activity::pushing;
+
+  [[nodiscard]] bool blocks() const { return meets_at < 1; }
+};
+
+Vec3 separation(const Contact& contact, std::span<const Vec3> points);
+
+inline double gap_of(const Contact& contact, std::span<const Vec3> points) {
+  return dot(contact.normal, separation(contact, points));
+}
+
+/// The gap at which the contact bears its estimated force. It falls toward a quarter of the range.
+double gap_under_load(const Contact& contact);
+
+/// The tangent of that law at the estimated force: a spring that is defined at any gap, even a
+/// negative one.
+struct ContactSpring {
+  double stiffness = 0;
+  double free_gap = 0;
+
+  [[nodiscard]] double force(double gap) const {
+    return gap < free_gap ? stiffness * (free_gap - gap) : 0;
+  }
+};
+ContactSpring spring_of(const Contact& contact);
+
+/// The estimated force over that which closes it half as far as it can go.
+inline double load_of(const Contact& contact) {
+  return contact.force / (contact.stiffness * contact.range);
+}
+
+Contact::Activity activity_at(const Contact& contact, std::span<const Vec3> points);
+
+/// The energy of the spring and of friction, with derivatives by the separation.
+struct ContactResponse {
+  double energy = 0;
+  Vec3 gradient;
+  Mat3 hessian{};  ///< Positive semidefinite.
+};
+ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
+                        std::span<const Vec3> step_start);
+
+/// The slip with which the next step begins.
+Vec3 remaining_slip(const Contact& contact, std::span<const Vec3> points,
+                    std::span<const Vec3> step_start);
+
+}  // namespace muslin

@@ -1,0 +1,59 @@
+#include "collision/surfaces.hpp"
+
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+
+void Surfaces::add(const Mesh& part, std::span<const ContactMaterial> by_point, const Body& body) {
+  const int first = count(mesh.positions);
+  mesh.positions.insert(mesh.positions.end(), part.positions.begin(), part.positions.end());
+  for (const auto [a, b, c] : part.triangles) {
+    mesh.triangles.push_back({first + a, first + b, first + c});
+  }
+  const std::vector<FirstUses> own_uses = first_uses(part);
+  uses.insert(uses.end(), own_uses.begin(), own_uses.end());
+  body_of.resize(mesh.positions.size(), count(bodies));
+  bodies.push_back(body);
+  materials.insert(materials.end(), by_point.begin(), by_point.end());
+  if (by_point[0].gap > 0) {
+    cloth_points = count(mesh.positions);
+    cloth_triangles = count(mesh.triangles);
+  }
+}
+
+bool is_exempt(const std::array<int, 4>& points, int first_side,
+               std::span<const Exemption> exemptions) {
+  bool all_held = true;
+  bool has_collider = false;
+  bool from_colliders = false;
+  std::array<bool, 2> from_cloth{};
+  for (int i = 0; i < 4; ++i) {
+    has_collider = has_collider || points[i] >= count(exemptions);
+    if (points[i] >= count(exemptions)) continue;
+    const Exemption& own = exemptions[points[i]];
+    all_held = all_held && own.held;
+    from_colliders = from_colliders || own.from_colliders;
+    if (own.from_cloth) from_cloth[i < first_side ? 0 : 1] = true;
+  }
+  return all_held || (has_collider ? from_colliders : from_cloth[0] && from_cloth[1]);
+}
+
+TrianglePairs::TrianglePairs(const Surfaces& surfaces)
+    : surfaces_(surfaces), several_cloths_(surfaces.has_several_cloths()) {
+  for (const Triangle& triangle : surfaces.mesh.triangles) {
+    boxes_.push_back(bounds(gather(surfaces.mesh.positions, triangle)));
+  }
+  cloth_ = Bvh(std::span(boxes_).first(surfaces.cloth_triangles));
+  colliders_ = Bvh(std::span(boxes_).subspan(surfaces.cloth_triangles));
+}
+
+void TrianglePairs::refit(const std::vector<Box3>& point_boxes) {
+  for (int index = 0; index < count(boxes_); ++index) {
+    const auto [a, b, c] = surfaces_.mesh.triangles[index];
+    boxes_[index] = merged(merged(point_boxes[a], point_boxes[b]), point_boxes[c]);
+  }
+  cloth_.refit(std::span(boxes_).first(surfaces_.cloth_triangles));
+  colliders_.refit(std::span(boxes_).subspan(surfaces_.cloth_triangles));
+}
+
+}  // namespace muslin

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "collision/contact.hpp"
+#include "collision/surfaces.hpp"
+
+namespace muslin {
+
+struct Sweep {
+  std::vector<Contact> contacts;  ///< In order of their pairs, with no force or slip.
+  double safe_share = 1;          ///< Nothing crosses over this much of the way.
+  bool left_out = false;  ///< A pair that may meet: it is exempt, or has no gap and so no side.
+};
+
+/// Follows every point on a straight path. Finds each pair that meets on the way or ends within its
+/// range, and takes its normal from the last place that it reaches.
+Sweep sweep(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> from,
+            std::span<const Vec3> to, std::span<const Exemption> exemptions);
+
+}  // namespace muslin

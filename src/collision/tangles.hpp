@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "collision/contact.hpp"
+#include "collision/surfaces.hpp"
+
+namespace muslin {
+
+/// An edge that passes through a triangle. At least one of them is cloth.
+struct Crossing {
+  std::array<int, 2> ends{};
+  int edge_triangle = 0;  ///< One that holds the edge.
+  int triangle = 0;
+  std::array<double, 3> weights{};  ///< Of the triangle's corners.
+  Vec3 place;
+};
+
+std::vector<Crossing> find_crossings(const Surfaces& surfaces, TrianglePairs& pairs,
+                                     std::span<const Vec3> points);
+
+/// A point of cloth against the nearest triangle of any collider, with the collider's outward
+/// normal: the gap is negative inside. `pairs` must fit the points, and there must be a collider.
+Contact nearest_collider(const Surfaces& surfaces, const TrianglePairs& pairs,
+                         std::span<const Vec3> points, int point, int point_triangle);
+
+struct Tangles {
+  std::vector<Crossing> crossings;
+  /// Contacts with negative or small gaps. Opening them undoes shallow crossings.
+  std::vector<Contact> remedies;
+};
+
+/// Marks the cloth that crosses something, or lies inside a collider behind a crossing.
+Tangles find_tangles(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> points,
+                     std::span<Exemption> exemptions);
+
+}  // namespace muslin

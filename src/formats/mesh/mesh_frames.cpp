@@ -1,0 +1,62 @@
+#include "formats/mesh/mesh_frames.hpp"
+#include <fmt/core.h>
+#include <algorithm>
+#include "base/math.hpp"
+#include "formats/files/numbered_files.hpp"
+#include "formats/mesh/mesh_file.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin {
+namespace {
+
+/// Where the vertices of a torn mesh lie in an earlier frame. Faces keep their order and their UVs
+/// through a tear, though one may become its triangles.
+std::vector<Vec3> traced_back(const PolyMesh& torn, const PolyMesh& earlier,
+                              const std::filesystem::path& file) {
+  const auto fail = [&] {
+    throw Error(fmt::format("{}: it is not the same mesh, with the same UVs, as the other frames",
+                            file.string()));
+  };
+  std::vector<Vec3> positions = earlier.positions;
+  positions.resize(torn.positions.size());
+  auto part = torn.faces.begin();
+  for (const PolyMesh::Face& face : earlier.faces) {
+    for (int triangles = count(face) - 2; triangles > 0; triangles -= count(*part++) - 2) {
+      if (part == torn.faces.end()) fail();
+      for (const PolyMesh::Corner corner : *part) {
+        auto same = std::ranges::find(face, corner.vertex, &PolyMesh::Corner::vertex);
+        if (same == face.end() && corner.uv >= 0) {
+          same = std::ranges::find(face, corner.uv, &PolyMesh::Corner::uv);
+        }
+        if (same == face.end()) fail();
+        positions[corner.vertex] = earlier.positions[same->vertex];
+      }
+    }
+  }
+  if (part != torn.faces.end()) fail();
+  return positions;
+}
+
+}  // namespace
+
+MeshFrames::MeshFrames(PolyMesh rest, const std::optional<std::filesystem::path>& frames)
+    : last_(std::move(rest)), rest_(last_.positions) {
+  if (!frames) return;
+  if (is_numbered(*frames)) {
+    std::vector<std::filesystem::path> files = numbered_files(*frames);
+    if (PolyMesh torn = read_mesh(files.back()); torn.positions.size() > rest_.size()) {
+      rest_ = traced_back(torn, last_, files.back());
+      last_ = std::move(torn);
+      files_ = std::move(files);
+      return;
+    }
+  }
+  cache_.emplace(*frames, count(rest_));
+}
+
+std::vector<Vec3> MeshFrames::at(int frame) {
+  if (cache_) return cache_->at(frame);
+  return files_.empty() ? rest_ : traced_back(last_, read_mesh(files_[frame]), files_[frame]);
+}
+
+}  // namespace muslin

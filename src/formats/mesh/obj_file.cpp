@@ -1,0 +1,157 @@
+#include "formats/mesh/obj_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "base/encoding.hpp"
+#include "base/limits.hpp"
+#include "base/math.hpp"
+#include "base/place.hpp"
+#include "base/text.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin {
+namespace {
+
+class ObjParser {
+ public:
+  void read(std::string_view line) {
+    const std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
+    if (words.empty()) return;
+    const auto number = [&](std::size_t i) {
+      if (i >= words.size()) throw Error(fmt::format("too few numbers after '{}'", words[0]));
+      return to_number(words[i]);
+    };
+    const std::string keyword = to_lower(words[0]);
+    if (keyword == "v") {
+      check_limit(count(mesh.positions) + 1, limits::vertices);
+      mesh.positions.push_back({number(1), number(2), number(3)});
+    } else if (keyword == "vt") {
+      mesh.uvs.push_back({number(1), words.size() > 2 ? number(2) : 0});
+    } else if (keyword == "f") {
+      add_face(std::span(words).subspan(1));
+    } else if (keyword == "g" || keyword == "o" || keyword == "usemtl") {
+      add_names(keyword, without_comment(line));
+    } else if (keyword == "mtllib") {
+      mesh.material_libraries.emplace_back(trim(without_comment(line).substr(keyword.size())));
+    }
+  }
+
+  PolyMesh mesh;
+
+ private:
+  static int index_in(std::string_view word, int size, std::string_view kind) {
+    const double index = to_number(word);
+    if (index == 0 || std::abs(index) > size || index != std::floor(index)) {
+      throw Error(
+          fmt::format("a face uses {} {}, but those before it are 1 to {}", kind, word, size));
+    }
+    return static_cast<int>(index > 0 ? index - 1 : size + index);
+  }
+
+  /// Of a statement that gives names. These may hold a '#', as "Material_#25" and "Material #25" of
+  /// 3ds Max do, so a comment there starts with a '#' that stands alone.
+  static std::string_view without_comment(std::string_view line) {
+    const std::vector<std::string_view> words = words_of(line);
+    const auto mark = std::ranges::find(words, "#");
+    if (mark != words.end()) line = trim(line.substr(0, mark->data() - line.data()));
+    check_utf8(line);
+    return line;
+  }
+
+  void add_names(const std::string& keyword, std::string_view line) {
+    const std::string_view text = trim(line.substr(keyword.size()));
+    std::set<std::string>& names = names_[keyword] = {std::string(text)};
+    names.emplace(trim(text.substr(0, text.find(" #"))));  // The rest may be a comment after all.
+    if (keyword == "g") {
+      const std::vector<std::string_view> words = words_of(text);
+      check_limit(count(words), {100, "groups of one face"});
+      for (const std::string_view word : words) names.emplace(word);
+    }
+    mesh.obj_statements.emplace(count(mesh.faces), line);
+  }
+
+  void add_face(std::span<const std::string_view> corners) {
+    if (corners.size() < 3) throw Error("a face needs three corners or more");
+    check_limit(count(corners), limits::corners);
+    check_limit(count(mesh.faces) + 1, limits::faces);
+    for (const auto& [keyword, names] : names_) {
+      for (const std::string& name : names) mesh.groups[name].push_back(count(mesh.faces));
+    }
+    PolyMesh::Face& face = mesh.faces.emplace_back();
+    for (const std::string_view corner : corners) {
+      const std::string_view vertex = corner.substr(0, corner.find('/'));
+      const std::string_view rest = corner.substr(std::min(vertex.size() + 1, corner.size()));
+      const std::string_view uv = rest.substr(0, rest.find('/'));
+      face.push_back({index_in(vertex, count(mesh.positions), "vertex"),
+                      uv.empty() || mesh.uvs.empty() ? -1 : index_in(uv, count(mesh.uvs), "UV")});
+    }
+  }
+
+  std::map<std::string, std::set<std::string>> names_;  // That are in force, by keyword.
+};
+
+/// Counting is far quicker than parsing, and needs no memory.
+void check_counts(std::string_view text) {
+  double vertices = 0;
+  double faces = 0;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    vertices += line.starts_with("v ") ? 1 : 0;
+    faces += line.starts_with("f ") ? 1 : 0;
+  }
+  check_limit(vertices, limits::vertices);
+  check_limit(faces, limits::faces);
+}
+
+}  // namespace
+
+PolyMesh parse_obj(std::string_view text, const std::string& file) {
+  with_place(file, [&] { check_counts(text); });
+  ObjParser parser;
+  std::string statement;
+  std::string_view left = text;
+  for (int line = 1; !left.empty(); ++line) {
+    statement += trim(take_line(left));
+    if (statement.ends_with('\\') && !statement.starts_with('#') && !left.empty()) {
+      statement.back() = ' ';
+      continue;
+    }
+    try {
+      parser.read(trim(statement));
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}:{}: {}", file, line, error.what()));
+    }
+    statement.clear();
+  }
+  if (parser.mesh.positions.empty()) check_utf8(text, file);
+  return std::move(parser.mesh);
+}
+
+std::string obj_text(const PolyMesh& mesh) {
+  std::string text = "# Written by Muslin\n";
+  const auto out = std::back_inserter(text);
+  for (const std::string& name : mesh.material_libraries) text += "mtllib " + name + '\n';
+  for (const auto [x, y, z] : mesh.positions) {
+    fmt::format_to(out, "v {:.12g} {:.12g} {:.12g}\n", x, y, z);
+  }
+  for (const auto [u, v] : mesh.uvs) fmt::format_to(out, "vt {:.9g} {:.9g}\n", u, v);
+  auto statement = mesh.obj_statements.begin();
+  for (int face = 0; face < count(mesh.faces); ++face) {
+    for (; statement != mesh.obj_statements.end() && statement->first == face; ++statement) {
+      text += statement->second + '\n';
+    }
+    text += 'f';
+    for (const auto [vertex, uv] : mesh.faces[face]) {
+      fmt::format_to(out, " {}", vertex + 1);
+      if (uv >= 0) fmt::format_to(out, "/{}", uv + 1);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace muslin

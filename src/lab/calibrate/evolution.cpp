@@ -1,0 +1,145 @@
+#include "lab/calibrate/evolution.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr int batch_size = 4;  // The goal is checked between batches, whatever the threads.
+constexpr int candidates_for_a_founder = 400;
+constexpr int candidates_for_a_child = 20;
+constexpr double gain_worth_having = 0.002;
+
+class Population {
+ public:
+  Population(const std::function<double(const Genes&)>& fitness, const EvolutionSettings& settings)
+      : fitness_(fitness),
+        settings_(settings),
+        random_(settings.seed),
+        members_(settings.population * (settings.screen ? candidates_for_a_founder : 1)) {
+    for (Genes& genes : members_) std::ranges::generate(genes, [&] { return random_.uniform(); });
+    keep_promising(members_, settings.population);
+  }
+
+  Evolution run() {
+    double last_gain = 0;
+    for (int idle = 0; evaluate(); breed()) {
+      if (result_.fitness > last_gain + gain_worth_having) {
+        last_gain = result_.fitness;
+        idle = 0;
+      } else if (++idle == settings_.stalled_generations) {
+        result_.end = Evolution::End::stalled;
+        break;
+      }
+    }
+    return result_;
+  }
+
+ private:
+  /// Leaves that many, the most promising first.
+  void keep_promising(std::vector<Genes>& candidates, int kept) const {
+    if (!settings_.screen) return;
+    std::vector<std::pair<double, Genes>> ranked(candidates.size());
+    parallel_for(count(ranked), 64, [&](int i) {
+      ranked[i] = {settings_.screen(candidates[i]), candidates[i]};
+    });
+    std::ranges::sort(ranked, std::greater());
+    ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
+    candidates.resize(std::min(kept, count(ranked)));
+    for (int i = 0; i < count(candidates); ++i) candidates[i] = ranked[i].second;
+  }
+
+  /// Scores the new members. False once the goal is reached or the budget spent.
+  bool evaluate() {
+    std::vector<Genes> fresh;
+    for (const Genes& genes : members_) {
+      if (scores_.emplace(genes, 0).second) fresh.push_back(genes);
+    }
+    for (std::span<const Genes> left = fresh; !left.empty();) {
+      const int size =
+          std::min({batch_size, count(left), settings_.max_evaluations - result_.evaluations});
+      score(left.first(size));
+      left = left.subspan(size);
+      if (result_.fitness >= settings_.goal) {
+        result_.end = Evolution::End::reached_goal;
+        return false;
+      }
+      if (result_.evaluations == settings_.max_evaluations) return false;
+    }
+    return true;
+  }
+
+  void score(std::span<const Genes> batch) {
+    parallel_for(count(batch), 1, [&](int i) { scores_.at(batch[i]) = fitness_(batch[i]); });
+    for (const Genes& genes : batch) {
+      if (result_.evaluations++ == 0 || scores_.at(genes) > result_.fitness) {
+        result_.best = genes;
+        result_.fitness = scores_.at(genes);
+      }
+    }
+    if (settings_.progress) {
+      constexpr double usual_evaluations = 300;  // The end is unknown, so the bar slows down.
+      settings_.progress(std::max(1.0 * result_.evaluations / settings_.max_evaluations,
+                                  1 - std::exp(-result_.evaluations / usual_evaluations)));
+    }
+  }
+
+  const Genes& tournament() {
+    const Genes& a = members_[random_.below(count(members_))];
+    const Genes& b = members_[random_.below(count(members_))];
+    return scores_.at(a) >= scores_.at(b) ? a : b;
+  }
+
+  void cross(Genes& genes, const Genes& other) {
+    for (int i = 0; i < count(genes); ++i) {
+      if (random_.uniform() < 0.5) genes[i] = other[i];
+    }
+  }
+
+  void mutate(Genes& genes) {
+    std::array<int, std::tuple_size_v<Genes>> order{};
+    std::iota(order.begin(), order.end(), 0);
+    const int changes = 1 + random_.below(settings_.most_mutated_genes);
+    for (int i = 0; i < changes; ++i) {
+      std::swap(order[i], order[i + random_.below(count(order) - i)]);
+      genes[order[i]] = random_.uniform();
+    }
+  }
+
+  void breed() {
+    const int wanted = settings_.population - 1;
+    std::vector<Genes> children;
+    while (count(children) < wanted * (settings_.screen ? candidates_for_a_child : 1)) {
+      Genes child = tournament();
+      if (random_.uniform() < settings_.crossover_rate) cross(child, tournament());
+      if (random_.uniform() < settings_.mutation_rate) mutate(child);
+      children.push_back(child);
+    }
+    keep_promising(children, wanted);
+    children.insert(children.begin(), result_.best);
+    members_ = std::move(children);
+  }
+
+  const std::function<double(const Genes&)>& fitness_;
+  const EvolutionSettings& settings_;
+  Random random_;
+  std::vector<Genes> members_;
+  std::map<Genes, double> scores_;
+  Evolution result_;
+};
+
+}  // namespace
+
+Evolution evolve(const std::function<double(const Genes&)>& fitness,
+                 const EvolutionSettings& settings) {
+  return Population(fitness, settings).run();
+}
+
+}  // namespace muslin

@@ -1,0 +1,105 @@
+#include "lab/calibrate/interval.hpp"
+#include <fmt/core.h>
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "fabric/fabric.hpp"
+#include "lab/calibrate/response.hpp"
+#include "lab/drape/rig.hpp"
+
+#include "fabric/lab_data.hpp"
+
+namespace muslin {
+namespace {
+
+// Everything here is a standard error of ln(bending length).
+
+constexpr double mesh_error = 0.01;
+
+/// The change of statistic::length with an ingredient. Without the surrogate, it is `usual`.
+double slope_of(const Fitted& fitted, int index, double usual) {
+  if (!fitted.shape) return usual;
+  const double step = (recipe_ranges[index].high - recipe_ranges[index].low) / 16;
+  const auto at = [&](double change) {
+    Recipe recipe = fitted.shape->recipe;
+    recipe[index] += change;
+    return forecast(recipe).mean[statistic::length];
+  };
+  return (at(step) - at(-step)) / (2 * step);
+}
+
+double gain_of(const Fitted& fitted) { return 1 / slope_of(fitted, ingredient::length, 1); }
+
+/// With few photos it leans on how the twin scatters, or else on how real specimens do.
+Uncertainty from_drops(std::span<const Drape> photos, const Fitted& fitted) {
+  constexpr double photos_it_counts_for = 3;
+  const double usual =
+      fitted.shape ? forecast(fitted.shape->recipe).deviation[statistic::length] : 0.04;
+  const double own = scatter(photos, [&](const Drape& photo) {  // Less what its face explains.
+    return mean_length_statistic({&photo, 1}) -
+           (fitted.shape ? expected_length(fitted.shape->recipe, {&photo, 1}) : 0);
+  });
+  const double variance =
+      (photos_it_counts_for * square(usual) + own) / (photos_it_counts_for + count(photos) - 1);
+  const double error = gain_of(fitted) * std::sqrt(variance / count(photos));
+  return {"drops", error, fmt::format("{} more, of both faces", counted(count(photos), "photo")),
+          error / std::sqrt(2)};
+}
+
+Uncertainty from_scale(std::span<const Drape> photos, const Rig& rig, const Fitted& fitted) {
+  const auto error_for = [&](double scale_error) {
+    const double coefficient =
+        std::clamp(mean_coefficient(photos), lowest_coefficient, highest_coefficient);
+    const double change =
+        2 * scale_error * mean(photos, &Drape::area) / (specimen_area(rig) - disc_area(rig));
+    return gain_of(fitted) *
+           (nominal_log_length(coefficient + change) - nominal_log_length(coefficient - change)) /
+           2;
+  };
+  constexpr double careful = 0.002;
+  const double given = mean(photos, &Drape::scale_error);
+  if (given <= careful) return {"scale", error_for(given), "", error_for(given)};
+  return {"scale", error_for(given), "a scale that is known to 0.2%", error_for(careful)};
+}
+
+Uncertainty from_priors(const Fitted& fitted) {
+  // Deviations of logarithms, among wovens and in a lab's test.
+  constexpr double of_twist = 0.25;
+  constexpr double of_shear = 0.65;
+  constexpr double of_stretch = 1;
+  constexpr double measured = 0.1;
+  const auto error_for = [&](double shear, double stretch) {
+    return gain_of(fitted) * std::hypot(of_twist * slope_of(fitted, ingredient::twist, 0.08),
+                                        shear * slope_of(fitted, ingredient::shear, 0.03),
+                                        stretch * slope_of(fitted, ingredient::stretch, 0.01));
+  };
+  const std::shared_ptr<const LabData>& lab = fitted.calibration.fabric.lab;
+  const double tested = error_for(measured, measured);
+  if (lab && lab->responses[mode::shear]) return {"priors", tested, "", tested};
+  return {"priors", error_for(of_shear, of_stretch),
+          "a shear and a tensile test, given with --from", tested};
+}
+
+}  // namespace
+
+void set_interval(std::span<const Drape> photos, const Rig& rig, Fitted& fitted) {
+  Calibration& result = fitted.calibration;
+  const Uncertainty drops = from_drops(photos, fitted);
+  constexpr double unknown_shape = 0.02;
+  const double shape =
+      fitted.shape
+          ? std::sqrt(std::max(square(fitted.shape->length_error) - square(drops.error), 0.0))
+          : unknown_shape;
+  result.uncertainties = {
+      drops,
+      from_scale(photos, rig, fitted),
+      from_priors(fitted),
+      {"shape", shape, "", shape},
+      {"model", std::hypot(mesh_error, fitted.search_error), "more simulations", mesh_error}};
+  double variance = 0;
+  for (const Uncertainty& part : result.uncertainties) variance += square(part.error);
+  const double factor = std::exp(two_sided_90 * std::sqrt(variance));
+  result.bending_length_low = mean_bending_length(result.fabric) / factor;
+  result.bending_length_high = mean_bending_length(result.fabric) * factor;
+}
+
+}  // namespace muslin

@@ -1,0 +1,39 @@
+#include "lab/calibrate/network.hpp"
+
+namespace muslin::network {
+
+Activity run(std::span<const float, weight_count> weights, const Recipe& recipe) {
+  Activity activity{};
+  for (int i = 0; i < inputs; ++i) {
+    const auto& [name, low, high] = recipe_ranges[i];
+    activity[0][i] = static_cast<float>((2 * recipe[i] - low - high) / (high - low));
+  }
+  const float* row = weights.data();
+  for (int layer = 0; layer < layers; ++layer) {
+    const int width = widths[layer + 1];
+    Activity::value_type sums{};
+    for (int i = 0; i <= widths[layer]; ++i, row += width) {
+      const float input = i < widths[layer] ? activity[layer][i] : 1;
+      for (int j = 0; j < width; ++j) sums[j] += input * row[j];
+    }
+    for (int j = 0; j < width && layer + 1 < layers; ++j) {
+      sums[j] = 1 - 2 / (1 + std::exp(2 * sums[j]));
+    }
+    activity[layer + 1] = sums;
+  }
+  return activity;
+}
+
+Forecast forecast(std::span<const float, weight_count> weights, const Recipe& recipe) {
+  const Activity::value_type outputs = run(weights, recipe).back();
+  Forecast result;
+  for (int i = 0; i < statistics; ++i) {
+    result.mean[i] = outputs[i];
+    result.deviation[i] = std::exp(outputs[statistics + i]);
+  }
+  // The network gives only the departure from the nominal curve.
+  result.mean[statistic::length] += recipe[ingredient::length];
+  return result;
+}
+
+}  // namespace muslin::network

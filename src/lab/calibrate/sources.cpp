@@ -1,0 +1,48 @@
+#include "lab/calibrate/sources.hpp"
+
+#include <fmt/core.h>
+
+#include "fabric/lab_data.hpp"
+#include "lab/calibrate/methods.hpp"
+
+namespace muslin {
+
+Sources sources_of(const Calibration& calibration, const Fabric& given, CalibrationMethod method,
+                   std::string_view prior_name) {
+  const std::string prior = fmt::format("prior: {}", prior_name);
+  std::string stretch = prior;
+  std::string bending = calibration.anisotropy_determined
+                            ? "determined by the photos; which thread is the stiffer is a prior"
+                            : "mean determined by the photos; warp over weft is a prior";
+  std::string bias = "prior, scaled with warp and weft";
+  if (method == CalibrationMethod::genetic) {
+    stretch = bias = "fitted, but not determined by the photos";
+    bending = "fitted to the photos' spectrum";
+  }
+  Sources sources{{"weight", "given"}, {"bending.bias", bias}};
+  for (const std::string_view key :
+       {"thickness", "friction", "compression", "poisson", "curl.warp", "curl.weft",
+        "irregular.stiffness", "irregular.curvature", "irregular.size", "irregular.seed"}) {
+    sources[key] = prior;
+  }
+  if (calibration.used_surrogate && method == CalibrationMethod::automatic) {
+    sources["irregular.stiffness"] = sources["irregular.curvature"] =
+        "fitted to the unevenness of the folds";
+    sources["irregular.size"] = "prior: half the overhang";
+    sources["curl.warp"] = sources["curl.weft"] = "fitted to the difference between the faces";
+  }
+  const std::shared_ptr<const LabData>& lab = calibration.fabric.lab;
+  for (int mode = 0; mode < mode_count; ++mode) {
+    std::string& source = sources[mode_keys[mode]] = mode <= mode::shear ? stretch : bending;
+    if (lab && lab->responses[mode]) {
+      source = fmt::format("kept from {}: {}", prior_name, lab->responses[mode]->basis);
+    }
+  }
+  if (has_measured_bending(given) && method == CalibrationMethod::automatic) {
+    sources["bending.bias"] = "fitted to the photos";
+    if (fits_bending_friction(given)) sources["kes.2HB"] = "fitted to the photos";
+  }
+  return sources;
+}
+
+}  // namespace muslin

@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/progress.hpp"
+#include "fabric/fabric.hpp"
+#include "fabric/lab_data.hpp"
+#include "lab/calibrate/methods.hpp"
+#include "lab/calibrate/response.hpp"
+#include "muslin/lab.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double close_enough = 0.01;  // Of the coefficient.
+const double widest_change = std::log(10.0);
+
+/// With what the lab did not measure multiplied by exp(change).
+Fabric stiffened(Fabric fabric, double change) {
+  const double factor = std::exp(change);
+  if (fits_bending_friction(fabric)) {
+    LabRecord record = fabric.lab->record;
+    const auto width = [&](int mode) {
+      const double value = factor * value_for(*fabric.lab, "kes.2HB", mode).value();
+      return rounded(value, lab_symbol("kes.2HB").quantity);
+    };
+    record.values["kes.2HB"] = {width(mode::warp_bending), width(mode::weft_bending)};
+    fabric = with_lab(fabric, record);
+  }
+  fabric.bending.bias = bias_for(fabric.bending, factor * relative_twist(fabric.bending));
+  return rounded(fabric);
+}
+
+}  // namespace
+
+bool fits_bending_friction(const Fabric& prior) {
+  if (!has_measured_bending(prior)) return false;
+  const LabRecord& record = prior.lab->record;
+  // With FAST's rigidity, or with a curve, the friction is already settled.
+  return std::ranges::none_of(std::array{"kes.2HB", "fast.B", "fast.C"},
+                              [&](const char* key) { return record.values.contains(key); }) &&
+         record.curves[mode::warp_bending].empty() && record.curves[mode::weft_bending].empty();
+}
+
+Fitted fit_unmeasured(std::span<const Drape> photos, const Fabric& prior,
+                      const CalibrationSettings& settings) {
+  const int budget = settings.max_simulations.value_or(automatic_budget);
+  const int drops = std::min(drops_per_round, budget);
+  ProgressCounter progress(settings.progress, budget / drops);
+  std::vector<std::string> warnings;
+  std::optional<ShapeFit> shape;
+  Fabric shaped = prior;
+  if (const auto start = starting_recipe(photos, prior, settings, warnings)) {
+    shape = fit_shape(photos, settings.rig, *start, settings.seed);
+    shaped = bent_as(shape->recipe, prior, settings.rig);
+    shaped.bending = prior.bending;
+  }
+  Calibration best;
+  double least_miss = INFINITY;
+  Vec2 last;            // A change, and its miss.
+  double slope = 0.07;  // Of the coefficient, by the change.
+  double change = 0;
+  int simulations = 0;
+  while (simulations + drops <= budget) {
+    const Fabric fabric = stiffened(shaped, change);
+    const DrapeTest test = drape_test(
+        fabric,
+        {.rig = settings.rig, .drops = drops, .seed = settings.seed, .solver = settings.solver});
+    const double miss = mean_coefficient(test.drops) - mean_coefficient(photos);
+    if (simulations > 0) slope = std::clamp((miss - last.y) / (change - last.x), 0.01, 0.3);
+    simulations += drops;
+    progress.advance();
+    if (std::abs(miss) < least_miss) {
+      least_miss = std::abs(miss);
+      best = {.fabric = fabric,
+              .anisotropy_determined = true,
+              .drops = test.drops,
+              .converged = test.converged};
+    }
+    last = {change, miss};
+    change = std::clamp(change - miss / slope, -widest_change, widest_change);
+    if (least_miss < close_enough || change == last.x) break;
+  }
+  best.simulations = simulations;
+  best.used_surrogate = shape.has_value();
+  best.warnings = std::move(warnings);
+  if (!best.converged) {
+    best.warnings.emplace_back("a drop of the fitted fabric missed the solver's tolerance");
+  }
+  best.converged = best.converged && matches_coefficient(photos, best);
+  if (std::abs(last.x) == widest_change && least_miss > close_enough) {
+    best.warnings.emplace_back(
+        "the lab's bending values were kept, and nothing else brings the drape to the photos'; "
+        "check "
+        "that both are of one fabric, or remove those values to have them fitted");
+  }
+  return {best, std::abs(mean_length_statistic(photos) - mean_length_statistic(best.drops)), shape};
+}
+
+}  // namespace muslin

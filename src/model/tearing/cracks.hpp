@@ -1,0 +1,13 @@
+#pragma once
+
+#include "geometry/ripper.hpp"
+#include "model/tearing/tear_loads.hpp"
+#include "model/world.hpp"
+
+namespace muslin {
+
+/// Runs the tears that the loads call for. The ripper starts from the
+/// world's mesh. Returns how many of them are new.
+int run_cracks(const World& world, const Pose& pose, const TearLoads& loads, Ripper& ripper);
+
+}  // namespace muslin

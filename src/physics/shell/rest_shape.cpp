@@ -1,0 +1,191 @@
+#include "physics/shell/rest_shape.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "fabric/material.hpp"
+#include "geometry/triangle.hpp"
+#include "muslin/error.hpp"
+#include "physics/shell/pose.hpp"
+
+namespace muslin {
+namespace {
+
+/// A triangle laid flat, with the weft along X and the warp along Y.
+struct FlatTriangle {
+  double area = 0;
+  std::array<Vec2, 3> corners;
+  std::array<Vec2, 3> slopes;  // The gradient of each corner's barycentric weight.
+};
+
+FlatTriangle lay_flat(const Mesh& mesh, const Cut::Patch& patch, int index) {
+  const auto corners = gather(mesh.positions, mesh.triangles[index]);
+  FlatTriangle flat{.area = norm(area_vector(corners))};
+  if (!std::isnormal(flat.area)) throw Error(fmt::format("triangle {} has no area", index));
+  const Vec3 normal = area_vector(corners) / flat.area;
+  const Vec3 warp = warp_direction(corners, patch, normal);
+  const Vec3 weft = cross(warp, normal);
+  const auto flatten = [&](Vec3 vector) { return Vec2{dot(vector, weft), dot(vector, warp)}; };
+  for (int i = 0; i < 3; ++i) {
+    flat.corners[i] = flatten(corners[i] - corners[0]);
+    flat.slopes[i] =
+        flatten(cross(normal, corners[previous(i)] - corners[next(i)])) / (2 * flat.area);
+  }
+  return flat;
+}
+
+/// The weft, warp and mixed entries of the symmetric part of an outer product.
+std::array<double, 3> outer(Vec2 a, Vec2 b) {
+  return {a.x * b.x, a.y * b.y, (a.x * b.y + a.y * b.x) / 2};
+}
+
+void set_membrane(const FlatTriangle& flat, const Material& material, int lane,
+                  ElementBatch& batch) {
+  batch.poisson[lane] = material.poisson;
+  for (int i = 0; i < 3; ++i) {
+    batch.weft_weights[i][lane] = flat.slopes[i].x;
+    batch.warp_weights[i][lane] = flat.slopes[i].y;
+    batch.stretch_stiffness[i][lane] = flat.area * component(material.stretch, i);
+  }
+}
+
+/// The curvature that one radian of a tilt causes at the middle of an edge. The normal varies
+/// quadratically, as over a cubic along each edge: the discrete Kirchhoff triangle of Batoz, Bathe
+/// and Ho (1980).
+std::array<double, 3> curvature_per_tilt(const FlatTriangle& flat, int tilt, int sampled_edge) {
+  const int near = near_corner(tilt);
+  const int far = far_corner(tilt);
+  const Vec2 edge = flat.corners[far] - flat.corners[near];
+  const Vec2 lean = norm(edge) * flat.slopes[far];
+  const Vec2 away = edge / norm(edge);
+
+  const auto weight = [&](int i) { return i == sampled_edge ? 0 : 0.5; };
+  const Vec2 bubble_slope = weight(near) * flat.slopes[far] + weight(far) * flat.slopes[near];
+  std::array<double, 3> curvature = outer(lean, flat.slopes[near]);
+  for (int k = 0; k < 3; ++k) curvature[k] -= 3 * outer(away, bubble_slope)[k];
+  return curvature;
+}
+
+/// `sides` is -1 for a tilt whose director stands on the back of this triangle.
+void set_bending(const FlatTriangle& flat, const Flexure& flexure,
+                 const std::array<double, tilt_count>& sides, int lane, ElementBatch& batch) {
+  const std::array rigidity{flexure.rigidity.x, flexure.rigidity.y, flexure.rigidity.z};
+  for (int edge = 0; edge < 3; ++edge) {  // The edges' middles integrate a quadratic exactly.
+    std::array<std::array<double, 3>, tilt_count> curvatures{};
+    for (int i = 0; i < tilt_count; ++i) curvatures[i] = curvature_per_tilt(flat, i, edge);
+    for (int i = 0; i < tilt_count; ++i) {
+      for (int j = 0; j < tilt_count; ++j) {
+        double product = 0;
+        for (int k = 0; k < 3; ++k) product += curvatures[i][k] * rigidity[k] * curvatures[j][k];
+        batch.bending_stiffness[i][j][lane] += sides[i] * sides[j] * flat.area / 3 * product;
+      }
+    }
+  }
+}
+
+void set_springs(const FlatTriangle& flat, const Flexure& flexure,
+                 const std::array<double, tilt_count>& sides, int lane, const ElementBatch& batch,
+                 SpringBatch& springs) {
+  for (int spring = 0; spring < bend_spring_count; ++spring) {
+    const int thread = spring % 2;
+    springs.rigidities[thread][lane] = flat.area / 3 * component(flexure.rigidity, thread);
+    for (int m = 0; m < tilt_count; ++m) {
+      const double per_tilt = sides[m] * curvature_per_tilt(flat, m, spring / 2)[thread];
+      springs.curvature_per_tilt[spring][m][lane] = per_tilt;
+      springs.rest_curvatures[spring][lane] += per_tilt * batch.rest_tilts[m][lane];
+    }
+  }
+}
+
+/// By which the face's normal leans along an edge where the cloth has its curl.
+double curl_tilt(const FlatTriangle& flat, Vec2 curl, int tilt) {
+  const Vec2 edge = flat.corners[far_corner(tilt)] - flat.corners[near_corner(tilt)];
+  return (curl.x * square(edge.x) + curl.y * square(edge.y)) / (2 * norm(edge));
+}
+
+void set_lane(const Mesh& mesh, const Pose& rest, const Material& material, const Flexure& flexure,
+              const Cut::Patch& patch, int triangle, int slot, Elements& elements) {
+  const int lane = slot % lane_count;
+  ElementBatch& batch = elements.batches[slot / lane_count];
+  const FlatTriangle flat = lay_flat(mesh, patch, triangle);
+  const auto corners = gather(rest.positions, mesh.triangles[triangle]);
+  const auto directors = gather(rest.directors, mesh.triangles[triangle]);
+  std::array<double, tilt_count> sides{};
+  for (int m = 0; m < tilt_count; ++m) {
+    const Vec3 director = directors[near_corner(m)];
+    const Vec3 away = normalized(corners[far_corner(m)] - corners[near_corner(m)]);
+    const double sine = patch.flat ? 0 : dot(director, away);
+    sides[m] = std::copysign(1.0, dot(director, area_vector(corners)));
+    batch.rest_tilts[m][lane] =
+        sine_limit * std::asin(sine / sine_limit) + sides[m] * curl_tilt(flat, flexure.curl, m);
+  }
+  batch.damping[lane] = patch.damping;
+  batch.vertices[lane] = mesh.triangles[triangle];
+  set_membrane(flat, material, lane, batch);
+  set_bending(flat, flexure, sides, lane, batch);
+  if (elements.springs.empty()) return;
+  set_springs(flat, flexure, sides, lane, batch, elements.springs[slot / lane_count]);
+}
+
+void set_law(const Law& law, int lane, LawLanes& lanes) {
+  lanes.hinges.resize(std::max(lanes.hinges.size(), law.pieces.size() - 1));
+  for (int i = 1; i < count(law.pieces); ++i) {
+    lanes.hinges[i - 1].from[lane] = law.pieces[i].from;
+    lanes.hinges[i - 1].stiffening[lane] = law.pieces[i].slope - law.pieces[i - 1].slope;
+  }
+  lanes.friction[lane] = law.friction;
+  lanes.grip[lane] = law.grip;
+  lanes.loss[lane] = law.loss;
+  lanes.reversal[lane] = reversal_rate(law);
+  lanes.compression[lane] = law.compression;
+}
+
+/// Batches of the same fabrics share their laws.
+std::vector<SpringBatch> springs_for(const Cut& cut, const std::vector<Material>& materials) {
+  const auto has_linear_laws = [](const Material& material) {
+    return std::ranges::all_of(material.laws, is_linear);
+  };
+  if (std::ranges::all_of(materials, has_linear_laws)) return {};
+  std::vector<SpringBatch> springs(lanes_for(count(cut.patches)));
+  std::map<std::array<int, lane_count>, std::shared_ptr<ByMode<LawLanes>>> known;
+  for (int batch = 0; batch < count(springs); ++batch) {
+    std::array<int, lane_count> fabrics{};
+    for (int lane = 0; lane < lane_count; ++lane) {
+      fabrics[lane] =
+          cut.patches[std::min(batch * lane_count + lane, count(cut.patches) - 1)].fabric;
+    }
+    auto& laws = known[fabrics];
+    if (!laws) {
+      laws = std::make_shared<ByMode<LawLanes>>();
+      for (int i = 0; i < mode_count * lane_count; ++i) {
+        const int lane = i / mode_count;
+        set_law(materials[fabrics[lane]].laws[i % mode_count], lane, (*laws)[i % mode_count]);
+      }
+    }
+    springs[batch].laws = laws;
+  }
+  return springs;
+}
+
+}  // namespace
+
+Elements elements_at_rest(const Mesh& mesh, const Cut& cut) {
+  const Pose rest = pose_of(mesh);
+  const int last = count(mesh.triangles) - 1;
+  const std::vector<Material> materials = materials_of(cut);
+  const std::vector<Flexure> flexures = flexures_of(mesh, cut, materials);
+  const Material limp;
+  Elements elements{.batches = std::vector<ElementBatch>(lanes_for(count(mesh.triangles))),
+                    .springs = springs_for(cut, materials)};
+  for (int slot = 0; slot < count(elements.batches) * lane_count; ++slot) {
+    const int triangle = std::min(slot, last);
+    const Cut::Patch& patch = cut.patches[triangle];
+    set_lane(mesh, rest, slot <= last ? materials[patch.fabric] : limp,
+             slot <= last ? flexures[triangle] : Flexure(), patch, triangle, slot, elements);
+  }
+  return elements;
+}
+
+}  // namespace muslin

@@ -1,0 +1,184 @@
+#include "physics/shell/shell.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "physics/shell/kernels.hpp"
+
+namespace muslin {
+namespace {
+
+// Batches for a task of about 0.1 ms.
+constexpr int heavy_grain = 64;
+constexpr int light_grain = 512;
+
+/// A batch's share of values that are kept triangle after triangle.
+std::span<double> share(std::vector<double>& values, std::size_t batch, std::size_t per_triangle) {
+  const std::size_t first = batch * lane_count * per_triangle;
+  return {&values[first], std::min(lane_count * per_triangle, values.size() - first)};
+}
+
+/// Adds the product of two Lanes to a third. The compiler vectorises this.
+inline void add_product(Lanes& sum, const Lanes& a, const Lanes& b) {
+  Lanes result = sum;
+  for (int lane = 0; lane < lane_count; ++lane) result[lane] += a[lane] * b[lane];
+  sum = result;
+}
+
+Lanes3 stresses_of(const LinearStrains& linear, const Lanes3& strains) {
+  Lanes3 stresses{};
+  for (int k = 0; k < 3; ++k) add_product(stresses[k], linear.stiffness[k], strains[k]);
+  return stresses;
+}
+
+Lanes dot(const Lanes3& a, const Lanes3& b) {
+  Lanes sum{};
+  for (int k = 0; k < 3; ++k) add_product(sum, a[k], b[k]);
+  return sum;
+}
+
+}  // namespace
+
+Strains add_scaled(Strains a, double factor, const Strains& b) {
+  Lanes factors;
+  factors.fill(factor);
+  for (int batch = 0; batch < count(a); ++batch) {
+    for (int k = 0; k < 3; ++k) add_product(a[batch][k], factors, b[batch][k]);
+  }
+  return a;
+}
+
+std::array<int, element_size> unknowns_of(const Triangle& triangle) {
+  std::array<int, element_size> unknowns{};
+  for (int i = 0; i < 3; ++i) {
+    for (int k = 0; k < vertex_size; ++k) {
+      unknowns[vertex_size * i + k] = vertex_size * triangle[i] + k;
+    }
+  }
+  return unknowns;
+}
+
+Shell::Shell(const Mesh& mesh, const Cut& cut)
+    : Shell(count(mesh.triangles), elements_at_rest(mesh, cut)) {}
+
+Shell::Shell(int triangle_count, Elements elements)
+    : triangle_count_(triangle_count),
+      batches_(std::move(elements.batches)),
+      springs_(std::move(elements.springs)) {
+  for (int index = 0; index < count(springs_); ++index) {
+    batch_remember(batches_[index], nullptr, {}, springs_[index]);
+  }
+}
+
+void Shell::reconnect(std::span<const Triangle> triangles) {
+  for (int slot = 0; slot < count(batches_) * lane_count; ++slot) {
+    batches_[slot / lane_count].vertices[slot % lane_count] =
+        triangles[std::min(slot, triangle_count_ - 1)];
+  }
+}
+
+Shell Shell::for_step(const Pose& pose, std::span<const double> frictions, double step) const {
+  Shell result = *this;
+  parallel_for(count(batches_), light_grain, [&](int index) {
+    batch_damp(result.batches_[index], pose, step);
+    if (springs_.empty() || frictions.empty()) return;
+    SpringLanes forces{};
+    const int first = index * lane_count;
+    for (int lane = 0; lane < std::min(lane_count, triangle_count_ - first); ++lane) {
+      for (int k = 0; k < spring_count; ++k) {
+        forces[k][lane] = frictions[(first + lane) * spring_count + k];
+      }
+    }
+    batch_remember(batches_[index], &pose, forces, result.springs_[index]);
+  });
+  return result;
+}
+
+std::vector<double> Shell::frictions(const Pose& pose) const {
+  std::vector<double> result(springs_.empty() ? 0 : triangle_count_ * spring_count);
+  parallel_for(count(springs_), light_grain, [&](int index) {
+    SpringLanes forces;
+    batch_frictions(batches_[index], springs_[index], pose, forces);
+    const std::span<double> own = share(result, index, spring_count);
+    for (int i = 0; i < count(own); ++i) own[i] = forces[i % spring_count][i / spring_count];
+  });
+  return result;
+}
+
+double Shell::energy(const Pose& pose) const {
+  std::vector<double> energies(batches_.size());
+  parallel_for(count(batches_), light_grain, [&](int index) {
+    energies[index] = batch_energy(batches_[index], springs_of(index), pose);
+  });
+  return std::accumulate(energies.begin(), energies.end(), 0.0);
+}
+
+Strains Shell::strains(const Pose& pose) const {
+  Strains result(batches_.size());
+  parallel_for(count(batches_), light_grain,
+               [&](int index) { batch_strains(batches_[index], pose, result[index]); });
+  return result;
+}
+
+void Shell::differentiate(const Pose& pose, const Strains& assumed, double regularisation,
+                          ShellDerivatives& out) const {
+  const std::size_t triangles = triangle_count_;
+  out.element_gradients.resize(triangles * element_size);
+  out.hessians.resize(triangles * element_hessian_size);
+  out.strains.resize(batches_.size());
+  parallel_for(count(batches_), heavy_grain, [&](int index) {
+    batch_derivatives(batches_[index], springs_of(index), pose, assumed[index], regularisation,
+                      {.gradients = share(out.element_gradients, index, element_size),
+                       .hessians = share(out.hessians, index, element_hessian_size),
+                       .strains = out.strains[index]});
+  });
+
+  out.gradient.assign(vertex_size * pose.positions.size(), 0);
+  auto part = out.element_gradients.begin();
+  for (int triangle = 0; triangle < triangle_count_; ++triangle) {
+    for (const int vertex : batches_[triangle / lane_count].vertices[triangle % lane_count]) {
+      for (int k = 0; k < vertex_size; ++k) out.gradient[vertex_size * vertex + k] += *part++;
+    }
+  }
+}
+
+Strains Shell::predict(const ShellDerivatives& derivatives, std::span<const double> change) const {
+  Strains result(batches_.size());
+  parallel_for(count(batches_), light_grain, [&](int index) {
+    const LinearStrains& linear = derivatives.strains[index];
+    Lanes3 strains = linear.values;
+    for (int corner = 0; corner < 3; ++corner) {
+      for (int axis = 0; axis < 3; ++axis) {
+        Lanes shift;
+        for (int lane = 0; lane < lane_count; ++lane) {
+          shift[lane] = change[vertex_size * batches_[index].vertices[lane][corner] + axis];
+        }
+        for (int k = 0; k < 3; ++k) {
+          add_product(strains[k], linear.gradients[corner][axis][k], shift);
+        }
+      }
+    }
+    result[index] = strains;
+  });
+  return result;
+}
+
+std::vector<double> Shell::forces(const ShellDerivatives& derivatives,
+                                  const Strains& strains) const {
+  std::vector<double> result(derivatives.gradient.size());
+  for (int index = 0; index < count(batches_); ++index) {
+    const Lanes3 stresses = stresses_of(derivatives.strains[index], strains[index]);
+    for (int corner = 0; corner < 3; ++corner) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const Lanes pull = dot(stresses, derivatives.strains[index].gradients[corner][axis]);
+        for (int lane = 0; lane < lane_count; ++lane) {
+          result[vertex_size * batches_[index].vertices[lane][corner] + axis] -= pull[lane];
+        }
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace muslin

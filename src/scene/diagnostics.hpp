@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+#include "model/world.hpp"
+
+namespace muslin {
+
+class Playback;
+
+/// What went wrong in the frames so far.
+struct Diagnostics {
+  void note(const FrameReport& report, int frame);
+  void add_warnings(std::vector<std::string>& warnings) const;
+
+  int rough_steps = 0;
+  int tangled_frames = 0;
+  int first_tangled_frame = 0;
+  int last_tangled_frame = 0;
+  Vec3 first_tangle;
+};
+
+/// Where the realtime solver's step is too long for the cloth's bending rigidity.
+void warn_of_softening(const Playback& playback, std::vector<std::string>& warnings);
+
+}  // namespace muslin

@@ -1,0 +1,270 @@
+#include "solvers/realtime/contact/broad_phase.hpp"
+
+#include "base/team.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solvers/realtime/contact/broad_phase.cpp"
+#include <hwy/foreach_target.h>
+
+#include "base/floats-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace muslin::HWY_NAMESPACE {
+
+/// A joined patch cannot touch itself while its normals lie within this distance of each other,
+/// about 100 degrees (Volino and Magnenat-Thalmann 1994).
+constexpr float harmless_spread = 1.5F;
+
+template <int Points>
+HWY_INLINE void fit(Features& features, const Paths& paths, float margin) {
+  for (int lane = 0; lane < batch_size; lane += width) {
+    for (int time = 0; time < 2; ++time) {
+      Vectors low = gather(paths[time], features.points[0], lane);
+      Vectors high = low;
+      HWY_UNROLL(2) for (int i = 1; i < Points; ++i) {
+        const Vectors own = gather(paths[time], features.points[i], lane);
+        low = {hn::Min(low.x, own.x), hn::Min(low.y, own.y), hn::Min(low.z, own.z)};
+        high = {hn::Max(high.x, own.x), hn::Max(high.y, own.y), hn::Max(high.z, own.z)};
+      }
+      store(low - all({margin, margin, margin}), features.low[time], lane);
+      store(high + all({margin, margin, margin}), features.high[time], lane);
+    }
+  }
+}
+
+HWY_INLINE void fit_cone(Cluster& cluster, const Paths& paths) {
+  std::array<Vectors, 2 * batch_size / width> normals;
+  Vectors sum = all(Float3{});
+  for (int i = 0; i < count(normals); ++i) {
+    const auto corner = [&](int k) HWY_ATTR {
+      return gather(paths[i % 2], cluster.faces.points[k], i / 2 * width);
+    };
+    const Vectors origin = corner(0);
+    normals[i] = normalized(cross(corner(1) - origin, corner(2) - origin));
+    sum = sum + normals[i];
+  }
+  const Vectors axis = normalized(
+      {hn::SumOfLanes(Tag(), sum.x), hn::SumOfLanes(Tag(), sum.y), hn::SumOfLanes(Tag(), sum.z)});
+  Floats least = all(1);
+  for (const Vectors& normal : normals) least = hn::Min(least, dot(normal, axis));
+  cluster.axis = {hn::GetLane(axis.x), hn::GetLane(axis.y), hn::GetLane(axis.z)};
+  cluster.spread = std::sqrt(2 - 2 * hn::GetLane(hn::MinOfLanes(Tag(), least)));
+}
+
+HWY_FLATTEN void fit_cluster(Cluster& cluster, const Paths& paths, float margin, MovingBox& box) {
+  fit<3>(cluster.faces, paths, margin);
+  for (Features& edges : cluster.edges) fit<2>(edges, paths, margin);
+  for (Features& corners : cluster.corners) fit<1>(corners, paths, margin);
+  fit_cone(cluster, paths);
+  const Point padding = load(Float3{margin, margin, margin});
+  for (int time = 0; time < 2; ++time) {
+    Point low = load(paths[time][cluster.faces.points[0][0]]);
+    Point high = low;
+    for (const Batched<int>& points : cluster.faces.points) {
+      for (const int point : points) {
+        low = hn::Min(low, load(paths[time][point]));
+        high = hn::Max(high, load(paths[time][point]));
+      }
+    }
+    store(low - padding, box.low[time]);
+    store(high + padding, box.high[time]);
+  }
+}
+
+void fit_nodes(std::vector<ClusterTree::Node>& nodes) {
+  for (int index = count(nodes) - 1; index >= 0; --index) {
+    if (nodes[index].end == index + 1) continue;
+    const MovingBox& a = nodes[index + 1].box;
+    const MovingBox& b = nodes[nodes[index + 1].end].box;
+    for (int time = 0; time < 2; ++time) {
+      store(hn::Min(load(a.low[time]), load(b.low[time])), nodes[index].box.low[time]);
+      store(hn::Max(load(a.high[time]), load(b.high[time])), nodes[index].box.high[time]);
+    }
+  }
+}
+
+HWY_INLINE bool meet(const MovingBox& a, const MovingBox& b) {
+  const auto beyond = [](const MovingBox& first, const MovingBox& second) HWY_ATTR {
+    return hn::And(load(first.low[0]) > load(second.high[0]),
+                   load(first.low[1]) > load(second.high[1]));
+  };
+  return hn::AllFalse(PointTag(), hn::Or(beyond(a, b), beyond(b, a)));
+}
+
+/// A bit for each feature whose box meets another, given by time and axis.
+HWY_INLINE unsigned meeting(const Features& features, const auto& low, const auto& high) {
+  unsigned bits = 0;
+  for (int lane = 0; lane < batch_size; lane += width) {
+    Mask apart = hn::FirstN(Tag(), 0);
+    HWY_UNROLL(3) for (int axis = 0; axis < 3; ++axis) {
+      apart = hn::Or(apart, hn::And(load(features.low[0][axis], lane) > all(high(0, axis)),
+                                    load(features.low[1][axis], lane) > all(high(1, axis))));
+      apart = hn::Or(apart, hn::And(load(features.high[0][axis], lane) < all(low(0, axis)),
+                                    load(features.high[1][axis], lane) < all(low(1, axis))));
+    }
+    bits |= bits_of(hn::Not(apart)) << lane;
+  }
+  return bits & ((1U << features.size) - 1);
+}
+
+HWY_INLINE unsigned meeting(const Features& features, const MovingBox& box) {
+  const auto along = [](const Float3& a, int axis) { return std::array{a.x, a.y, a.z}[axis]; };
+  return meeting(
+      features, [&](int time, int axis) { return along(box.low[time], axis); },
+      [&](int time, int axis) { return along(box.high[time], axis); });
+}
+
+/// Those that also share no point with one vertex or edge.
+HWY_INLINE unsigned meeting(const Features& features, const Features& others, int other) {
+  unsigned bits = meeting(
+      features, [&](int time, int axis) { return others.low[time][axis][other]; },
+      [&](int time, int axis) { return others.high[time][axis][other]; });
+  const hn::RebindToSigned<Tag> tag;
+  for (int lane = 0; lane < batch_size && bits != 0; lane += width) {
+    auto shared = hn::FirstN(tag, 0);
+    HWY_UNROLL(6) for (int i = 0; i < 6; ++i) {
+      shared = hn::Or(shared, hn::LoadU(tag, &features.points[i / 2][lane]) ==
+                                  hn::Set(tag, others.points[i % 2][other]));
+    }
+    bits &= ~(bits_of(hn::RebindMask(Tag(), shared)) << lane);
+  }
+  return bits;
+}
+
+struct Placed {
+  const Cluster& cluster;
+  const MovingBox& box;
+};
+
+/// Visits the clusters that one of cloth may touch, perhaps itself.
+HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visit) {
+  const Placed own{trees.cloth.clusters[index], trees.cloth.nodes[trees.cloth.leaves[index]].box};
+  const auto is_harmless = [&](const Cluster& other, int other_index) {
+    if (other.body != own.cluster.body) return false;
+    if (!trees.bodies[other.body].self_contact) return true;
+    const Float3 turn = other.axis - own.cluster.axis;
+    return std::sqrt(dot(turn, turn)) + other.spread + own.cluster.spread < harmless_spread &&
+           std::ranges::binary_search(own.cluster.neighbours, other_index);
+  };
+  for (const ClusterTree* tree : {&trees.cloth, &trees.colliders}) {
+    if (tree == &trees.cloth && !trees.cloth_meets_cloth) continue;
+    const int first = tree == &trees.cloth ? index : 0;
+    for (int at = 0; at < count(tree->nodes);) {
+      const ClusterTree::Node& node = tree->nodes[at];
+      if (node.last_cluster < first || !meet(node.box, own.box)) {
+        at = node.end;
+      } else if (node.end == ++at) {
+        const Cluster& other = tree->clusters[node.last_cluster];
+        if (!is_harmless(other, node.last_cluster)) visit(own, Placed{other, node.box});
+      }
+    }
+  }
+}
+
+HWY_INLINE void add_vertex_faces(const Placed& with_corners, const Placed& with_faces,
+                                 Overlaps& overlaps) {
+  const Features& faces = with_faces.cluster.faces;
+  for (const Features& corners : with_corners.cluster.corners) {
+    for (const int i : Bits{meeting(corners, with_faces.box)}) {
+      for (const int j : Bits{meeting(faces, corners, i)}) {
+        overlaps.vertex_faces.push_back(
+            {corners.points[0][i], faces.points[0][j], faces.points[1][j], faces.points[2][j]});
+      }
+    }
+  }
+}
+
+HWY_INLINE void add_edge_pairs(const Placed& own, const Placed& other, Overlaps& overlaps) {
+  for (const Features& first : own.cluster.edges) {
+    const Bits near{meeting(first, other.box)};
+    for (const Features& second : other.cluster.edges) {
+      if (&own.cluster == &other.cluster && &second < &first) continue;
+      for (const int i : near) {
+        const unsigned later = &first == &second ? ~0U << i : ~0U;
+        for (const int j : Bits{meeting(second, first, i) & later}) {
+          overlaps.edge_pairs.push_back(
+              {first.points[0][i], first.points[1][i], second.points[0][j], second.points[1][j]});
+        }
+      }
+    }
+  }
+}
+
+HWY_FLATTEN void overlaps_of(const Trees& trees, int cluster, Overlaps& overlaps) {
+  for_each_partner(trees, cluster, [&](const Placed& own, const Placed& other) HWY_ATTR {
+    add_vertex_faces(own, other, overlaps);
+    if (&own.cluster != &other.cluster) add_vertex_faces(other, own, overlaps);
+    add_edge_pairs(own, other, overlaps);
+  });
+}
+
+/// A bit for each triangle that a segment passes through.
+HWY_INLINE unsigned pierced(const Features& faces, std::span<const Float3> positions, Float3 from,
+                            Float3 to) {
+  unsigned bits = 0;
+  for (int lane = 0; lane < batch_size; lane += width) {
+    const Vectors a = gather(positions, faces.points[0], lane) - all(from);
+    const Vectors b = gather(positions, faces.points[1], lane) - all(from);
+    const Vectors c = gather(positions, faces.points[2], lane) - all(from);
+    const Vectors way = all(to - from);
+    const Vectors normal = cross(b - a, c - a);
+    const Floats side = dot(a, normal);
+    const auto passes = [&](const Vectors& first, const Vectors& second)
+                            HWY_ATTR { return dot(way, cross(first, second)) * side >= all(0); };
+    bits |= bits_of(hn::And(hn::And(side * dot(a - way, normal) < all(0), passes(a, b)),
+                            hn::And(passes(b, c), passes(c, a))))
+            << lane;
+  }
+  return bits;
+}
+
+HWY_FLATTEN bool crossing_at(const Trees& trees, int cluster, std::span<const Float3> positions) {
+  bool found = false;
+  const auto test = [&](const Placed& with_edges, const Placed& with_faces) HWY_ATTR {
+    for (const Features& edges : with_edges.cluster.edges) {
+      for (const int i : Bits{meeting(edges, with_faces.box)}) {
+        const unsigned near = meeting(with_faces.cluster.faces, edges, i);
+        found = found || (near != 0 && (near & pierced(with_faces.cluster.faces, positions,
+                                                       positions[edges.points[0][i]],
+                                                       positions[edges.points[1][i]])) != 0);
+      }
+    }
+  };
+  for_each_partner(trees, cluster, [&](const Placed& own, const Placed& other) HWY_ATTR {
+    test(own, other);
+    test(other, own);
+  });
+  return found;
+}
+
+}  // namespace muslin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace muslin {
+
+HWY_EXPORT(fit_cluster);
+HWY_EXPORT(fit_nodes);
+HWY_EXPORT(overlaps_of);
+HWY_EXPORT(crossing_at);
+
+void refit(ClusterTree& tree, const Paths& paths, float margin) {
+  share_out_runs(count(tree.clusters), 128, [&](int first, int end) {
+    for (int i = first; i < end; ++i) {
+      HWY_DYNAMIC_DISPATCH(fit_cluster)
+      (tree.clusters[i], paths, margin, tree.nodes[tree.leaves[i]].box);
+    }
+  });
+  HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes);
+}
+
+void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps) {
+  HWY_DYNAMIC_DISPATCH(overlaps_of)(trees, cluster, overlaps);
+}
+
+bool has_crossing(const Trees& trees, int cluster, std::span<const Float3> positions) {
+  return HWY_DYNAMIC_DISPATCH(crossing_at)(trees, cluster, positions);
+}
+
+}  // namespace muslin
+#endif

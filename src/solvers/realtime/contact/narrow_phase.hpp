@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solvers/realtime/contact/broad_phase.hpp"
+#include "solvers/realtime/contact/impulses.hpp"
+
+namespace muslin {
+
+/// A pair that may touch soon.
+struct Candidate {
+  Quartet points{};
+  Float3 separation;  ///< From the second side to the first, when they were last uncrossed.
+  float range = 0;    ///< The gap that it keeps, m.
+  float friction = 0;
+};
+
+enum class PairKind { vertex_face, edge_pair };
+
+/// Appends the pairs that may come within `reach` on their paths, with their separations.
+void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
+               std::vector<Candidate>& kept);
+
+/// Lowers the range of a pair within one body to half its distance at rest, where that is less.
+void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
+                  std::span<Candidate> candidates);
+
+/// Appends a touch for each candidate that would be close, or would have crossed, at these places.
+void find_touches(PairKind kind, std::span<Candidate> candidates, std::span<const Float3> places,
+                  std::vector<Touch>& touches);
+
+}  // namespace muslin

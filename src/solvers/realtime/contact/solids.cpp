@@ -1,0 +1,124 @@
+#include "solvers/realtime/contact/solids.hpp"
+
+#include "geometry/motion.hpp"
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double allowed_stretch = 1.1;
+constexpr double most_lift = 1.5;  // Gaps, by which vertices may stand off so that triangles clear.
+
+/// Of the smallest circle that holds it.
+double radius_of(const std::array<Vec3, 3>& corners) {
+  std::array<double, 3> sides{};
+  for (int i = 0; i < 3; ++i) sides[i] = norm(corners[next(i)] - corners[i]);
+  std::ranges::sort(sides);
+  const auto [a, b, c] = sides;
+  return a * a + b * b <= c * c ? c / 2 : a * b * c / (4 * norm(area_vector(corners)));
+}
+
+Clearances clearances_of(const Surfaces& surfaces) {
+  Clearances clearances{std::vector<float>(surfaces.cloth_points + batch_size),
+                        std::vector<float>(surfaces.cloth_points + batch_size)};
+  const Mesh& mesh = surfaces.mesh;
+  for (const Triangle& triangle : std::span(mesh.triangles).first(surfaces.cloth_triangles)) {
+    const float span = square(allowed_stretch * radius_of(gather(mesh.positions, triangle))) / 2;
+    for (const int corner : triangle) {
+      clearances.gaps[corner] = surfaces.materials[corner].gap;
+      clearances.spans[corner] = std::max(clearances.spans[corner], span);
+    }
+  }
+  return clearances;
+}
+
+}  // namespace
+
+Solids::Solids(const Surfaces& surfaces)
+    : is_solid_(surfaces.bodies.size()), clearances_(clearances_of(surfaces)) {
+  const std::span<const Vec3> all = surfaces.mesh.positions;
+  double least_radius = 0;
+  for (int i = 0; i < surfaces.cloth_points; ++i) {
+    least_radius = std::max(least_radius, clearances_.spans[i] / (most_lift * clearances_.gaps[i]));
+  }
+  for (int body = 0; body < count(surfaces.bodies); ++body) {
+    const Shape shape = surfaces.bodies[body].shape;
+    if (shape == Shape::mesh) continue;
+    const auto points =
+        all.subspan(std::ranges::find(surfaces.body_of, body) - surfaces.body_of.begin(),
+                    std::ranges::count(surfaces.body_of, body));
+    const Triangle& triangle = *std::ranges::find(
+        surfaces.mesh.triangles, body, [&](const Triangle& t) { return surfaces.body_of[t[0]]; });
+    if (shape == Shape::plane) {
+      const Vec3 normal = normalized(area_vector(gather(surfaces.mesh.positions, triangle)));
+      const Vec3 middle = centre(bounds(all.first(surfaces.cloth_points)));
+      const double height = dot(normal, middle - points[0]);
+      const Vec3 foot = middle - height * normal;
+      add(surfaces, triangle, {foot, foot + (height < -1e-6 ? -1 : 1) * normal}, 0);
+      continue;
+    }
+    const Vec3 axis = normalized(points.back() - points.front());
+    double radius = 0;
+    for (const Vec3 point : points) {
+      radius = std::max(radius, norm(reject(point - points[0], axis)));
+    }
+    if (radius < least_radius) continue;
+    add(surfaces, triangle, {points.front() + radius * axis, points.back() - radius * axis},
+        radius);
+  }
+  const auto colliders = all.subspan(surfaces.cloth_points);
+  begin_frame(colliders, colliders, 1);
+}
+
+void Solids::add(const Surfaces& surfaces, const Triangle& triangle, std::array<Vec3, 2> ends,
+                 double radius) {
+  is_solid_[surfaces.body_of[triangle[0]]] = true;
+  const auto corners = gather(surfaces.mesh.positions, triangle);
+  Track& track = tracks_.emplace_back();
+  for (int i = 0; i < 3; ++i) track.corners[i] = triangle[i] - surfaces.cloth_points;
+  for (int i = 0; i < 2; ++i) track.local[i] = frame_of(corners) * (ends[i] - corners[0]);
+  track.solid.radius = radius;
+  track.solid.friction = surfaces.materials[triangle[0]].friction;
+}
+
+void Solids::begin_frame(std::span<const Vec3> from, std::span<const Vec3> to, double duration) {
+  duration_ = duration;
+  for (Track& track : tracks_) {
+    const auto [a, b, c] = track.corners;
+    const std::array frames{frame_of({from[a], from[b], from[c]}), frame_of({to[a], to[b], to[c]})};
+    for (int i = 0; i < 2; ++i) {
+      track.places[0][i] = from[a] + from_frame(frames[0], track.local[i]);
+      track.places[1][i] = to[a] + from_frame(frames[1], track.local[i]);
+    }
+    Vec3 turn;
+    for (int i = 0; i < 3; ++i) turn += cross(frames[0][i], frames[1][i]) / 2;
+    track.solid.velocity = narrowed((track.places[1][0] - track.places[0][0]) / duration);
+    track.solid.spin = narrowed(turn / duration);
+  }
+}
+
+Solid Solids::at(const Track& track, double time) const {
+  const auto end = [&](int i) {
+    return lerp(track.places[0][i], track.places[1][i], time / duration_);
+  };
+  Solid solid = track.solid;
+  solid.point = narrowed(end(0));
+  solid.axis = narrowed(solid.radius > 0 ? end(1) - end(0) : normalized(end(1) - end(0)));
+  return solid;
+}
+
+void Solids::resolve(double time, Impact impact, Particles& particles) const {
+  for (const Track& track : tracks_) {
+    const Float3 given = muslin::resolve(at(track, time), clearances_, impact, particles);
+    if (particles.impulses.empty()) continue;
+    Float3& taken = particles.impulses[particles.cloth + track.corners[0]];
+    taken = taken - given;
+  }
+}
+
+bool Solids::hold_cloth(const Particles& particles) const {
+  return std::ranges::any_of(
+      tracks_, [&](const Track& track) { return holds(at(track, duration_), particles); });
+}
+
+}  // namespace muslin

@@ -1,0 +1,247 @@
+#include "solvers/realtime/hierarchy/level.hpp"
+
+#include <map>
+
+#include "base/statistics.hpp"
+#include "geometry/spatial_order.hpp"
+#include "geometry/topology.hpp"
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr double radius_over_spacing = 1.8;  // Between a grid's diagonal and two of its cells.
+constexpr double least_reduction = 0.85;
+
+void add(Level::Matter& sum, double weight, const Level::Matter& part) {
+  sum.stretch += weight * part.stretch;
+  sum.stretch_borne += weight * part.stretch_borne;
+  sum.stretch_load += weight * part.stretch_load;
+  sum.bending_load += weight * part.bending_load;
+  sum.rigidity += weight * part.rigidity;
+  sum.curl += weight * part.curl;
+  sum.bending_borne += weight * part.bending_borne;
+  sum.damping += weight * part.damping;
+  sum.damping_borne += weight * part.damping_borne;
+  sum.inflation += weight * part.inflation;
+  sum.outward += weight * part.outward;
+  sum.flatness += weight * part.flatness;
+  sum.normals = sum.normals + weight * part.normals;
+}
+
+/// A thread has no forward and back.
+void add_direction(Vec3& sum, Vec3 direction) {
+  sum += std::copysign(1.0, dot(sum, direction)) * direction;
+}
+
+/// Adds some area of cloth to a particle's averages.
+void absorb(Level::Particle& particle, double area, Vec3 warp, const Level::Matter& matter) {
+  if (area <= 0) return;
+  particle.area += area;
+  Level::Matter mixed;
+  add(mixed, 1 - area / particle.area, particle.matter);
+  add(mixed, area / particle.area, matter);
+  particle.matter = mixed;
+  add_direction(particle.warp, area * warp);
+}
+
+/// The part of a triangle that is nearest to each corner, kept positive as by Meyer et al. (2003).
+/// Equal thirds would leave some particles light, and the lightest limit the step.
+std::array<double, 3> corner_areas(const std::array<Vec3, 3>& corners) {
+  const double area = norm(area_vector(corners));
+  std::array<double, 3> areas{};
+  for (int i = 0; i < 3; ++i) {
+    const double cosine = dot(corners[next(i)] - corners[i], corners[previous(i)] - corners[i]);
+    if (cosine < 0) {
+      areas.fill(area / 4);
+      areas[i] = area / 2;
+      return areas;
+    }
+    const double part = square(norm(corners[next(i)] - corners[previous(i)])) * cosine / area / 16;
+    areas[next(i)] += part;
+    areas[previous(i)] += part;
+  }
+  return areas;
+}
+
+/// Twice the last, or more if the piece's usual spacing calls for it.
+std::vector<double> next_radii(const Level& fine) {
+  const std::vector<int> pieces = pieces_of(fine.mesh);
+  std::map<int, std::vector<double>> areas;
+  for (int vertex = 0; vertex < count(pieces); ++vertex) {
+    areas[pieces[vertex]].push_back(fine.particles[vertex].area);
+  }
+  for (auto& [piece, own] : areas) {
+    std::erase(own, 0.0);
+    own = {own.empty() ? 0 : quantile(own, 0.5)};
+  }
+  std::vector<double> radii(pieces.size());
+  for (int vertex = 0; vertex < count(pieces); ++vertex) {
+    radii[vertex] =
+        std::max(2 * fine.radii[vertex], radius_over_spacing * std::sqrt(areas[pieces[vertex]][0]));
+  }
+  return radii;
+}
+
+/// The fine particles' matter, with the stretch stiffness that their faces have now taken on.
+std::vector<Level::Matter> matter_of(const Level& fine) {
+  std::vector<Level::Particle> averages(fine.particles.size());
+  for (int index = 0; index < count(fine.faces); ++index) {
+    const Triangle& triangle = fine.mesh.triangles[index];
+    const Level::Face& face = fine.faces[index];
+    if (is_clamped(fine, triangle)) continue;
+    const double area = norm(area_vector(gather(fine.mesh.positions, triangle)));
+    for (const int vertex : triangle) {
+      absorb(averages[vertex], area, face.warp,
+             {.stretch = face.stretch, .stretch_borne = face.borne, .stretch_load = face.load});
+    }
+  }
+  std::vector<Level::Matter> matter;
+  for (int vertex = 0; vertex < count(averages); ++vertex) {
+    Level::Matter& own = matter.emplace_back(fine.particles[vertex].matter);
+    if (averages[vertex].area == 0) continue;
+    own.stretch = averages[vertex].matter.stretch;
+    own.stretch_borne = averages[vertex].matter.stretch_borne;
+    own.stretch_load = averages[vertex].matter.stretch_load;
+  }
+  return matter;
+}
+
+void gather_particles(const Level& fine, Level& coarse) {
+  const std::vector<Level::Matter> matter = matter_of(fine);
+  for (int vertex = 0; vertex < count(matter); ++vertex) {
+    const Level::Particle& part = fine.particles[vertex];
+    const auto& [corners, weights] = coarse.ties[vertex];
+    for (int i = 0; i < 3; ++i) {
+      Level::Particle& whole = coarse.particles[corners[i]];
+      absorb(whole, weights[i] * part.area, part.area > 0 ? part.warp / part.area : Vec3{},
+             matter[vertex]);
+      if (!part.pinned) whole.mass += weights[i] * part.mass;
+    }
+  }
+  for (int vertex = 0; vertex < count(matter); ++vertex) {
+    const auto& [corners, weights] = coarse.ties[vertex];
+    for (int i = 0; i < 3; ++i) {
+      const double weight = averaging_weight(fine, coarse, vertex, i);
+      coarse.rest[corners[i]] += weight * fine.rest[vertex];
+      coarse.particles[corners[i]].filtering += weight * weights[i];
+    }
+  }
+}
+
+Level::Face face_of(const Level& level, const Triangle& triangle) {
+  Level::Face face{.material = level.particles[triangle[0]].material};
+  for (const int vertex : triangle) {
+    const Level::Particle& corner = level.particles[vertex];
+    add_direction(face.warp, corner.warp);
+    face.stretch += corner.matter.stretch / 3;
+    face.borne += corner.matter.stretch_borne / 3;
+    face.load += corner.matter.stretch_load / 3;
+  }
+  return face;
+}
+
+}  // namespace
+
+double largest_contraction(const Level& level) {
+  double largest = 0;
+  for (const Material& material : level.materials) {
+    largest = std::max({largest, contractions(material).x, contractions(material).y});
+  }
+  return largest;
+}
+
+bool is_clamped(const Level& level, const Triangle& triangle) {
+  return std::ranges::all_of(triangle, [&](int vertex) { return level.particles[vertex].pinned; });
+}
+
+std::array<Vec3, 2> grain_in_plane(Vec3 normal, Vec3 guide) {
+  const Vec3 weft = cross(guide, normal);
+  if (norm(weft) <= 1e-3 * norm(guide)) return perpendiculars(normal);
+  return {normalized(weft), cross(normal, normalized(weft))};
+}
+
+double averaging_weight(const Level& fine, const Level& coarse, int particle, int corner) {
+  const Tie& tie = coarse.ties[particle];
+  const int vertex = tie.corners[corner];
+  if (coarse.particles[vertex].pinned) {
+    return coarse.sources[vertex] == particle ? tie.weights[corner] : 0;
+  }
+  if (fine.particles[particle].pinned) return 0;
+  return tie.weights[corner] * fine.particles[particle].mass / coarse.particles[vertex].mass;
+}
+
+Level finest_level(const Model& model, std::span<const int> vertices,
+                   const std::vector<bool>& pinned) {
+  const Cut& cut = model.cut;
+  Level level{.materials = materials_of(cut), .radii = std::vector<double>(pinned.size())};
+  for (const int vertex : vertices) level.rest.push_back(model.mesh.positions[vertex]);
+  level.mesh.positions = level.rest;
+  const std::vector<int> particles = inverse_of(vertices);
+  for (const Triangle& triangle : model.mesh.triangles) {
+    level.mesh.triangles.push_back(gather(particles, triangle));
+  }
+  const std::vector<Flexure> flexures = flexures_of(model.mesh, cut, level.materials);
+  for (const bool is_pinned : pinned) level.particles.push_back({.pinned = is_pinned});
+  for (int index = 0; index < count(cut.patches); ++index) {
+    const Triangle& triangle = level.mesh.triangles[index];
+    const Cut::Patch& patch = cut.patches[index];
+    const Material& material = level.materials[patch.fabric];
+    const auto corners = gather(level.rest, triangle);
+    const double area = norm(area_vector(corners));
+    const Vec3 normal = area_vector(corners) / area;
+    const Level::Face& face =
+        level.faces.emplace_back(Level::Face{.warp = warp_direction(corners, patch, normal),
+                                             .stretch = material.stretch,
+                                             .material = patch.fabric});
+    const Level::Matter matter{.stretch = face.stretch,
+                               .rigidity = flexures[index].rigidity,
+                               .curl = flexures[index].curl,
+                               .damping = patch.damping,
+                               .inflation = 1.0 * std::abs(patch.outward),
+                               .outward = patch.outward * normal,
+                               .flatness = patch.flat ? 1.0 : 0.0,
+                               .normals = outer(normal, normal)};
+    const bool clamped = is_clamped(level, triangle);
+    const std::array<double, 3> areas = corner_areas(corners);
+    for (int i = 0; i < 3; ++i) {
+      Level::Particle& particle = level.particles[triangle[i]];
+      particle.mass += cut.fabrics[patch.fabric].weight * areas[i];
+      particle.material = patch.fabric;
+      particle.clamped = particle.clamped || clamped;
+      absorb(particle, clamped ? 0 : areas[i], face.warp, matter);
+    }
+  }
+  return level;
+}
+
+std::optional<Coarsening> coarsening_of(const Level& fine) {
+  std::vector<bool> pinned;
+  for (const Level::Particle& particle : fine.particles) pinned.push_back(particle.pinned);
+  const std::vector<double> radii = next_radii(fine);
+  Simplified simple = simplify(fine.mesh, radii, pinned);
+  if (count(simple.sources) > least_reduction * count(radii)) return std::nullopt;
+  return Coarsening{std::move(simple), radii};
+}
+
+Level coarser_level(const Level& fine, Coarsening coarsening) {
+  Simplified simple = std::move(coarsening.simple);
+  Level coarse{.mesh = std::move(simple.mesh),
+               .rest = std::vector<Vec3>(simple.sources.size()),
+               .materials = fine.materials,
+               .ties = std::move(simple.ties),
+               .sources = std::move(simple.sources)};
+  for (const int source : coarse.sources) {
+    const Level::Particle& own = fine.particles[source];
+    coarse.particles.push_back(
+        {.filtering = 0, .pinned = own.pinned, .clamped = own.clamped, .material = own.material});
+    coarse.radii.push_back(coarsening.radii[source]);
+  }
+  gather_particles(fine, coarse);
+  for (const Triangle& triangle : coarse.mesh.triangles) {
+    coarse.faces.push_back(face_of(coarse, triangle));
+  }
+  return coarse;
+}
+
+}  // namespace muslin

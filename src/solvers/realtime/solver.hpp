@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "solvers/realtime/carrier/curved_surface.hpp"
+#include "solvers/realtime/stepper.hpp"
+
+namespace muslin {
+
+/// Moves cloth in real time. Vertices are numbered as in the model.
+class RealtimeSolver {
+ public:
+  /// The cloth starts still, where the surfaces have it, and is likely to be held so. Keeps a
+  /// reference to the model.
+  RealtimeSolver(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings,
+                 std::span<const Hold> holds);
+
+  /// Makes ready for other holds now, rather than in the first frame with them.
+  void prepare(std::span<const Hold> holds);
+
+  /// Takes the cloth's motion from a state, and the colliders' points at its time.
+  void load(const State& state, std::span<const Vec3> colliders);
+
+  /// Sets the positions, velocities, frictions and last step, with a carrier's after the model's. A
+  /// run that goes on from them has the same bits.
+  void save(State& state) const;
+
+  /// Throws if the motion has left the range of numbers.
+  FrameReport advance(Drive drive);
+
+  [[nodiscard]] std::span<const Float3> positions() const {
+    return carrier_ ? carried_ : stepper_->positions();
+  }
+
+  /// Of the carrier, if there is one.
+  [[nodiscard]] const Stepper& stepper() const { return *stepper_; }
+  [[nodiscard]] bool is_carried() const { return carrier_.has_value(); }
+
+ private:
+  std::span<const Hold> carrier_holds(std::span<const Hold> holds);
+
+  std::optional<Carrier> carrier_;
+  std::optional<Stepper> stepper_;
+  std::optional<CurvedSurface> surface_;
+  std::vector<Float3> carried_;  // The model's positions, if it has a carrier.
+  std::vector<Hold> carrier_holds_;
+  std::vector<char> is_held_;  // By carrier vertex.
+};
+
+}  // namespace muslin
