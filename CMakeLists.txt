@@ -59,13 +59,15 @@ muslin_module(image USES geometry)
 muslin_module(fabric USES base)
 
 muslin_module(collision USES geometry LIBRARIES hwy::hwy)
-muslin_module(physics USES fabric geometry LIBRARIES hwy::hwy)
-muslin_module(model USES collision physics)
-muslin_module(solvers/accurate USES linalg model)
-muslin_module(solvers/realtime USES model LIBRARIES hwy::hwy)
+muslin_module(model USES collision fabric)
+muslin_module(physics USES model LIBRARIES hwy::hwy)
+muslin_module(solvers/interface USES model)
+muslin_module(solvers/accurate USES linalg physics solvers/interface)
+muslin_module(solvers/realtime USES physics solvers/interface LIBRARIES hwy::hwy)
+muslin_module(simulation USES solvers/accurate solvers/realtime)
 
 muslin_module(lab/drape USES image)
-muslin_module(lab/instruments USES lab/drape solvers/accurate solvers/realtime)
+muslin_module(lab/instruments USES lab/drape simulation)
 muslin_module(lab/calibrate USES lab/instruments)
 muslin_module(yarn USES image linalg)
 muslin_module(render USES yarn LIBRARIES ${EMBREE_LIBRARY} ${CMAKE_DL_LIBS})
@@ -80,10 +82,11 @@ muslin_module(formats/mesh USES formats/files geometry LIBRARIES nlohmann_json::
   ${TINYGLTF_LIBRARY} PkgConfig::draco meshoptimizer::meshoptimizer)
 muslin_module(formats/tables USES formats/files LIBRARIES
   nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip)
+muslin_module(formats/checkpoint USES formats/files simulation)
 muslin_module(formats/curves USES formats/mesh LIBRARIES nlohmann_json::nlohmann_json)
 muslin_module(formats/look USES formats/curves formats/picture render)
 
-muslin_module(scene USES formats/fabric formats/mesh solvers/accurate solvers/realtime)
+muslin_module(scene USES formats/checkpoint formats/fabric formats/mesh)
 muslin_module(jobs/photos USES formats/picture)
 muslin_module(jobs/import USES formats/fabric formats/tables lab/instruments LIBRARIES
   nlohmann_json::nlohmann_json)

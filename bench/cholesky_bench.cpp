@@ -24,27 +24,28 @@ double best_seconds(const auto& factorise) {
 }
 
 template <typename Solver>
-double peer_seconds(const Model& model, const ShellDerivatives& derivatives) {
+double peer_seconds(const StaticModel& model, const Derivatives& derivatives) {
   AssembledHessian hessian(model);
   Solver solver;
-  solver.analyzePattern(hessian.assemble(derivatives.hessians, 1));
+  solver.analyzePattern(hessian.assemble(derivatives.hessian.triangles, 1));
   return best_seconds([&] {
-    solver.factorize(hessian.assemble(derivatives.hessians, 1));
+    solver.factorize(hessian.assemble(derivatives.hessian.triangles, 1));
     return solver.info() == Eigen::Success;
   });
 }
 
 void compare_at(double resolution) {
   const PinnedMesh specimen = drape_specimen({}, resolution);
-  const Model model(specimen.mesh, default_prior(0.15), specimen.pinned);
+  const StaticModel model(specimen.mesh, default_prior(0.15), specimen.pinned);
   const Pose pose = pose_of(model.mesh);
-  ShellDerivatives derivatives;
-  model.shell.differentiate(pose, model.shell.strains(pose), 0, derivatives);
+  Derivatives derivatives;
+  differentiate(model, pose, derivatives);
 
   const EliminationTree tree = dissect(pattern_of(model));
   Cholesky cholesky(tree);
+  const std::vector<double> inertia = inertia_of(model);
   const double own =
-      best_seconds([&] { return cholesky.factorise(derivatives.hessians, model.inertia); });
+      best_seconds([&] { return cholesky.factorise(derivatives.hessian.triangles, inertia); });
   using Matrix = Eigen::SparseMatrix<double>;
   fmt::print("{:8}  {:6.1f} ms  {:6.1f}x  {:6.1f}x\n", pose.positions.size(), 1000 * own,
              peer_seconds<Eigen::CholmodSupernodalLLT<Matrix>>(model, derivatives) / own,

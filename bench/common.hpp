@@ -4,7 +4,8 @@
 #include <chrono>
 #include <vector>
 
-#include "model/model.hpp"
+#include "solvers/accurate/newton.hpp"
+#include "solvers/accurate/statics.hpp"
 
 namespace muslin {
 
@@ -14,12 +15,19 @@ double seconds_for(const auto& job) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Sets those of the shell's energy.
+inline void differentiate(const StaticModel& model, const Pose& pose, Derivatives& derivatives) {
+  Shell::Linearisation linear;
+  derivatives.reset(model.mesh);
+  model.shell.differentiate(pose, model.shell.strains(pose), 0, derivatives, linear);
+}
+
 /// The lower triangle of a model's Hessian as a general sparse solver takes it. Held unknowns get
 /// a row of the identity. Its pattern is found once.
 class AssembledHessian {
  public:
-  explicit AssembledHessian(const Model& model)
-      : model_(model), matrix_(count(model.held), count(model.held)) {
+  explicit AssembledHessian(const StaticModel& model)
+      : model_(model), inertia_(inertia_of(model)), matrix_(count(model.held), count(model.held)) {
     std::vector<Eigen::Triplet<double>> entries;
     for_each_entry([&](int row, int column) { entries.emplace_back(row, column); });
     for (int i = 0; i < count(model.held); ++i) entries.emplace_back(i, i);
@@ -33,7 +41,7 @@ class AssembledHessian {
     for (std::size_t i = 0; i < values.size(); ++i) *slots_[i] += values[i];
     for (int i = 0; i < count(model_.held); ++i) {
       double& entry = matrix_.coeffRef(i, i);
-      entry = model_.held[i] ? 1 : entry + rate * model_.inertia[i];
+      entry = model_.held[i] ? 1 : entry + rate * inertia_[i];
     }
     return matrix_;
   }
@@ -53,7 +61,8 @@ class AssembledHessian {
     }
   }
 
-  const Model& model_;
+  const StaticModel& model_;
+  std::vector<double> inertia_;
   Eigen::SparseMatrix<double> matrix_;
   std::vector<double*> slots_;
 };

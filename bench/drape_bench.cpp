@@ -20,21 +20,21 @@ constexpr int drops = 4;
 
 /// Newton's method with a backtracking line search and a mass term that decays. Returns its count
 /// of factorisations.
-int plain_newton(const Model& model, Pose& pose, double tolerance) {
-  std::vector<double> weight(model.inertia.size());
+int plain_newton(const StaticModel& model, Pose& pose, double tolerance) {
+  std::vector<double> weight(model.held.size());
   for (int v = 0; v < count(pose.positions); ++v) {
-    add_to_position(weight, v, model.mass(v) * model.gravity);
+    add_to_position(weight, v, model.masses[v] * model.gravity);
   }
   AssembledHessian hessian(model);
   Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
-  ShellDerivatives derivatives;
+  Derivatives derivatives;
   std::vector<double> step(weight.size());
   Eigen::Map<Eigen::VectorXd> step_vector(step.data(), count(step));
   constexpr double rate_at_rest = 16;  // 1/s2, as in Muslin's own test of rest.
   double rate = 1000;
   for (int factorisations = 1; factorisations < 5000; ++factorisations) {
-    model.shell.differentiate(pose, model.shell.strains(pose), 0, derivatives);
-    const auto& matrix = hessian.assemble(derivatives.hessians, rate);
+    differentiate(model, pose, derivatives);
+    const auto& matrix = hessian.assemble(derivatives.hessian.triangles, rate);
     if (factorisations == 1) solver.analyzePattern(matrix);
     solver.factorize(matrix);
     if (solver.info() != Eigen::Success || solver.vectorD().minCoeff() <= 0) {
@@ -73,7 +73,7 @@ int plain_drop(Fabric fabric, double spacing, int index) {
   int factorisations = 0;
   for (const double limit : {10.0, 200.0, stretch.warp}) {
     fabric.stretch = {.warp = limit, .weft = limit, .shear = std::min(limit / 2, stretch.shear)};
-    const Model model(specimen.mesh, fabric, specimen.pinned);
+    const StaticModel model(specimen.mesh, fabric, specimen.pinned);
     if (factorisations == 0) pose = disturbed_pose(model, {}, 0, index);
     factorisations += plain_newton(model, pose, limit < stretch.warp ? 3e-3 : 1e-4);
   }

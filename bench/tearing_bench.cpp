@@ -9,7 +9,7 @@
 #include "common.hpp"
 #include "formats/files/output.hpp"
 #include "scene/scene.hpp"
-#include "solvers/realtime/playback.hpp"
+#include "simulation/simulator.hpp"
 
 namespace muslin {
 namespace {
@@ -49,16 +49,15 @@ Run timed(std::string_view rest, double tear_strain) {
   write_bytes(folder / "scene.toml", fmt::format("{}tear_strain = {}{}", sheet, tear_strain, rest));
   Scene scene = read_scene(folder / "scene.toml");
   std::filesystem::remove_all(folder);
-  const World whole = build_world(scene, Solver::realtime);
+  const Model model = build_model(scene, Solver::realtime);
   Run run{.seconds = std::vector<double>(scene.last_frame, INFINITY)};
   for (int repeat = 0; repeat < 3; ++repeat) {
-    State state = first_state(scene, whole);
-    TornWorld world(whole, state.rips);
-    Playback playback(world, 1 / scene.fps, scene.realtime, state);
+    Simulator simulator(model, solver_settings(scene, Solver::realtime),
+                        {.state = first_state(scene, model)});
     for (double& seconds : run.seconds) {
-      seconds = std::min(seconds, seconds_for([&] { playback.advance_frame(state); }));
+      seconds = std::min(seconds, seconds_for([&] { simulator.advance({}); }));
     }
-    run.rips = state.rips;
+    run.rips = simulator.state().rips;
   }
   return run;
 }

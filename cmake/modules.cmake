@@ -1,8 +1,9 @@
 # The layers of the library, lowest first. A module may use only modules of earlier layers.
 set(MUSLIN_LAYERS
-  base "linalg|geometry|fabric" "image|collision" physics model "solvers/(accurate|realtime)"
+  base "linalg|geometry|fabric" "image|collision" model physics
+  solvers/interface "solvers/(accurate|realtime)" simulation
   lab/drape lab/instruments lab/calibrate yarn render
-  formats/files "formats/(fabric|mesh|picture|tables)" formats/curves formats/look
+  formats/files "formats/(checkpoint|fabric|mesh|picture|tables)" formats/curves formats/look
   scene jobs/photos "jobs/(import|report|studio)" jobs/batch)
 
 function(muslin_layer_of module result)

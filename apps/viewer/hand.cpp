@@ -40,7 +40,7 @@ void steer(Camera& camera, bool orbits) {
 
 void Hand::drag(LiveScene& scene, const Camera& camera) {
   const Vec3 place = camera.point_at(pointer(), camera.depth_of(held_->place));
-  if (held_body_ < scene.surfaces().cloths()) {
+  if (held_body_ < scene.surfaces().cloths) {
     scene.grab(held_->vertex, place);
   } else {
     scene.shift_collider(held_body_, place - held_->place);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "muslin/mesh.hpp"
@@ -59,6 +60,10 @@ class SceneRun {
   [[nodiscard]] std::shared_ptr<const Snapshot> save() const;
   /// It must be from a run of the same files, solver and seed.
   void restore(const Snapshot& snapshot);
+
+  /// For a file or another process.
+  static std::string to_bytes(const Snapshot& snapshot);
+  static std::shared_ptr<const Snapshot> from_bytes(std::string_view bytes);
 
  private:
   struct Parts;

@@ -24,10 +24,10 @@ class Team {
  public:
   explicit Team(int members) : members_(members) {}
 
-  void lead(int size, Task task, Split split) {
+  void lead(int size, Task task, Schedule schedule) {
     task_ = &task;
     size_ = size;
-    const int parts = std::min(size, split == Split::evenly ? members_ : most_parts);
+    const int parts = std::min(size, schedule == Schedule::evenly ? members_ : most_parts);
     const std::uint64_t round = round_.load(std::memory_order_relaxed) + 1;
     parts_.store(parts, std::memory_order_relaxed);
     left_.store(parts, std::memory_order_relaxed);
@@ -104,13 +104,13 @@ void with_team(int threads, Task task) {
   });
 }
 
-void share_out(int size, Task task, Split split) {
+void share_out(int size, Task task, Schedule schedule) {
   if (led_team == nullptr || size <= 1) {
     for (int index = 0; index < size; ++index) task(index);
     return;
   }
   Team* team = std::exchange(led_team, nullptr);
-  team->lead(size, task, split);
+  team->lead(size, task, schedule);
   led_team = team;
 }
 

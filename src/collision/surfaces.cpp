@@ -1,5 +1,6 @@
 #include "collision/surfaces.hpp"
 
+#include <cassert>
 #include "geometry/triangle.hpp"
 
 namespace muslin {
@@ -16,9 +17,17 @@ void Surfaces::add(const Mesh& part, std::span<const ContactMaterial> by_point, 
   bodies.push_back(body);
   materials.insert(materials.end(), by_point.begin(), by_point.end());
   if (by_point[0].gap > 0) {
+    assert(cloths + 1 == count(bodies));
+    ++cloths;
     cloth_points = count(mesh.positions);
     cloth_triangles = count(mesh.triangles);
   }
+}
+
+std::span<const Vec3> Surfaces::collider_points(int collider) const {
+  const auto [first, end] =
+      std::equal_range(body_of.begin() + cloth_points, body_of.end(), cloths + collider);
+  return std::span(mesh.positions).subspan(first - body_of.begin(), end - first);
 }
 
 bool is_exempt(const std::array<int, 4>& points, int first_side,

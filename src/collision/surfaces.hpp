@@ -55,8 +55,9 @@ struct Surfaces {
 
   [[nodiscard]] bool is_cloth(int point) const { return point < cloth_points; }
   [[nodiscard]] const Body& body_at(int point) const { return bodies[body_of[point]]; }
-  [[nodiscard]] int cloths() const { return body_of[cloth_points - 1] + 1; }
-  [[nodiscard]] bool has_several_cloths() const { return cloths() > 1; }
+  [[nodiscard]] int colliders() const { return count(bodies) - cloths; }
+  [[nodiscard]] std::span<const Vec3> collider_points(int collider) const;  ///< At the start.
+  [[nodiscard]] bool has_several_cloths() const { return cloths > 1; }
   [[nodiscard]] bool cloth_meets_cloth() const {
     return bodies[0].self_contact || has_several_cloths();
   }
@@ -71,6 +72,7 @@ struct Surfaces {
   std::vector<Body> bodies;
   std::vector<int> body_of;                ///< By point.
   std::vector<ContactMaterial> materials;  ///< By point.
+  int cloths = 0;                          ///< The first of the bodies.
   int cloth_points = 0;
   int cloth_triangles = 0;
 };

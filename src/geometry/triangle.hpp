@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "base/math.hpp"
@@ -15,6 +16,14 @@ constexpr int previous(int i) { return (i + 2) % 3; }
 template <typename Value>
 std::array<Value, 3> gather(const std::vector<Value>& values, const std::array<int, 3>& indices) {
   return {values[indices[0]], values[indices[1]], values[indices[2]]};
+}
+
+template <typename Values>
+auto picked(const Values& values, std::span<const int> indices) {
+  std::vector<typename Values::value_type> result;
+  result.reserve(indices.size());
+  for (const int index : indices) result.push_back(values[index]);
+  return result;
 }
 
 /// The normal, as long as the triangle's area.

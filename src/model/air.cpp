@@ -1,7 +1,6 @@
 #include "model/air.hpp"
 
 #include "base/random.hpp"
-#include "geometry/triangle.hpp"
 
 namespace muslin {
 
@@ -36,22 +35,6 @@ std::vector<Vec3> wind_at(const Air& air, const std::vector<Vec3>& places, doubl
     }
   }
   return winds;
-}
-
-std::vector<Mat3> air_resistance(const Air& air, const std::vector<Triangle>& triangles,
-                                 const std::vector<Vec3>& positions,
-                                 const std::vector<Vec3>& airflow) {
-  std::vector<Mat3> resistance(positions.size());
-  for (const Triangle& triangle : triangles) {
-    const Vec3 area = area_vector(gather(positions, triangle));
-    if (!std::isnormal(norm(area))) continue;
-    const Mat3 shape =
-        plate_drag / norm(area) * outer(area, area) + scaling(skin_friction * norm(area));
-    for (const int vertex : triangle) {
-      resistance[vertex] = resistance[vertex] + air.density * norm(airflow[vertex]) / 6 * shape;
-    }
-  }
-  return resistance;
 }
 
 }  // namespace muslin

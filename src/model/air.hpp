@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "base/math.hpp"
-#include "muslin/mesh.hpp"
 
 namespace muslin {
 
@@ -14,9 +13,6 @@ struct Air {
   double gusts = 0;      ///< The root mean square of each component's changes, over the mean speed.
   std::uint64_t seed = 0;
 };
-
-inline constexpr double plate_drag = 1.2;      ///< Of a square plate across the flow.
-inline constexpr double skin_friction = 0.02;  ///< Of both faces.
 
 inline bool is_gusty(const Air& air) { return air.gusts * norm(air.wind) > 0; }
 
@@ -32,11 +28,5 @@ std::array<Eddy, eddy_count> eddies_of(const Air& air);
 
 /// Gusts are a frozen field of eddies, 0.3 to 10 m across, that the mean wind carries along.
 std::vector<Vec3> wind_at(const Air& air, const std::vector<Vec3>& places, double time);
-
-/// For each vertex, the matrix that turns the air's velocity past it into a force, in kg/s. Each
-/// triangle is a flat plate: pressure along its normal gives both drag and lift.
-std::vector<Mat3> air_resistance(const Air& air, const std::vector<Triangle>& triangles,
-                                 const std::vector<Vec3>& positions,
-                                 const std::vector<Vec3>& airflow);
 
 }  // namespace muslin

@@ -1,62 +1,67 @@
 #include "model/model.hpp"
 
-#include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "geometry/triangle.hpp"
+#include "model/pose.hpp"
 
 namespace muslin {
-
 namespace {
 
-std::vector<double> inertia_of(const Mesh& mesh, const Cut& cut) {
-  std::vector<double> inertia(vertex_size * mesh.positions.size());
-  for (int triangle = 0; triangle < count(mesh.triangles); ++triangle) {
-    const double area = norm(area_vector(gather(mesh.positions, mesh.triangles[triangle])));
-    const double share = cut.fabrics[cut.patches[triangle].fabric].weight * area / 3;
-    // A turn of the director bulges the cloth around it, by a small part of the triangle's size.
-    const double turning_inertia = share * area / 30;
-    for (const int vertex : mesh.triangles[triangle]) {
-      for (int k = 0; k < vertex_size; ++k) {
-        inertia[vertex_size * vertex + k] += k < 3 ? share : turning_inertia;
-      }
+std::vector<double> lumped_masses(const Model& model) {
+  std::vector<double> masses(model.vertices());
+  for (int index = 0; index < count(model.rest); ++index) {
+    const double weight = model.cut.fabrics[model.cut.patches[index].fabric].weight;
+    for (const int vertex : model.mesh.triangles[index]) {
+      masses[vertex] += weight * model.rest[index].area / 3;
     }
   }
-  return inertia;
+  return masses;
 }
 
 }  // namespace
 
-Model::Model(Mesh rest_mesh, Cut own_cut, std::span<const int> pinned_vertices)
-    : mesh(std::move(rest_mesh)),
+Model::Model(Mesh own_mesh, Cut own_cut)
+    : mesh(std::move(own_mesh)),
+      directors(pose_of(mesh).directors),
       cut(std::move(own_cut)),
-      shell(mesh, cut),
-      inertia(inertia_of(mesh, cut)),
-      held(held_unknowns(mesh, pinned_vertices)) {}
+      materials(materials_of(cut)),
+      rest(rest_metric(mesh, cut)) {
+  masses = lumped_masses(*this);
+}
 
 void Model::reconnect(Mesh ripped) {
+  assert(ripped.triangles.size() == rest.size());
+  const std::vector<Vec3> before_ripping = directors;
+  directors.resize(ripped.positions.size());
+  for (int index = 0; index < count(rest); ++index) {
+    for (int i = 0; i < 3; ++i)
+      directors[ripped.triangles[index][i]] = before_ripping[mesh.triangles[index][i]];
+  }
   mesh = std::move(ripped);
-  shell.reconnect(mesh.triangles);
-  inertia = inertia_of(mesh, cut);
-  held.assign(inertia.size(), false);
+  masses = lumped_masses(*this);
   for (Chamber& chamber : chambers) {
-    const std::size_t vertices = chamber.enclosure.vertices.size();
+    const std::size_t before = chamber.enclosure.vertices.size();
     chamber.enclose(mesh.triangles);
-    chamber.torn = chamber.torn || chamber.enclosure.vertices.size() > vertices;
+    chamber.torn = chamber.torn || chamber.enclosure.vertices.size() > before;
   }
 }
 
-std::vector<bool> held_unknowns(const Mesh& mesh, std::span<const int> pinned_vertices) {
-  std::vector<bool> held(vertex_size * mesh.positions.size());
-  const auto first_of = [&](int vertex) { return held.begin() + vertex_size * vertex; };
-  for (const int vertex : pinned_vertices) std::fill_n(first_of(vertex), 3, true);
-  for (const Triangle& triangle : mesh.triangles) {
-    if (!std::ranges::all_of(triangle, [&](int vertex) -> bool { return *first_of(vertex); })) {
-      continue;
-    }
-    for (const int vertex : triangle) std::fill_n(first_of(vertex), vertex_size, true);
-  }
-  return held;
+void Model::set_fabrics(std::vector<Fabric> fabrics) {
+  assert(fabrics.size() == cut.fabrics.size());
+  cut.fabrics = std::move(fabrics);
+  materials = materials_of(cut);
+  masses = lumped_masses(*this);
+}
+
+void Model::add_collider_points(int collider, double time, std::vector<Vec3>& points) const {
+  const auto append = [&](std::span<const Vec3> own) {
+    points.insert(points.end(), own.begin(), own.end());
+  };
+  const auto trajectory = trajectories.find(collider);
+  if (trajectory == trajectories.end()) return append(surfaces.collider_points(collider));
+  append(trajectory->second(time));
 }
 
 double extent(const Mesh& mesh) {

@@ -1,38 +1,59 @@
 #pragma once
 
-#include <span>
+#include <algorithm>
+#include <functional>
+#include <map>
 #include <vector>
 
+#include "collision/surfaces.hpp"
 #include "model/gas.hpp"
+#include "model/pin.hpp"
+#include "model/rest_metric.hpp"
 #include "muslin/fabric.hpp"
-#include "muslin/mesh.hpp"
-#include "physics/shell/shell.hpp"
 
 namespace muslin {
 
-/// What does not change while a cloth moves.
+inline constexpr double default_friction = 0.3;
+inline constexpr double default_damping = 0.02;  ///< s
+
+/// That cloth keeps from other things, m.
+inline double default_gap(const Fabric& fabric) {
+  return std::max(fabric.thickness.value_or(0), 0.001);
+}
+
+/// Where a collider's points are at a time, m.
+using Trajectory = std::function<std::vector<Vec3>(double time)>;
+
+/// All the cloth of a scene, and what holds and touches it. A step does not change it.
 struct Model {
-  Model(Mesh rest_mesh, Cut own_cut, std::span<const int> pinned_vertices);
-  Model(const Mesh& rest_mesh, const Fabric& fabric, std::span<const int> pinned_vertices)
-      : Model(rest_mesh, whole_cut(rest_mesh, fabric), pinned_vertices) {}
+  /// Cloth alone, which has no surfaces yet. Throws Error if a triangle has no area.
+  Model(Mesh own_mesh, Cut own_cut);
+  Model(const Mesh& own_mesh, const Fabric& fabric)
+      : Model(own_mesh, whole_cut(own_mesh, fabric)) {}
 
-  [[nodiscard]] double mass(int vertex) const { return inertia[vertex_size * vertex]; }
-
-  /// Takes a ripped mesh with the same triangles at rest, and no pins.
+  /// Takes a ripped mesh, whose triangles are the same pieces of cloth.
   void reconnect(Mesh ripped);
 
-  Mesh mesh;  ///< At rest.
+  /// Cuts the same triangles from other fabrics.
+  void set_fabrics(std::vector<Fabric> fabrics);
+
+  /// Appends the points that a collider has at that time, if no program moves it.
+  void add_collider_points(int collider, double time, std::vector<Vec3>& points) const;
+
+  [[nodiscard]] int vertices() const { return count(mesh.positions); }
+
+  Mesh mesh;  ///< As it was given. It has the curvature at rest, where the cut asks for that.
+  std::vector<Vec3> directors;  ///< Of that mesh as it was whole.
   Cut cut;
-  Shell shell;
-  std::vector<double> inertia;  ///< By unknown: kg for a vertex's, kg*m2 for a director's.
-  std::vector<bool> held;       ///< By unknown.
+  std::vector<Material> materials;  ///< By fabric.
+  std::vector<RestTriangle> rest;   ///< By triangle.
+  std::vector<double> masses;       ///< By vertex, kg.
   Vec3 gravity{0, -standard_gravity, 0};
   std::vector<Chamber> chambers;
+  std::vector<Pin> pins;
+  Surfaces surfaces;  ///< Of the cloth and the colliders as they start, after untangling.
+  std::map<int, Trajectory> trajectories;  ///< By collider; one that stands still has none.
 };
-
-/// Pinned vertices stay where a pose has them. A triangle with three of them is clamped: its
-/// directors are held too.
-std::vector<bool> held_unknowns(const Mesh& mesh, std::span<const int> pinned_vertices);
 
 /// The largest distance between the first vertex and another.
 double extent(const Mesh& mesh);

@@ -22,7 +22,7 @@ ContactMaterial material_of_part(const Scene::Cloth& cloth, const Fabric& fabric
   for (const Triangle& own : triangles) vertices.insert(vertices.end(), own.begin(), own.end());
   std::ranges::sort(vertices);
   vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
-  const double mass = mean(vertices, [&](int vertex) { return model.mass(first + vertex); });
+  const double mass = mean(vertices, [&](int vertex) { return model.masses[first + vertex]; });
   const double gap = cloth.gap.value_or(default_gap(fabric));
   ContactMaterial material{gap, contact_stiffness(mass, gap),
                            fabric.friction.value_or(default_friction)};

@@ -44,7 +44,7 @@ std::string EarlierRun::try_to_take(const fs::path& path, std::uint64_t& its_inp
       return path.string() +
              ": the scene, its files or the flags have changed since this checkpoint";
     }
-    if (!recorder_.has_frames(found.state.frame + 1, path.parent_path())) {
+    if (!recorder_.has_frames(found.snapshot.state.frame + 1, path.parent_path())) {
       return path.string() + ": frames that came before this checkpoint are missing";
     }
     checkpoint = std::move(found);

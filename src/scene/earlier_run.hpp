@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include "scene/checkpoint.hpp"
+#include "formats/checkpoint/checkpoint.hpp"
 #include "scene/recorder.hpp"
 #include "scene/scene.hpp"
 

@@ -3,9 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "model/tearing/torn_world.hpp"
 #include "scene/scene.hpp"
-#include "solvers/realtime/solver.hpp"
+#include "simulation/simulator.hpp"
 
 namespace muslin {
 
@@ -34,7 +33,7 @@ class LiveScene {
   void add_sphere();
 
   /// The collider travels there in the next frames.
-  void shift_collider(int body, Vec3 change) { wanted_offsets_[body] += change; }
+  void shift_collider(int body, Vec3 change) { shifts_[body - surfaces().cloths].wanted += change; }
 
   /// Cuts all the cloth from it. Throws Error if it is implausible.
   void set_fabric(const Fabric& fabric);
@@ -48,41 +47,41 @@ class LiveScene {
   Air air;
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
-  [[nodiscard]] int frame() const { return state_.frame; }
-  [[nodiscard]] const Model& model() const { return world_->now().model; }
-  [[nodiscard]] const Surfaces& surfaces() const { return world_->now().surfaces; }
+  [[nodiscard]] int frame() const { return simulator_->frame(); }
+  [[nodiscard]] const Model& model() const { return simulator_->model(); }
+  [[nodiscard]] const Surfaces& surfaces() const { return model().surfaces; }
   [[nodiscard]] const std::vector<Vec3>& points() const { return points_; }  ///< The surfaces'.
-  [[nodiscard]] const std::vector<Hold>& holds() const { return holds_; }
+  [[nodiscard]] const std::vector<Hold>& holds() const { return holds_; }    ///< Of all pins.
   [[nodiscard]] int added_pins() const { return count(pins_); }
   [[nodiscard]] int added_spheres() const {
-    return count(whole_.surfaces.bodies) - count(first_surfaces_.bodies);
+    return surfaces().colliders() - count(scene_.colliders);
   }
-  [[nodiscard]] const State& state() const { return state_; }  ///< Its rips and gas are current.
+  [[nodiscard]] const State& state() { return simulator_->state(); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return scene_.warnings; }
 
   /// By triangle: that of the warp or the weft, whichever is larger in size.
   [[nodiscard]] std::vector<double> strains() const;
 
   /// The coarser meshes that the solver uses, as they lie now.
-  [[nodiscard]] std::vector<Mesh> levels() const;
+  [[nodiscard]] std::vector<Mesh> levels() const { return simulator_->solver().coarse_meshes(); }
 
  private:
-  void pause();
-  void resume();
-  void gather_holds(double end_time, const std::vector<Vec3>& colliders);
+  /// Of a collider from its own trajectory, m.
+  struct Shift {
+    Vec3 now;
+    Vec3 wanted;
+  };
+
+  [[nodiscard]] std::optional<Hold> hand() const;
+  void look();
 
   Scene scene_;
-  World whole_;
-  Surfaces first_surfaces_;  // Without added spheres.
-  std::optional<TornWorld> world_;
-  std::optional<RealtimeSolver> solver_;
-  State state_;
-  std::vector<Vec3> colliders_;
-  std::vector<Vec3> points_;
-  std::vector<Vec3> offsets_;  // By body.
-  std::vector<Vec3> wanted_offsets_;
+  Model start_;  // With the present fabric and gas, but without added spheres.
+  std::optional<Simulator> simulator_;
+  std::vector<Shift> shifts_;  // By collider.
   std::vector<Hold> pins_;
   std::optional<Hold> grab_;
+  std::vector<Vec3> points_;
   std::vector<Hold> holds_;
 };
 

@@ -36,7 +36,7 @@ Cut read_cut(const TomlTable& table, const Scene::Cloth& cloth, Scene& scene) {
     }
   }
   Cut::Patch patch{
-      .flat = table.choice("rest", {"mesh", "flat"}) == 1,
+      .rest = static_cast<Cut::Rest>(table.choice("rest", {"mesh", "flat"})),
       .damping = table.optional_quantity("damping", damping).value_or(default_damping)};
   for (const FaceTriangle& triangle : cloth.welded.sources) {
     patch.fabric = fabric_of_face[triangle.face];

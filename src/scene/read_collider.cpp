@@ -130,6 +130,7 @@ Scene::Collider read_collider(const TomlTable& table, Scene& scene) {
     }
     return positions;
   };
+  collider.moves = collider.deforms || table.has("motion");
   collider.positions = collider.positions_at(0);
   finish_object(table, collider, scene);
   return collider;

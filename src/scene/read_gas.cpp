@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "base/describe.hpp"
 #include "base/text.hpp"
-#include "scene/places.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/describe.hpp"
 #include "geometry/ripper.hpp"
 #include "geometry/triangle.hpp"
-#include "scene/places.hpp"
 #include "scene/reading.hpp"
 
 namespace muslin {

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "formats/mesh/animation_file.hpp"
-#include "model/world.hpp"
-#include "muslin/solver.hpp"
+#include "model/air.hpp"
+#include "model/state.hpp"
+#include "solvers/interface/cloth_solver.hpp"
 
 namespace muslin {
 
@@ -40,6 +41,7 @@ struct Scene {
     double friction = 0;
     Shape shape = Shape::mesh;
     bool deforms = false;
+    bool moves = false;  ///< Or deforms.
   };
 
   Solver solver = Solver::accurate;
@@ -60,11 +62,15 @@ Scene read_scene(const std::filesystem::path& path, Welding welding = Welding::s
 /// One cloth that floats at rest.
 Scene scene_of_mesh(const std::filesystem::path& path, const std::string& units);
 
-/// Joins the cloths into one model and untangles the start. Adds to the scene's warnings, and keeps
-/// a reference to it. Throws Error if the solver could not hold that much cloth on this machine.
-World build_world(Scene& scene, Solver solver);
+/// Joins the cloths into one model and untangles the start. Adds to the scene's warnings. Throws
+/// Error if the solver could not hold that much cloth on this machine.
+Model build_model(Scene& scene, Solver solver);
+
+inline SolverSettings solver_settings(const Scene& scene, Solver solver) {
+  return {.solver = solver, .frame_time = 1 / scene.fps, .realtime = scene.realtime};
+}
 
 /// With the scene's cuts.
-State first_state(const Scene& scene, const World& world);
+State first_state(const Scene& scene, const Model& model);
 
 }  // namespace muslin

@@ -54,28 +54,6 @@ TEST(Collision, NothingComesWithinTheClearanceOnTheSafeShare) {
   EXPECT_LT(stopped, 1000);
 }
 
-TEST(Contact, ItsGradientMatchesFiniteDifferencesStuckOrSliding) {
-  Random random(3);
-  const Contact contact{.pair = {{0, 1, 2, 3}, 1},
-                        .weights = {1, -0.2, -0.3, -0.5},
-                        .normal = {0, 1, 0},
-                        .range = 1e-3,
-                        .stiffness = 20,
-                        .friction = 0.5,
-                        .force = 0.01};
-  const std::vector<Vec3> start(4);
-  for (const double shear : {2e-5, 1e-3}) {
-    std::vector<Vec3> points{{shear, 5e-4, -shear}, {}, {}, {}};
-    const Vec3 gradient = respond(contact, points, start).gradient;
-    const Vec3 shift = random_vector(random, 1e-9);
-    points[0] += shift;
-    const double ahead = respond(contact, points, start).energy;
-    points[0] += -2 * shift;
-    EXPECT_NEAR((ahead - respond(contact, points, start).energy) / (2 * dot(gradient, shift)), 1,
-                1e-6);
-  }
-}
-
 TEST(Untangle, PartsTwoSheetsThatCrossAtAShallowAngle) {
   Surfaces surfaces;
   surfaces.add(weld(disc_sheet(0.1, 0.01, {})).mesh, {.gap = 0.001});

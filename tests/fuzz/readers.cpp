@@ -3,9 +3,11 @@
 #include <fstream>
 #include <functional>
 #include <map>
+#include "base/checksum.hpp"
 #include "base/text.hpp"
 #include "fabric/material.hpp"
 #include "fabric/quantities.hpp"
+#include "formats/checkpoint/checkpoint.hpp"
 #include "formats/curves/curve_file.hpp"
 #include "formats/fabric/fabric_file.hpp"
 #include "formats/look/draft_file.hpp"
@@ -20,7 +22,6 @@
 #include "jobs/import/import.hpp"
 #include "lab/drape/rig.hpp"
 #include "muslin/files.hpp"
-#include "scene/checkpoint.hpp"
 #include "scene/scene.hpp"
 
 namespace muslin {
@@ -93,7 +94,10 @@ void use_look(const Path& file, std::string_view /*bytes*/) {
   read_weave_look(root, std::nullopt, 1, warnings);
 }
 
-void use_checkpoint(const Path& /*file*/, std::string_view bytes) { parse_checkpoint(bytes); }
+/// No mutation would pass the checksum, so the bytes are what it covers.
+void use_checkpoint(const Path& /*file*/, std::string_view bytes) {
+  parse_checkpoint(sealed("checkpoint", bytes));
+}
 
 void use_heif(const Path& /*file*/, std::string_view bytes) {
   with_plain_references(std::string(bytes));

@@ -64,19 +64,30 @@ Fabric hysteretic() {
   return fabric;
 }
 
+struct Differentiated {
+  Differentiated(const Mesh& mesh, const Shell& shell, const Pose& pose,
+                 double regularisation = 0) {
+    sum.reset(mesh);
+    shell.differentiate(pose, shell.strains(pose), regularisation, sum, linear);
+  }
+
+  Derivatives sum;
+  Shell::Linearisation linear;
+};
+
 void expect_true_derivatives(const Mesh& mesh, const Shell& shell, const Pose& pose) {
   Random random(1);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
-    ShellDerivatives derivatives;
-    shell.differentiate(pose, shell.strains(pose), 0, derivatives);
+    const Differentiated derivatives(mesh, shell, pose);
     for (int trial = 0; trial < 10; ++trial) {
       const std::vector<double> change = random_change(mesh, 1, random);
       constexpr double h = 1e-5;
       const double ahead = shell.energy(moved(pose, change, h));
       const double behind = shell.energy(moved(pose, change, -h));
-      EXPECT_NEAR(product(derivatives.gradient, change) / ((ahead - behind) / (2 * h)), 1, 1e-5);
-      EXPECT_NEAR(curvature_along(mesh, derivatives.hessians, change) /
+      EXPECT_NEAR(product(derivatives.sum.gradient, change) / ((ahead - behind) / (2 * h)), 1,
+                  1e-5);
+      EXPECT_NEAR(curvature_along(mesh, derivatives.sum.hessian, change) /
                       ((ahead + behind - 2 * shell.energy(pose)) / (h * h)),
                   1, 1e-5);
     }
@@ -86,7 +97,7 @@ void expect_true_derivatives(const Mesh& mesh, const Shell& shell, const Pose& p
 
 TEST(Shell, DerivativesMatchFiniteDifferencesOnEveryInstructionSet) {
   const auto [mesh, pose] = Crumpled();
-  expect_true_derivatives(mesh, Shell(mesh, orthotropic()), pose);
+  expect_true_derivatives(mesh, Shell(Model(mesh, orthotropic())), pose);
 }
 
 TEST(Shell, SoDoThoseOfMeasuredLawsFromRestAndInALaterStep) {
@@ -95,7 +106,7 @@ TEST(Shell, SoDoThoseOfMeasuredLawsFromRestAndInALaterStep) {
   cut.fabrics.push_back(orthotropic());
   cut.patches[5].fabric = 1;
   for (Cut::Patch& patch : cut.patches) patch.damping = 0.01;
-  const Shell shell(mesh, cut);
+  const Shell shell(Model(mesh, cut));
   expect_true_derivatives(mesh, shell, pose);
   Random random(3);
   expect_true_derivatives(mesh, shell.for_step(pose, shell.frictions(pose), 0.02),
@@ -104,13 +115,12 @@ TEST(Shell, SoDoThoseOfMeasuredLawsFromRestAndInALaterStep) {
 
 TEST(Shell, PredictsStrainsToFirstOrder) {
   const auto [mesh, pose] = Crumpled();
-  const Shell shell(mesh, orthotropic());
-  ShellDerivatives derivatives;
-  shell.differentiate(pose, shell.strains(pose), 0, derivatives);
+  const Shell shell(Model(mesh, orthotropic()));
+  const Differentiated derivatives(mesh, shell, pose);
   Random random(2);
   const std::vector<double> change = random_change(mesh, 1e-6, random);
   const Strains actual = shell.strains(moved(pose, change, 1));
-  const Strains missed = add_scaled(actual, -1, shell.predict(derivatives, change));
+  const Strains missed = add_scaled(actual, -1, shell.predict(derivatives.linear, change));
   const Strains changed = add_scaled(actual, -1, shell.strains(pose));
   for (int k = 0; k < 3; ++k) {
     EXPECT_LT(std::abs(missed[1][k][2]), 1e-4 * std::abs(changed[1][k][2]));
@@ -119,21 +129,19 @@ TEST(Shell, PredictsStrainsToFirstOrder) {
 
 TEST(Shell, FullCautionRemovesTheInstabilityOfCompression) {
   const Mesh mesh = irregular_square(3);
-  const Shell shell(mesh, test_fabric(0.01));
+  const Shell shell(Model(mesh, test_fabric(0.01)));
   Pose pose = pose_of(mesh);
   for (Vec3& position : pose.positions) position.x *= 0.99;
   std::vector<double> buckle(vertex_size * mesh.positions.size());
   buckle[5 * vertex_size + 1] = 1;
-  ShellDerivatives derivatives;
-  shell.differentiate(pose, shell.strains(pose), 0, derivatives);
-  EXPECT_LT(curvature_along(mesh, derivatives.hessians, buckle), 0);
-  shell.differentiate(pose, shell.strains(pose), 1, derivatives);
-  EXPECT_GT(curvature_along(mesh, derivatives.hessians, buckle), 0);
+  const Differentiated derivatives(mesh, shell, pose);
+  EXPECT_LT(curvature_along(mesh, derivatives.sum.hessian, buckle), 0);
+  EXPECT_GT(curvature_along(mesh, Differentiated(mesh, shell, pose, 1).sum.hessian, buckle), 0);
 }
 
 TEST(Shell, StretchAndShearStoreWhatTheirStiffnessSays) {
   const Mesh mesh = irregular_square(4);
-  const Shell shell(mesh, orthotropic());
+  const Shell shell(Model(mesh, orthotropic()));
   constexpr double weft = 0.1;
   constexpr double warp = 0.05;
   constexpr double shear = 0.4;
@@ -162,7 +170,7 @@ double measured_rigidity(const Mesh& mesh, double angle) {
     pose.positions[i] = reject(mesh.positions[i], around) + radius * (normal - up);
     pose.directors[i] = pose.directors[i].y * normal;
   }
-  return 2 * Shell(mesh, fabric).energy(pose) * square(radius / patch_side);
+  return 2 * Shell(Model(mesh, fabric)).energy(pose) * square(radius / patch_side);
 }
 
 TEST(Shell, RigidityIsExactInEveryDirectionOnAnyTriangulation) {
@@ -192,12 +200,12 @@ TEST(Shell, ACurvedRestShapeHoldsNoEnergyHoweverItIsPlaced) {
   };
   for (Vec3& position : pose.positions) position = turned(position) + Vec3{1000, 0, 0};
   for (Vec3& director : pose.directors) director = turned(director);
-  EXPECT_LT(Shell(mesh, orthotropic()).energy(pose), 1e-20);
+  EXPECT_LT(Shell(Model(mesh, orthotropic())).energy(pose), 1e-20);
 }
 
 TEST(Shell, RefusesATriangleWithoutArea) {
   const Mesh mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, .triangles = {{0, 1, 2}}};
-  EXPECT_EQ(error_from([&] { Shell(mesh, orthotropic()); }), "triangle 0 has no area");
+  EXPECT_EQ(error_from([&] { Shell(Model(mesh, orthotropic())); }), "triangle 0 has no area");
 }
 
 }  // namespace

@@ -60,10 +60,10 @@ std::vector<Vec2> wavy_outline(double mean_radius, double amplitude, int waves, 
   return outline;
 }
 
-double curvature_along(const Mesh& mesh, const std::vector<double>& hessians,
+double curvature_along(const Mesh& mesh, const Hessian& hessian,
                        const std::vector<double>& change) {
   double sum = 0;
-  auto value = hessians.begin();
+  auto value = hessian.triangles.begin();
   for (const Triangle& triangle : mesh.triangles) {
     const auto unknowns = unknowns_of(triangle);
     for (int i = 0; i < element_size; ++i) {
@@ -71,6 +71,20 @@ double curvature_along(const Mesh& mesh, const std::vector<double>& hessians,
         sum += (i == j ? 1 : 2) * *value++ * change[unknowns[i]] * change[unknowns[j]];
       }
     }
+  }
+  for (int i = 0; i < count(change); ++i) sum += hessian.diagonal[i] * square(change[i]);
+  for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
+    sum += dot(position_part(change, vertex),
+               hessian.vertices[vertex] * position_part(change, vertex));
+  }
+  for (const Hessian::Coupling& coupling : hessian.couplings) {
+    Vec3 shift;
+    for (int i = 0; i < 4; ++i)
+      shift += coupling.weights[i] * position_part(change, coupling.pair.points[i]);
+    sum += dot(shift, coupling.stiffness * shift);
+  }
+  for (const auto& [direction, stiffness] : hessian.rank_ones) {
+    sum += stiffness * square(dot({direction.begin(), direction.end()}, change));
   }
   return sum;
 }

@@ -21,9 +21,8 @@ Fabric test_fabric(double bending_length, double warp_over_weft = 1);
 /// along random diagonals. Pinned vertices stay, and UVs follow.
 void make_irregular(PinnedMesh& sheet, double spacing, Random& random);
 
-/// The quadratic form of the triangles' Hessians.
-double curvature_along(const Mesh& mesh, const std::vector<double>& hessians,
-                       const std::vector<double>& change);
+/// The quadratic form of a Hessian.
+double curvature_along(const Mesh& mesh, const Hessian& hessian, const std::vector<double>& change);
 
 /// r = mean + amplitude * cos(waves * angle).
 std::vector<Vec2> wavy_outline(double mean_radius, double amplitude, int waves, Vec2 centre = {});

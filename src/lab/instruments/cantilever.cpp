@@ -2,8 +2,8 @@
 
 #include "base/statistics.hpp"
 #include "fabric/fabric.hpp"
+#include "lab/instruments/relaxation.hpp"
 #include "lab/instruments/resolution.hpp"
-#include "lab/instruments/rest.hpp"
 #include "lab/instruments/specimen.hpp"
 #include "muslin/lab.hpp"
 
@@ -29,8 +29,8 @@ CantileverTest cantilever_test(const Fabric& fabric, const CantileverSettings& s
   const PinnedMesh specimen = strip_specimen(length, settings.direction, test.resolution);
   Pose pose = pose_of(specimen.mesh);
   if (settings.solver == Solver::realtime) {
-    const Model model(specimen.mesh, without_hysteresis(fabric), specimen.pinned);
-    test.converged = sink_to_rest(model, without_contact(model), length, pose.positions);
+    const StaticModel model(specimen.mesh, without_hysteresis(fabric), specimen.pinned);
+    test.converged = relax_to_rest(model, without_contact(model), length, pose.positions);
   } else {
     std::vector<PinnedMesh> meshes;
     for (const double spacing : resolution_ladder(length / 10, test.resolution)) {

@@ -36,7 +36,7 @@ class Clamps {
   struct Stage {
     double strain = 0;
     Pose pose;
-    std::vector<double> frictions;
+    std::vector<YarnFriction> frictions;
   };
 
   /// A specimen that `stays_flat` is kept from buckling.
@@ -45,7 +45,7 @@ class Clamps {
   /// Moves every vertex as the path would, or only those in the clamps.
   [[nodiscard]] Pose carried(const Stage& from, double strain, bool only_clamps) const;
 
-  Model model_;
+  StaticModel model_;
   Path path_;
   EliminationTree plan_;
   double area_ = 0;

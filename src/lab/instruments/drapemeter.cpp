@@ -15,8 +15,8 @@
 #include "image/region.hpp"
 #include "lab/drape/rig.hpp"
 #include "lab/drape/view.hpp"
+#include "lab/instruments/relaxation.hpp"
 #include "lab/instruments/resolution.hpp"
-#include "lab/instruments/rest.hpp"
 #include "lab/instruments/specimen.hpp"
 #include "muslin/error.hpp"
 #include "muslin/lab.hpp"
@@ -55,7 +55,9 @@ class Specimen {
                    .stiffness = contact_stiffness(fabric.weight * square(meter.resolution), gap)});
   }
 
-  [[nodiscard]] const Model& finest() const { return cascade_ ? cascade_->finest() : *model_; }
+  [[nodiscard]] const StaticModel& finest() const {
+    return cascade_ ? cascade_->finest() : *model_;
+  }
 
   StaticReport settle(std::uint64_t seed, int index, bool with_contact, Pose& pose) const {
     pose = disturbed_pose(cascade_ && !with_contact ? cascade_->coarsest() : finest(), rig_, seed,
@@ -63,8 +65,8 @@ class Specimen {
     if (cascade_) {
       return with_contact ? cascade_->settle_with_contact(surfaces_, pose) : cascade_->settle(pose);
     }
-    return {.converged = sink_to_rest(*model_, with_contact ? surfaces_ : without_contact(*model_),
-                                      overhang(rig_), pose.positions)};
+    return {.converged = relax_to_rest(*model_, with_contact ? surfaces_ : without_contact(*model_),
+                                       overhang(rig_), pose.positions)};
   }
 
   [[nodiscard]] bool crosses_itself(const Pose& pose) const {
@@ -74,8 +76,8 @@ class Specimen {
 
  private:
   Rig rig_;
-  std::optional<Cascade> cascade_;  // For the accurate solver.
-  std::optional<Model> model_;      // For the realtime one.
+  std::optional<Cascade> cascade_;    // For the accurate solver.
+  std::optional<StaticModel> model_;  // For the realtime one.
   Surfaces surfaces_;
 };
 
@@ -92,7 +94,7 @@ double default_resolution(const Rig& rig) {
   return round_up(std::sqrt((specimen_area(rig) - disc_area(rig)) / cells));
 }
 
-Pose disturbed_pose(const Model& model, const Rig& rig, std::uint64_t seed, int index) {
+Pose disturbed_pose(const StaticModel& model, const Rig& rig, std::uint64_t seed, int index) {
   constexpr int most_waves = 16;
   const double amplitude = 0.005 * overhang(rig);
   Random random(seed, index);

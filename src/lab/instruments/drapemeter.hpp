@@ -34,7 +34,7 @@ inline Face face_of_drop(int index) { return index % 2 == 0 ? Face::up : Face::d
 double default_resolution(const Rig& rig);
 
 /// The flat specimen with a smooth random ripple, under 1% of the overhang for each wave.
-Pose disturbed_pose(const Model& model, const Rig& rig, std::uint64_t seed, int index);
+Pose disturbed_pose(const StaticModel& model, const Rig& rig, std::uint64_t seed, int index);
 
 struct Silhouette {
   Image image;

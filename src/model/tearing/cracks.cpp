@@ -21,10 +21,10 @@ constexpr double most_easing = 3;
 constexpr int shielded_rings = 3;
 constexpr int most_attempts = 200;
 
-class Cracker {
+class CrackPropagator {
  public:
-  Cracker(const World& world, const Pose& pose, const TearLoads& loads, Ripper& ripper)
-      : model_(world.model),
+  CrackPropagator(const Model& model, const Pose& pose, const TearLoads& loads, Ripper& ripper)
+      : model_(model),
         points_(pose.positions),
         loads_(loads),
 
@@ -32,7 +32,7 @@ class Cracker {
         first_copy_(count(points_)),
         pieces_(pieces_of(model_.mesh)) {
     // Both lips of a tear through a pin would stay pinned, so tears run beside them.
-    for (const Pin& pin : world.pins) {
+    for (const Pin& pin : model.pins) {
       if (std::isinf(pin.release)) shielded_.insert(pin.vertices.begin(), pin.vertices.end());
     }
   }
@@ -265,8 +265,8 @@ class Cracker {
 
 }  // namespace
 
-int run_cracks(const World& world, const Pose& pose, const TearLoads& loads, Ripper& ripper) {
-  return Cracker(world, pose, loads, ripper).run();
+int run_cracks(const Model& model, const Pose& pose, const TearLoads& loads, Ripper& ripper) {
+  return CrackPropagator(model, pose, loads, ripper).run();
 }
 
 }  // namespace muslin

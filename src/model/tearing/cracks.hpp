@@ -2,12 +2,11 @@
 
 #include "geometry/ripper.hpp"
 #include "model/tearing/tear_loads.hpp"
-#include "model/world.hpp"
 
 namespace muslin {
 
 /// Runs the tears that the loads call for. The ripper starts from the
-/// world's mesh. Returns how many of them are new.
-int run_cracks(const World& world, const Pose& pose, const TearLoads& loads, Ripper& ripper);
+/// model's mesh. Returns how many of them are new.
+int run_cracks(const Model& model, const Pose& pose, const TearLoads& loads, Ripper& ripper);
 
 }  // namespace muslin

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/model.hpp"
+#include "model/pose.hpp"
 
 namespace muslin {
 

@@ -16,12 +16,6 @@ namespace muslin::HWY_NAMESPACE {
 constexpr int position_of(int corner) { return vertex_size * corner; }
 constexpr int turn_of(int corner) { return vertex_size * corner + 3; }
 
-/// Falls from 1 to 0 as regularisation rises to 1, late, since compression is the usual cause of
-/// trouble.
-constexpr double indefinite_share(double regularisation) {
-  return regularisation < 1 ? 1 - regularisation * regularisation : 0;
-}
-
 using ElementVector = std::array<Wide, element_size>;
 
 /// A lower triangle, row after row.

@@ -4,12 +4,9 @@
 
 #include "base/lanes.hpp"
 #include "geometry/triangle.hpp"
-#include "physics/shell/pose.hpp"
+#include "physics/derivatives.hpp"
 
 namespace muslin {
-
-inline constexpr int element_size = 3 * vertex_size;
-inline constexpr int element_hessian_size = element_size * (element_size + 1) / 2;
 
 /// A tilt is the angle by which a director leans along an edge, toward the edge's other end. Tilt
 /// 2i is at the start of edge i, and 2i + 1 at its end.

@@ -1,47 +1,20 @@
 #include "physics/shell/rest_shape.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
 #include "fabric/material.hpp"
 #include "geometry/triangle.hpp"
-#include "muslin/error.hpp"
-#include "physics/shell/pose.hpp"
 
 namespace muslin {
 namespace {
-
-/// A triangle laid flat, with the weft along X and the warp along Y.
-struct FlatTriangle {
-  double area = 0;
-  std::array<Vec2, 3> corners;
-  std::array<Vec2, 3> slopes;  // The gradient of each corner's barycentric weight.
-};
-
-FlatTriangle lay_flat(const Mesh& mesh, const Cut::Patch& patch, int index) {
-  const auto corners = gather(mesh.positions, mesh.triangles[index]);
-  FlatTriangle flat{.area = norm(area_vector(corners))};
-  if (!std::isnormal(flat.area)) throw Error(fmt::format("triangle {} has no area", index));
-  const Vec3 normal = area_vector(corners) / flat.area;
-  const Vec3 warp = warp_direction(corners, patch, normal);
-  const Vec3 weft = cross(warp, normal);
-  const auto flatten = [&](Vec3 vector) { return Vec2{dot(vector, weft), dot(vector, warp)}; };
-  for (int i = 0; i < 3; ++i) {
-    flat.corners[i] = flatten(corners[i] - corners[0]);
-    flat.slopes[i] =
-        flatten(cross(normal, corners[previous(i)] - corners[next(i)])) / (2 * flat.area);
-  }
-  return flat;
-}
 
 /// The weft, warp and mixed entries of the symmetric part of an outer product.
 std::array<double, 3> outer(Vec2 a, Vec2 b) {
   return {a.x * b.x, a.y * b.y, (a.x * b.y + a.y * b.x) / 2};
 }
 
-void set_membrane(const FlatTriangle& flat, const Material& material, int lane,
+void set_membrane(const RestTriangle& flat, const Material& material, int lane,
                   ElementBatch& batch) {
   batch.poisson[lane] = material.poisson;
   for (int i = 0; i < 3; ++i) {
@@ -54,7 +27,7 @@ void set_membrane(const FlatTriangle& flat, const Material& material, int lane,
 /// The curvature that one radian of a tilt causes at the middle of an edge. The normal varies
 /// quadratically, as over a cubic along each edge: the discrete Kirchhoff triangle of Batoz, Bathe
 /// and Ho (1980).
-std::array<double, 3> curvature_per_tilt(const FlatTriangle& flat, int tilt, int sampled_edge) {
+std::array<double, 3> curvature_per_tilt(const RestTriangle& flat, int tilt, int sampled_edge) {
   const int near = near_corner(tilt);
   const int far = far_corner(tilt);
   const Vec2 edge = flat.corners[far] - flat.corners[near];
@@ -69,7 +42,7 @@ std::array<double, 3> curvature_per_tilt(const FlatTriangle& flat, int tilt, int
 }
 
 /// `sides` is -1 for a tilt whose director stands on the back of this triangle.
-void set_bending(const FlatTriangle& flat, const Flexure& flexure,
+void set_bending(const RestTriangle& flat, const Flexure& flexure,
                  const std::array<double, tilt_count>& sides, int lane, ElementBatch& batch) {
   const std::array rigidity{flexure.rigidity.x, flexure.rigidity.y, flexure.rigidity.z};
   for (int edge = 0; edge < 3; ++edge) {  // The edges' middles integrate a quadratic exactly.
@@ -85,7 +58,7 @@ void set_bending(const FlatTriangle& flat, const Flexure& flexure,
   }
 }
 
-void set_springs(const FlatTriangle& flat, const Flexure& flexure,
+void set_springs(const RestTriangle& flat, const Flexure& flexure,
                  const std::array<double, tilt_count>& sides, int lane, const ElementBatch& batch,
                  SpringBatch& springs) {
   for (int spring = 0; spring < bend_spring_count; ++spring) {
@@ -100,23 +73,25 @@ void set_springs(const FlatTriangle& flat, const Flexure& flexure,
 }
 
 /// By which the face's normal leans along an edge where the cloth has its curl.
-double curl_tilt(const FlatTriangle& flat, Vec2 curl, int tilt) {
+double curl_tilt(const RestTriangle& flat, Vec2 curl, int tilt) {
   const Vec2 edge = flat.corners[far_corner(tilt)] - flat.corners[near_corner(tilt)];
   return (curl.x * square(edge.x) + curl.y * square(edge.y)) / (2 * norm(edge));
 }
 
-void set_lane(const Mesh& mesh, const Pose& rest, const Material& material, const Flexure& flexure,
-              const Cut::Patch& patch, int triangle, int slot, Elements& elements) {
+void set_lane(const Model& model, const Material& material, const Flexure& flexure, int triangle,
+              int slot, Elements& elements) {
   const int lane = slot % lane_count;
   ElementBatch& batch = elements.batches[slot / lane_count];
-  const FlatTriangle flat = lay_flat(mesh, patch, triangle);
-  const auto corners = gather(rest.positions, mesh.triangles[triangle]);
-  const auto directors = gather(rest.directors, mesh.triangles[triangle]);
+  const Mesh& mesh = model.mesh;
+  const Cut::Patch& patch = model.cut.patches[triangle];
+  const RestTriangle& flat = model.rest[triangle];
+  const auto corners = gather(mesh.positions, mesh.triangles[triangle]);
+  const auto directors = gather(model.directors, mesh.triangles[triangle]);
   std::array<double, tilt_count> sides{};
   for (int m = 0; m < tilt_count; ++m) {
     const Vec3 director = directors[near_corner(m)];
     const Vec3 away = normalized(corners[far_corner(m)] - corners[near_corner(m)]);
-    const double sine = patch.flat ? 0 : dot(director, away);
+    const double sine = patch.rest == Cut::Rest::mesh ? dot(director, away) : 0;
     sides[m] = std::copysign(1.0, dot(director, area_vector(corners)));
     batch.rest_tilts[m][lane] =
         sine_limit * std::asin(sine / sine_limit) + sides[m] * curl_tilt(flat, flexure.curl, m);
@@ -171,10 +146,11 @@ std::vector<SpringBatch> springs_for(const Cut& cut, const std::vector<Material>
 
 }  // namespace
 
-Elements elements_at_rest(const Mesh& mesh, const Cut& cut) {
-  const Pose rest = pose_of(mesh);
+Elements elements_at_rest(const Model& model) {
+  const Mesh& mesh = model.mesh;
+  const Cut& cut = model.cut;
   const int last = count(mesh.triangles) - 1;
-  const std::vector<Material> materials = materials_of(cut);
+  const std::vector<Material>& materials = model.materials;
   const std::vector<Flexure> flexures = flexures_of(mesh, cut, materials);
   const Material limp;
   Elements elements{.batches = std::vector<ElementBatch>(lanes_for(count(mesh.triangles))),
@@ -182,8 +158,8 @@ Elements elements_at_rest(const Mesh& mesh, const Cut& cut) {
   for (int slot = 0; slot < count(elements.batches) * lane_count; ++slot) {
     const int triangle = std::min(slot, last);
     const Cut::Patch& patch = cut.patches[triangle];
-    set_lane(mesh, rest, slot <= last ? materials[patch.fabric] : limp,
-             slot <= last ? flexures[triangle] : Flexure(), patch, triangle, slot, elements);
+    set_lane(model, slot <= last ? materials[patch.fabric] : limp,
+             slot <= last ? flexures[triangle] : Flexure(), triangle, slot, elements);
   }
   return elements;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "physics/shell/cut.hpp"
+#include "model/model.hpp"
 #include "physics/shell/springs.hpp"
 
 namespace muslin {
@@ -12,8 +12,8 @@ struct Elements {
   std::vector<SpringBatch> springs;  ///< By batch, without their friction. None if all is linear.
 };
 
-/// The elements of a fabric that is at rest in the mesh's shape, in the triangles' order. Spare
-/// lanes of the last batch repeat the last triangle, with no stiffness.
-Elements elements_at_rest(const Mesh& mesh, const Cut& cut);
+/// In the triangles' order. Spare lanes of the last batch repeat the last triangle, with no
+/// stiffness.
+Elements elements_at_rest(const Model& model);
 
 }  // namespace muslin

@@ -19,6 +19,10 @@ std::span<double> share(std::vector<double>& values, std::size_t batch, std::siz
   return {&values[first], std::min(lane_count * per_triangle, values.size() - first)};
 }
 
+auto& friction_in(auto& triangle, int spring) {
+  return spring < 3 ? triangle.membrane[spring] : triangle.bending[spring - 3];
+}
+
 /// Adds the product of two Lanes to a third. The compiler vectorises this.
 inline void add_product(Lanes& sum, const Lanes& a, const Lanes& b) {
   Lanes result = sum;
@@ -49,18 +53,7 @@ Strains add_scaled(Strains a, double factor, const Strains& b) {
   return a;
 }
 
-std::array<int, element_size> unknowns_of(const Triangle& triangle) {
-  std::array<int, element_size> unknowns{};
-  for (int i = 0; i < 3; ++i) {
-    for (int k = 0; k < vertex_size; ++k) {
-      unknowns[vertex_size * i + k] = vertex_size * triangle[i] + k;
-    }
-  }
-  return unknowns;
-}
-
-Shell::Shell(const Mesh& mesh, const Cut& cut)
-    : Shell(count(mesh.triangles), elements_at_rest(mesh, cut)) {}
+Shell::Shell(const Model& model) : Shell(count(model.rest), elements_at_rest(model)) {}
 
 Shell::Shell(int triangle_count, Elements elements)
     : triangle_count_(triangle_count),
@@ -78,7 +71,8 @@ void Shell::reconnect(std::span<const Triangle> triangles) {
   }
 }
 
-Shell Shell::for_step(const Pose& pose, std::span<const double> frictions, double step) const {
+Shell Shell::for_step(const Pose& pose, std::span<const YarnFriction> frictions,
+                      double step) const {
   Shell result = *this;
   parallel_for(count(batches_), light_grain, [&](int index) {
     batch_damp(result.batches_[index], pose, step);
@@ -87,7 +81,7 @@ Shell Shell::for_step(const Pose& pose, std::span<const double> frictions, doubl
     const int first = index * lane_count;
     for (int lane = 0; lane < std::min(lane_count, triangle_count_ - first); ++lane) {
       for (int k = 0; k < spring_count; ++k) {
-        forces[k][lane] = frictions[(first + lane) * spring_count + k];
+        forces[k][lane] = friction_in(frictions[first + lane], k);
       }
     }
     batch_remember(batches_[index], &pose, forces, result.springs_[index]);
@@ -95,13 +89,15 @@ Shell Shell::for_step(const Pose& pose, std::span<const double> frictions, doubl
   return result;
 }
 
-std::vector<double> Shell::frictions(const Pose& pose) const {
-  std::vector<double> result(springs_.empty() ? 0 : triangle_count_ * spring_count);
+std::vector<YarnFriction> Shell::frictions(const Pose& pose) const {
+  std::vector<YarnFriction> result(springs_.empty() ? 0 : triangle_count_);
   parallel_for(count(springs_), light_grain, [&](int index) {
     SpringLanes forces;
     batch_frictions(batches_[index], springs_[index], pose, forces);
-    const std::span<double> own = share(result, index, spring_count);
-    for (int i = 0; i < count(own); ++i) own[i] = forces[i % spring_count][i / spring_count];
+    const int first = index * lane_count;
+    for (int lane = 0; lane < std::min(lane_count, triangle_count_ - first); ++lane) {
+      for (int k = 0; k < spring_count; ++k) friction_in(result[first + lane], k) = forces[k][lane];
+    }
   });
   return result;
 }
@@ -122,32 +118,30 @@ Strains Shell::strains(const Pose& pose) const {
 }
 
 void Shell::differentiate(const Pose& pose, const Strains& assumed, double regularisation,
-                          ShellDerivatives& out) const {
+                          Derivatives& sum, Linearisation& linear) const {
   const std::size_t triangles = triangle_count_;
-  out.element_gradients.resize(triangles * element_size);
-  out.hessians.resize(triangles * element_hessian_size);
-  out.strains.resize(batches_.size());
+  linear.gradients.assign(triangles * element_size, 0);
+  linear.strains.resize(batches_.size());
   parallel_for(count(batches_), heavy_grain, [&](int index) {
     batch_derivatives(batches_[index], springs_of(index), pose, assumed[index], regularisation,
-                      {.gradients = share(out.element_gradients, index, element_size),
-                       .hessians = share(out.hessians, index, element_hessian_size),
-                       .strains = out.strains[index]});
+                      {.gradients = share(linear.gradients, index, element_size),
+                       .hessians = share(sum.hessian.triangles, index, element_hessian_size),
+                       .strains = linear.strains[index]});
   });
 
-  out.gradient.assign(vertex_size * pose.positions.size(), 0);
-  auto part = out.element_gradients.begin();
+  auto part = linear.gradients.begin();
   for (int triangle = 0; triangle < triangle_count_; ++triangle) {
     for (const int vertex : batches_[triangle / lane_count].vertices[triangle % lane_count]) {
-      for (int k = 0; k < vertex_size; ++k) out.gradient[vertex_size * vertex + k] += *part++;
+      for (int k = 0; k < vertex_size; ++k) sum.gradient[vertex_size * vertex + k] += *part++;
     }
   }
 }
 
-Strains Shell::predict(const ShellDerivatives& derivatives, std::span<const double> change) const {
+Strains Shell::predict(const Linearisation& linear, std::span<const double> change) const {
   Strains result(batches_.size());
   parallel_for(count(batches_), light_grain, [&](int index) {
-    const LinearStrains& linear = derivatives.strains[index];
-    Lanes3 strains = linear.values;
+    const LinearStrains& own = linear.strains[index];
+    Lanes3 strains = own.values;
     for (int corner = 0; corner < 3; ++corner) {
       for (int axis = 0; axis < 3; ++axis) {
         Lanes shift;
@@ -155,7 +149,7 @@ Strains Shell::predict(const ShellDerivatives& derivatives, std::span<const doub
           shift[lane] = change[vertex_size * batches_[index].vertices[lane][corner] + axis];
         }
         for (int k = 0; k < 3; ++k) {
-          add_product(strains[k], linear.gradients[corner][axis][k], shift);
+          add_product(strains[k], own.gradients[corner][axis][k], shift);
         }
       }
     }
@@ -164,21 +158,19 @@ Strains Shell::predict(const ShellDerivatives& derivatives, std::span<const doub
   return result;
 }
 
-std::vector<double> Shell::forces(const ShellDerivatives& derivatives,
-                                  const Strains& strains) const {
-  std::vector<double> result(derivatives.gradient.size());
+void Shell::add_forces(const Linearisation& linear, const Strains& strains,
+                       std::span<double> forces) const {
   for (int index = 0; index < count(batches_); ++index) {
-    const Lanes3 stresses = stresses_of(derivatives.strains[index], strains[index]);
+    const Lanes3 stresses = stresses_of(linear.strains[index], strains[index]);
     for (int corner = 0; corner < 3; ++corner) {
       for (int axis = 0; axis < 3; ++axis) {
-        const Lanes pull = dot(stresses, derivatives.strains[index].gradients[corner][axis]);
+        const Lanes pull = dot(stresses, linear.strains[index].gradients[corner][axis]);
         for (int lane = 0; lane < lane_count; ++lane) {
-          result[vertex_size * batches_[index].vertices[lane][corner] + axis] -= pull[lane];
+          forces[vertex_size * batches_[index].vertices[lane][corner] + axis] -= pull[lane];
         }
       }
     }
   }
-  return result;
 }
 
 }  // namespace muslin

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
-#include "model/transfer.hpp"
+#include "solvers/accurate/transfer.hpp"
 
 namespace muslin {
 namespace {
@@ -34,7 +34,7 @@ Cascade::Cascade(const std::vector<PinnedMesh>& meshes, const Fabric& fabric)
        ++stage, limit *= limit_growth) {
     const int mesh = std::min(stage, last);
     stages_.push_back(
-        {Model(meshes[mesh].mesh, limited(fabric, limit), meshes[mesh].pinned), mesh});
+        {StaticModel(meshes[mesh].mesh, limited(fabric, limit), meshes[mesh].pinned), mesh});
   }
   parallel_for(count(meshes), 1,
                [&](int mesh) { plans_[mesh] = dissect(pattern_of(stages_[mesh].model)); });

@@ -19,8 +19,8 @@ class Cascade {
   /// The meshes are of one piece, matched by UVs, the coarsest first.
   Cascade(const std::vector<PinnedMesh>& meshes, const Fabric& fabric);
 
-  [[nodiscard]] const Model& coarsest() const { return stages_.front().model; }
-  [[nodiscard]] const Model& finest() const { return stages_.back().model; }
+  [[nodiscard]] const StaticModel& coarsest() const { return stages_.front().model; }
+  [[nodiscard]] const StaticModel& finest() const { return stages_.back().model; }
 
   /// Takes a pose of the coarsest model and leaves one of the finest. Safe from many threads.
   StaticReport settle(Pose& pose) const;
@@ -31,7 +31,7 @@ class Cascade {
 
  private:
   struct Stage {
-    Model model;
+    StaticModel model;
     int mesh = 0;
   };
 

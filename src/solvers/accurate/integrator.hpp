@@ -1,50 +1,48 @@
 #pragma once
 
-#include "model/world.hpp"
-#include "solvers/accurate/newton.hpp"
+#include <span>
+#include <vector>
+
+#include "collision/contact.hpp"
+#include "model/state.hpp"
+#include "physics/implicit_step.hpp"
 
 namespace muslin {
+
+/// The state one step ago, which a formula of second order needs.
+struct StepHistory {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> velocities;
+  double step = 0;  ///< s; 0 before the first.
+};
 
 /// One step of the second-order backward difference formula (BDF2), for steps of any length. It
 /// damps what the step cannot resolve, and hardly anything else. The first step is backward Euler.
 class Integrator {
  public:
-  /// Keeps references.
-  Integrator(const World& world, const State& state, double end_time, double step);
+  /// Keeps a reference to the model.
+  Integrator(const Model& model, const State& start, const StepHistory& history, double step);
 
-  /// Gravity, inertia, air, gas and soft pins, given the colliders' points before and after.
-  [[nodiscard]] Loads loads(const std::vector<Vec3>& colliders_before,
-                            const std::vector<Vec3>& colliders_after) const;
+  [[nodiscard]] const ImplicitStep& formula() const { return formula_; }
 
-  /// The present pose, but with hard pins where they must be at the end. Newton starts there: a
-  /// guess from the speeds would run into things, and costs more steps than it saves.
-  [[nodiscard]] Pose pinned_pose(const std::vector<bool>& held,
-                                 const std::vector<Vec3>& colliders_after) const;
+  /// An estimate of the step's local error, if it ends in that pose: the distance from where steady
+  /// acceleration would lead, as a root mean square by mass.
+  [[nodiscard]] double error(const Pose& end) const;
 
-  /// The state with that pose at the step's end, and no contacts.
-  [[nodiscard]] State finished(Pose pose) const;
-
-  /// How far a pose is from where steady acceleration would lead: the root mean square by mass.
-  [[nodiscard]] double error(const Pose& pose) const;
+  /// Moves the state on to that pose.
+  void finish(Pose end, State& state, StepHistory& history) const;
 
  private:
-  /// A vertex's velocity at the end is (shift - drift) / reach.
-  [[nodiscard]] Vec3 drift(int vertex) const;
-
-  void add_buoyancy(std::vector<Vec3>& forces) const;
-
-  const World& world_;
-  const State& state_;
-  double end_time_;
+  const Model& model_;
   double step_;
-  double growth_;  // This step over the last; 0 for the first.
-  double memory_;  // The weight of the last step's changes.
-  double reach_;   // s
-  std::vector<PressureLaw> gas_;
+  ImplicitStep formula_;
+  std::vector<Vec3> predicted_;
 };
 
-/// Makes impacts on colliders inelastic. The formula alone would bounce, as it remembers the speed.
-void absorb_impacts(const Surfaces& surfaces, std::span<const Vec3> before,
-                    std::span<const Vec3> after, State& state);
+/// Makes impacts on colliders inelastic, after a step from the points `before` to those `after`.
+/// The formula alone would bounce, as it remembers the speed.
+void absorb_impacts(const Surfaces& surfaces, std::span<const Contact> contacts,
+                    std::span<const Vec3> before, std::span<const Vec3> after, State& state,
+                    StepHistory& history);
 
 }  // namespace muslin

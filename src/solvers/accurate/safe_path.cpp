@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "collision/sweep.hpp"
-#include "physics/shell/pose.hpp"
+#include "physics/unknowns.hpp"
 
 namespace muslin {
 namespace {
@@ -36,11 +36,11 @@ void drop_hidden_hits(std::vector<Contact>& contacts, int points) {
 }
 
 /// The loads of colliders on the triangles and edges at one vertex.
-class Pressure {
+class ColliderLoads {
  public:
-  void add(Vec3 load, Vec3 place, const Body& collider) {
-    can_close_ = can_close_ || collider.deforms || (last_ != nullptr && last_ != &collider);
-    last_ = &collider;
+  void add(Vec3 load, Vec3 place, int collider, bool deforms) {
+    can_close_ = can_close_ || deforms || (last_ >= 0 && last_ != collider);
+    last_ = collider;
     net_ += load;
     gross_ += norm(load);
     places_ += norm(load) * place;
@@ -55,7 +55,7 @@ class Pressure {
   }
 
  private:
-  const Body* last_ = nullptr;
+  int last_ = -1;
   bool can_close_ = false;  // One rigid collider cannot.
   Vec3 net_;
   double gross_ = 0;
@@ -137,11 +137,11 @@ void SafePath::give_way() {
   }
 }
 
-std::vector<Contact> SafePath::pinched() const {
+std::vector<Contact> SafePath::pinched(const std::function<bool(int body)>& deforms) const {
   const auto has_collider = [&](const Contact& contact) {
     return !surfaces_.is_cloth(std::ranges::max(contact.pair.points));
   };
-  std::vector<Pressure> pressures(end_.size());
+  std::vector<ColliderLoads> loads(end_.size());
   for (const Contact& contact : true_contacts()) {
     if (!has_collider(contact)) continue;
     const std::array<int, 4>& points = contact.pair.points;
@@ -149,16 +149,16 @@ std::vector<Contact> SafePath::pinched() const {
     for (int i = 0; i < 4; ++i) {
       if (surfaces_.is_cloth(points[i])) place += std::abs(contact.weights[i]) * end_[points[i]];
     }
-    const Body& collider = surfaces_.body_at(std::ranges::max(points));
+    const int collider = surfaces_.body_of[std::ranges::max(points)];
     for (int i = 0; i < 4; ++i) {
       if (contact.weights[i] != 0) {
-        pressures[points[i]].add(contact.weights[i] * load_of(contact) * contact.normal, place,
-                                 collider);
+        loads[points[i]].add(contact.weights[i] * load_of(contact) * contact.normal, place,
+                             collider, deforms(collider));
       }
     }
   }
   const auto is_pinched = [&](int point) {
-    return surfaces_.is_cloth(point) && pressures[point].pinches(surfaces_.materials[point].gap);
+    return surfaces_.is_cloth(point) && loads[point].pinches(surfaces_.materials[point].gap);
   };
   std::vector<Contact> result;
   std::ranges::copy_if(true_contacts(), std::back_inserter(result), [&](const Contact& contact) {

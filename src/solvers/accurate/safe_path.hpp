@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "collision/contact.hpp"
 #include "collision/surfaces.hpp"
+#include "physics/contact_law.hpp"
 
 namespace muslin {
 
@@ -27,8 +28,9 @@ class SafePath {
   /// goes part of the way if `creep` is set. Returns whether it arrived.
   bool head_for(std::span<const Vec3> target, bool creep);
 
-  /// The contacts where colliders press cloth hard from opposite sides.
-  [[nodiscard]] std::vector<Contact> pinched() const;
+  /// The contacts where colliders press cloth hard from opposite sides. A single collider can
+  /// do so only if it deforms.
+  [[nodiscard]] std::vector<Contact> pinched(const std::function<bool(int body)>& deforms) const;
 
   /// Those whose forces have run away: cloth has no room, or the step is too long.
   [[nodiscard]] std::vector<Contact> overloaded() const;

@@ -1,9 +1,22 @@
 #pragma once
 
 #include "collision/surfaces.hpp"
-#include "solvers/accurate/linear_system.hpp"
+#include "physics/shell/shell.hpp"
+#include "solvers/accurate/direct_solver.hpp"
+#include "solvers/accurate/held_unknowns.hpp"
 
 namespace muslin {
+
+/// A model as finite elements, of which some unknowns are held.
+struct StaticModel : Model {
+  StaticModel(const Mesh& own_mesh, const Fabric& fabric, std::span<const int> pinned_vertices)
+      : Model(own_mesh, fabric), shell(*this), held(held_unknowns(mesh, pinned_vertices)) {}
+
+  Shell shell;
+  std::vector<bool> held;  ///< By unknown.
+};
+
+inline Pattern pattern_of(const StaticModel& model) { return pattern_of(model.mesh, model.held); }
 
 struct StaticSettings {
   /// Rest is reached when a Newton step would move no vertex by more than this, as a fraction of
@@ -21,15 +34,15 @@ struct StaticReport {
 
 /// Moves the pose downhill to a stable equilibrium under gravity. The pose stays finite, even if
 /// the report says that none was reached. The plan is the dissection of the model's pattern.
-StaticReport settle(const Model& model, const EliminationTree& plan, Pose& pose,
+StaticReport settle(const StaticModel& model, const EliminationTree& plan, Pose& pose,
                     const StaticSettings& settings = {});
 
 /// The same with another shell in place of the model's, such as that of one step.
-StaticReport settle(const Model& model, const Shell& shell, const EliminationTree& plan, Pose& pose,
-                    const StaticSettings& settings);
+StaticReport settle(const StaticModel& model, const Shell& shell, const EliminationTree& plan,
+                    Pose& pose, const StaticSettings& settings);
 
 /// The same, for cloth that must not pass through itself. The pose must not cross itself.
-StaticReport settle_with_contact(const Model& model, const EliminationTree& plan,
+StaticReport settle_with_contact(const StaticModel& model, const EliminationTree& plan,
                                  const Surfaces& surfaces, Pose& pose,
                                  const StaticSettings& settings = {});
 

@@ -2,20 +2,11 @@
 
 #include <span>
 
-#include "model/air.hpp"
+#include "model/controls.hpp"
 
 namespace muslin {
 
-/// A vertex that is to be at a target when a frame ends.
-struct Hold {
-  [[nodiscard]] bool is_rigid() const { return std::isinf(stiffness); }
-
-  int vertex = 0;
-  Vec3 target;
-  double stiffness = INFINITY;  ///< N/m
-};
-
-/// What acts on the cloth for one frame, of at most a 60th of a second.
+/// What acts on the cloth for a 60th of a second at most, in which colliders go straight.
 struct Drive {
   double time = 0;  ///< At its start, s.
   double duration = 0;
@@ -26,7 +17,7 @@ struct Drive {
   std::span<Vec3> contact_forces;  ///< If it has room for each point, it gets their means, N.
 };
 
-/// A longer frame is taken as this many drives, since colliders go straight in each.
+/// A longer frame is taken as this many drives.
 inline int drives_in(double duration) { return static_cast<int>(std::ceil(duration * 60 - 1e-6)); }
 
 }  // namespace muslin

@@ -101,7 +101,7 @@ std::map<int, Piece> measured_pieces(const Model& model) {
   const std::vector<int> piece_of = pieces_of(mesh);
   std::vector<double> rigidities;
   std::vector<double> stretches;
-  for (const Material& material : materials_of(model.cut)) {
+  for (const Material& material : model.materials) {
     stretches.push_back(std::max(material.stretch.x, material.stretch.y));
     rigidities.push_back(
         std::max(material.rigidity.x * stiffness_bound(material.laws[mode::weft_bending]),

@@ -1,5 +1,6 @@
 #include "solvers/realtime/stepper.hpp"
 
+#include <cassert>
 #include <map>
 #include <stdexcept>
 #include <utility>
@@ -38,30 +39,32 @@ std::vector<int> particle_order(const Mesh& mesh, const std::vector<int>& body_o
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings,
-                 StepPlan plan, std::span<const Hold> holds)
+Stepper::Stepper(const Model& model, const RealtimeSettings& settings, StepPlan plan,
+                 std::span<const Hold> holds)
     : model_(model),
       settings_(settings),
       plan_(plan),
       bounds_matter_(model.cut.can_tear()),
-      origin_(origin_near(std::span(surfaces.mesh.positions).first(surfaces.cloth_points))),
-      vertices_(particle_order(model.mesh, surfaces.body_of)),
+      origin_(
+          origin_near(std::span(model.surfaces.mesh.positions).first(model.surfaces.cloth_points))),
+      vertices_(particle_order(model.mesh, model.surfaces.body_of)),
       particles_of_(inverse_of(vertices_)),
-      particles_(surfaces.cloth_points, count(surfaces.mesh.positions) - surfaces.cloth_points),
+      particles_(model.surfaces.cloth_points,
+                 count(model.surfaces.mesh.positions) - model.surfaces.cloth_points),
       gas_(model, particles_of_),
       last_positions_(vertices_.size()),
       last_velocities_(vertices_.size()),
       published_(vertices_.size()) {
   parallel_invoke([&] { make_hierarchy(holds); },
                   [&] {
-                    if (surfaces.can_touch()) {
-                      contacts_ = std::make_unique<Contacts>(reordered(surfaces));
+                    if (model.surfaces.can_touch()) {
+                      contacts_ = std::make_unique<Contacts>(reordered(model.surfaces));
                     }
                   });
-  const auto colliders = surfaces.mesh.positions.begin() + surfaces.cloth_points;
-  load({.pose = {.positions = {surfaces.mesh.positions.begin(), colliders}},
+  const auto colliders = model.surfaces.mesh.positions.begin() + model.surfaces.cloth_points;
+  load({.pose = {.positions = {model.surfaces.mesh.positions.begin(), colliders}},
         .velocities = std::vector<Vec3>(vertices_.size())},
-       {colliders, surfaces.mesh.positions.end()});
+       {}, {colliders, model.surfaces.mesh.positions.end()});
 }
 
 Stepper::~Stepper() = default;
@@ -81,39 +84,46 @@ Surfaces Stepper::reordered(Surfaces surfaces) const {
   return surfaces;
 }
 
-void Stepper::load(const State& state, std::span<const Vec3> colliders) {
-  last_step_ = state.last_step;
+void Stepper::load(const State& state, const RealtimeMemory& memory,
+                   std::span<const Vec3> colliders) {
+  assert(state.pose.positions.size() == vertices_.size());
+  const bool remembers = memory.last_positions.size() == vertices_.size() &&
+                         memory.last_velocities.size() == vertices_.size();
+  last_step_ = remembers ? memory.last_step : 0;
   if (!state.gas.empty()) gas_.states = state.gas;
   for (int i = 0; i < particles_.cloth; ++i) {
     particles_.positions[i] = narrowed(state.pose.positions[vertices_[i]] - origin_);
     particles_.velocities[i] = narrowed(state.velocities[vertices_[i]]);
     const bool has_past = last_step_ > 0;
-    last_positions_[i] = has_past ? narrowed(state.earlier_positions[vertices_[i]] - origin_)
+    last_positions_[i] = has_past ? narrowed(memory.last_positions[vertices_[i]] - origin_)
                                   : particles_.positions[i];
-    last_velocities_[i] = has_past ? narrowed(state.earlier_velocities[vertices_[i]]) : Float3{};
+    last_velocities_[i] = has_past ? narrowed(memory.last_velocities[vertices_[i]]) : Float3{};
   }
   colliders_to_.clear();
   for (const Vec3 point : colliders) colliders_to_.push_back(point - origin_);
   colliders_from_ = colliders_to_;
   prime_dampers();
-  hierarchy_->set_frictions(state.frictions);
+  hierarchy_->set_slips(memory.slips);
   finish();
 }
 
-void Stepper::save(State& state) const {
-  state.last_step = last_step_;
+void Stepper::update(State& state) const {
   state.gas = gas_.states;
-  state.frictions = hierarchy_->frictions();
-  for (auto* field : {&state.pose.positions, &state.velocities, &state.earlier_positions,
-                      &state.earlier_velocities}) {
-    field->resize(vertices_.size());
-  }
+  state.pose.positions.resize(vertices_.size());
+  state.velocities.resize(vertices_.size());
   for (int i = 0; i < particles_.cloth; ++i) {
     state.pose.positions[vertices_[i]] = origin_ + widened(particles_.positions[i]);
     state.velocities[vertices_[i]] = widened(particles_.velocities[i]);
-    state.earlier_positions[vertices_[i]] = origin_ + widened(last_positions_[i]);
-    state.earlier_velocities[vertices_[i]] = widened(last_velocities_[i]);
   }
+}
+
+RealtimeMemory Stepper::memory() const {
+  RealtimeMemory memory{.last_step = last_step_, .slips = hierarchy_->slips()};
+  for (const int particle : particles_of_) {
+    memory.last_positions.push_back(origin_ + widened(last_positions_[particle]));
+    memory.last_velocities.push_back(widened(last_velocities_[particle]));
+  }
+  return memory;
 }
 
 void Stepper::prepare(std::span<const Hold> holds) {

@@ -5,11 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "model/world.hpp"
+#include "model/state.hpp"
 #include "muslin/solver.hpp"
+#include "solvers/interface/frame_report.hpp"
 #include "solvers/realtime/drive.hpp"
 #include "solvers/realtime/gas_pressure.hpp"
 #include "solvers/realtime/hierarchy/hierarchy.hpp"
+#include "solvers/realtime/memory.hpp"
 
 namespace muslin {
 
@@ -20,15 +22,18 @@ class Stepper {
  public:
   /// The cloth starts still, where the surfaces have it. Keeps a reference to the model. The plan
   /// stands in for the settings' step, and the holds are the likely ones.
-  Stepper(const Model& model, const Surfaces& surfaces, const RealtimeSettings& settings,
-          StepPlan plan, std::span<const Hold> holds);
+  Stepper(const Model& model, const RealtimeSettings& settings, StepPlan plan,
+          std::span<const Hold> holds);
   ~Stepper();
 
-  /// Takes the cloth's motion from a state, and the colliders' points at its time.
-  void load(const State& state, std::span<const Vec3> colliders);
+  /// Takes the cloth's motion from a state and its own memory, and the colliders' points at that
+  /// time.
+  void load(const State& state, const RealtimeMemory& memory, std::span<const Vec3> colliders);
 
-  /// Sets the positions, velocities, frictions, gas and last step.
-  void save(State& state) const;
+  /// Sets the positions, the velocities and the gas.
+  void update(State& state) const;
+
+  [[nodiscard]] RealtimeMemory memory() const;
 
   /// Makes the hierarchy now, rather than in the first frame with these holds.
   void prepare(std::span<const Hold> holds);

@@ -8,7 +8,7 @@
 #include "base/statistics.hpp"
 #include "fabric/fabric.hpp"
 #include "lab/instruments/specimen.hpp"
-#include "model/transfer.hpp"
+#include "solvers/accurate/transfer.hpp"
 #include "support/helpers.hpp"
 
 namespace muslin {
@@ -80,7 +80,7 @@ TEST(Statics, AHangingStripStretchesUnderItsOwnWeight) {
   Fabric fabric = test_fabric(0.02);
   fabric.stretch.weft = 2;
   const PinnedMesh strip = strip_specimen(strip_length, Direction::weft, 0.005);
-  Model model(strip.mesh, fabric, strip.pinned);
+  StaticModel model(strip.mesh, fabric, strip.pinned);
   model.gravity = {standard_gravity, 0, 0};
   Pose pose = pose_of(strip.mesh);
   ASSERT_TRUE(settle(model, dissect(pattern_of(model)), pose).converged);
@@ -91,7 +91,7 @@ TEST(Statics, AHangingStripStretchesUnderItsOwnWeight) {
 
 TEST(Statics, SaysSoWhenItRunsOutOfSteps) {
   const PinnedMesh strip = strip_specimen(strip_length, Direction::weft, 0.005);
-  const Model model(strip.mesh, test_fabric(0.01), strip.pinned);
+  const StaticModel model(strip.mesh, test_fabric(0.01), strip.pinned);
   Pose pose = pose_of(strip.mesh);
   const StaticReport report =
       settle(model, dissect(pattern_of(model)), pose, {.max_factorisations = 2});
@@ -105,10 +105,10 @@ TEST(Transfer, FollowsTheCurveAndNotTheChords) {
   const auto on_cylinder = [](double x, double z) {
     return Vec3{radius * std::sin(x / radius), radius * std::cos(x / radius), z};
   };
-  const Model coarse(strip_specimen(strip_length, Direction::weft, 0.0125).mesh, test_fabric(0.02),
-                     {});
-  const Model fine(strip_specimen(strip_length, Direction::weft, 0.002).mesh, test_fabric(0.02),
-                   {});
+  const StaticModel coarse(strip_specimen(strip_length, Direction::weft, 0.0125).mesh,
+                           test_fabric(0.02), {});
+  const StaticModel fine(strip_specimen(strip_length, Direction::weft, 0.002).mesh,
+                         test_fabric(0.02), {});
   Pose pose;
   for (const Vec3 flat : coarse.mesh.positions) {
     pose.positions.push_back(on_cylinder(flat.x, flat.z));

@@ -59,14 +59,15 @@ std::array<double, 2> slopes_of(const Model& model, double step, const auto& sha
   for (int i = 0; i < count(forces); ++i) {
     work -= dot(forces[i], after.positions[i] - before.positions[i]);
   }
-  return {model.shell.energy(pose_of(after)) - model.shell.energy(pose_of(before)), work};
+  const Shell shell(model);
+  return {shell.energy(pose_of(after)) - shell.energy(pose_of(before)), work};
 }
 
 TEST(Hierarchy, IsAsStiffAsTheFabricInTensionAtAnyStep) {
   Fabric fabric = test_fabric(0.02);
   fabric.stretch = {.warp = 900, .weft = 300, .shear = 30};
   for (const bool irregular : {false, true}) {
-    const Model model(sheet_of(irregular), fabric, {});
+    const Model model(sheet_of(irregular), fabric);
     for (const double step : {1e-5, 1e-4, 2e-4}) {
       const auto [exact, own] = slopes_of(model, step, [](Vec3 at, double amount) {
         return Vec3{at.x * (1 + 0.02 * amount), 0, at.z * (1 + 0.01 * amount)};
@@ -77,7 +78,7 @@ TEST(Hierarchy, IsAsStiffAsTheFabricInTensionAtAnyStep) {
 }
 
 TEST(Hierarchy, ShearsAsTheShellDoes) {
-  const Model model(sheet_of(true), test_fabric(0.02), {});
+  const Model model(sheet_of(true), test_fabric(0.02));
   const auto [exact, own] = slopes_of(model, 1e-5, [](Vec3 at, double amount) {
     return Vec3{at.x + at.z * std::sin(0.3 * amount), 0, at.z * std::cos(0.3 * amount)};
   });
@@ -87,7 +88,7 @@ TEST(Hierarchy, ShearsAsTheShellDoes) {
 TEST(Hierarchy, BendsAsTheFabricDoesInEveryDirectionOnAnyMesh) {
   const Fabric fabric = test_fabric(0.02, 3);
   for (const bool irregular : {false, true}) {
-    const Level level = level_of(Model(sheet_of(irregular), fabric, {}));
+    const Level level = level_of(Model(sheet_of(irregular), fabric));
     const std::vector<Bend> bends = fit_bends(level);
     for (const auto& [angle, rigidity] : {std::pair{0.0, fabric.bending.weft},
                                           {pi / 4, bias_rigidity(fabric.bending)},
@@ -108,7 +109,7 @@ TEST(Hierarchy, BendsAsTheFabricDoesInEveryDirectionOnAnyMesh) {
 }
 
 TEST(Hierarchy, CoarseLevelsHardlyResistAFold) {
-  const Model model(sheet_of(false), test_fabric(0.005), {});
+  const Model model(sheet_of(false), test_fabric(0.005));
   std::vector<Vec3> folded = model.mesh.positions;
   for (Vec3& at : folded) at = {std::min(at.x, 0.0), std::max(at.x, 0.0), at.z};
   const auto largest = [&](double step) {
@@ -121,7 +122,7 @@ TEST(Hierarchy, CoarseLevelsHardlyResistAFold) {
 }
 
 TEST(Hierarchy, ItsForcesSumToNothing) {
-  const Model model(sheet_of(true), test_fabric(0.03), {});
+  const Model model(sheet_of(true), test_fabric(0.03));
   std::vector<Vec3> positions = model.mesh.positions;
   for (Vec3& at : positions) at = {1.02 * at.x, 0.01 * std::sin(30 * at.x + 20 * at.z), at.z};
   Vec3 sum;

@@ -61,7 +61,7 @@ std::optional<Carrier> carrier_for(const Model& model, const std::vector<bool>& 
   const std::vector<double> radii = radii_for(model.mesh);
   if (std::ranges::max(radii) == 0) return std::nullopt;
   Simplified simple = simplify(model.mesh, radii, pinned);
-  Model coarse(simple.mesh, cut_for(model, simple), {});
+  Model coarse(simple.mesh, cut_for(model, simple));
   coarse.gravity = model.gravity;
   return Carrier{std::move(coarse), std::move(simple.sources), std::move(simple.ties)};
 }

@@ -6,7 +6,7 @@
 #include "base/team.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/triangle.hpp"
-#include "physics/shell/pose.hpp"
+#include "model/pose.hpp"
 
 namespace muslin {
 namespace {

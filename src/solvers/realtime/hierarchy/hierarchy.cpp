@@ -62,7 +62,7 @@ bool wants_bending(const Level& level) {
 
 void for_each_block(std::vector<Block>& blocks, const auto& serve) {
   share_out(
-      count(blocks), [&](int index) { serve(blocks[index]); }, Split::evenly);
+      count(blocks), [&](int index) { serve(blocks[index]); }, Schedule::evenly);
 }
 
 void for_each_slid(auto& layers, const auto& use) {
@@ -163,13 +163,13 @@ StrainTrust Hierarchy::strain_trust() const {
   return {concentration * (bounds_.longest - 1 - allowed_strain), strain_shares_};
 }
 
-std::vector<double> Hierarchy::frictions() const {
+std::vector<double> Hierarchy::slips() const {
   std::vector<double> values;
   for_each_slid(layers_, [&](float slid) { values.push_back(slid); });
   return values;
 }
 
-void Hierarchy::set_frictions(std::span<const double> values) {
+void Hierarchy::set_slips(std::span<const double> values) {
   std::size_t index = 0;
   for_each_slid(layers_, [&](float& slid) { slid = index < values.size() ? values[index++] : 0; });
 }
@@ -184,7 +184,7 @@ void Hierarchy::average_level(int level, const ForcePoints& finer) {
   share_out_runs(
       count(layer.places), Block::usual_size / 8,
       [&](int first, int end) { average(first, end, layer.restriction, finer, layer.places); },
-      Split::evenly);
+      Schedule::evenly);
 }
 
 /// Of that level and all coarser ones, from the places of the level before.

@@ -43,8 +43,8 @@ class Hierarchy {
   [[nodiscard]] StrainTrust strain_trust() const;
 
   /// How far the friction in each spring has slid. They suit only the same hierarchy.
-  [[nodiscard]] std::vector<double> frictions() const;
-  void set_frictions(std::span<const double> values);
+  [[nodiscard]] std::vector<double> slips() const;
+  void set_slips(std::span<const double> values);
 
   void set_wind(const Air& air, double time, std::span<const Float3> positions);
 

@@ -174,7 +174,7 @@ double averaging_weight(const Level& fine, const Level& coarse, int particle, in
 Level finest_level(const Model& model, std::span<const int> vertices,
                    const std::vector<bool>& pinned) {
   const Cut& cut = model.cut;
-  Level level{.materials = materials_of(cut), .radii = std::vector<double>(pinned.size())};
+  Level level{.materials = model.materials, .radii = std::vector<double>(pinned.size())};
   for (const int vertex : vertices) level.rest.push_back(model.mesh.positions[vertex]);
   level.mesh.positions = level.rest;
   const std::vector<int> particles = inverse_of(vertices);
@@ -200,7 +200,7 @@ Level finest_level(const Model& model, std::span<const int> vertices,
                                .damping = patch.damping,
                                .inflation = 1.0 * std::abs(patch.outward),
                                .outward = patch.outward * normal,
-                               .flatness = patch.flat ? 1.0 : 0.0,
+                               .flatness = patch.rest == Cut::Rest::mesh ? 0.0 : 1.0,
                                .normals = outer(normal, normal)};
     const bool clamped = is_clamped(level, triangle);
     const std::array<double, 3> areas = corner_areas(corners);

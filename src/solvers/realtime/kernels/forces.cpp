@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "model/air.hpp"
+#include "physics/drag_law.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solvers/realtime/kernels/forces.cpp"
@@ -38,19 +38,19 @@ HWY_INLINE void copy_in(const Block& block, const auto& place_of, const Float3* 
   }
 }
 
-/// As air_resistance(), but implicit, so that the cloth never overtakes the wind.
+/// The drag is implicit, so that the cloth never overtakes the wind.
 HWY_INLINE void add_drag(const Block& block, std::span<const Float3> velocities,
                          const SlowForces& slow, const Loading& loading, Workspace& work) {
+  const DragLaw law(slow.air_density);
   for (int i = 0; i < block.size; i += width) {
     const int first = block.first + i;
     const Vectors flow = load_run(&slow.winds[first]) - load_run(&velocities[first]);
     const Vectors normal = load_run(&work.normals[i]);
-    const Floats resistance = all(slow.air_density / 2) * hn::LoadU(Tag(), &slow.areas[first]) *
-                              hn::Sqrt(dot(flow, flow));
-    const Floats yield = all((plate_drag + skin_friction) * slow.interval) * resistance *
+    const Floats exposure = hn::LoadU(Tag(), &slow.areas[first]) * hn::Sqrt(dot(flow, flow));
+    const Floats yield = all((law.normal + law.skin) * slow.interval) * exposure *
                          hn::LoadU(Tag(), &loading.inverse_masses[first]);
-    const Vectors push = all(plate_drag) * dot(flow, normal) * normal + all(skin_friction) * flow;
-    add_rows<1>(by_row(resistance / (all(1) + yield) * push),
+    const Vectors push = all(law.normal) * dot(flow, normal) * normal + all(law.skin) * flow;
+    add_rows<1>(by_row(exposure / (all(1) + yield) * push),
                 [&](int lane) -> Float3& { return work.particles[i + lane].force; });
   }
 }

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "simulation/simulator.hpp"
+
+namespace muslin {
+
+/// A run as it is stored: beside the frames of simulate(), or by a program.
+struct Checkpoint {
+  std::uint64_t inputs = 0;  ///< A fingerprint of all that the run depends on.
+  SimulatorSnapshot snapshot;
+  Controls controls;  ///< Of the next frame. Only their pins and colliders are stored.
+  std::vector<std::vector<GasState>> gas;  ///< By frame and chamber.
+  bool welds_layers = false;               ///< As every run of format 1 did: see Welding::all.
+  std::int32_t format = 0;                 ///< That it was read from.
+};
+
+std::string checkpoint_bytes(const Checkpoint& checkpoint);
+
+/// Of any format so far. Throws Error if the bytes are damaged.
+Checkpoint parse_checkpoint(std::string_view bytes);
+
+Checkpoint read_checkpoint(const std::filesystem::path& path);
+
+}  // namespace muslin

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <tuple>
+
+#include "base/serialise.hpp"
+#include "formats/checkpoint/checkpoint.hpp"
+
+namespace muslin {
+
+// The stored order of the fields. A change here, or in what a solver's memory() holds, needs a new
+// format and a migration from the last one.
+
+auto fields_of(Is<Pose> auto& a) { return std::tie(a.positions, a.directors); }
+auto fields_of(Is<YarnFriction> auto& a) { return std::tie(a.membrane, a.bending); }
+auto fields_of(Is<GasState> auto& a) { return std::tie(a.pressure, a.volume); }
+auto fields_of(Is<Rips::Copy> auto& a) { return std::tie(a.parent, a.frame); }
+auto fields_of(Is<Rips> auto& a) { return std::tie(a.copies, a.triangles); }
+auto fields_of(Is<Controls::Collider> auto& a) { return std::tie(a.points, a.deforms); }
+auto fields_of(Is<Controls> auto& a) { return std::tie(a.pins, a.colliders); }
+auto fields_of(Is<ContactForces> auto& a) { return std::tie(a.by_vertex, a.by_body); }
+
+auto fields_of(Is<State> auto& a) {
+  return std::tie(a.frame, a.time, a.pose, a.velocities, a.frictions, a.gas, a.rips, a.tears);
+}
+
+auto fields_of(Is<Diagnostics> auto& a) {
+  return std::tie(a.rough_steps, a.tangled_frames, a.first_tangled_frame, a.last_tangled_frame,
+                  a.first_tangle);
+}
+
+auto fields_of(Is<SimulatorSnapshot> auto& a) {
+  return std::tie(a.state, a.solver_memory, a.controls, a.forces, a.diagnostics);
+}
+
+auto fields_of(Is<Checkpoint> auto& a) {
+  return std::tie(a.inputs, a.snapshot, a.controls, a.gas, a.welds_layers);
+}
+
+}  // namespace muslin

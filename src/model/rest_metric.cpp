@@ -1,0 +1,66 @@
+#include "model/rest_metric.hpp"
+
+#include <fmt/core.h>
+
+#include <cassert>
+#include <cmath>
+
+#include "geometry/triangle.hpp"
+#include "muslin/error.hpp"
+
+namespace muslin {
+namespace {
+
+std::array<Vec2, 3> laid_flat(const std::array<Vec3, 3>& corners, const Cut::Patch& patch) {
+  const Vec3 normal = normalized(area_vector(corners));
+  const Vec3 warp = warp_direction(corners, patch, normal);
+  const Vec3 weft = cross(warp, normal);
+  const auto flatten = [&](Vec3 edge) { return Vec2{dot(edge, weft), dot(edge, warp)}; };
+  return {Vec2{}, flatten(corners[1] - corners[0]), flatten(corners[2] - corners[0])};
+}
+
+/// A panel that is mirrored in UV space is the same piece of cloth, turned over.
+std::array<Vec2, 3> from_pattern(const std::array<Vec2, 3>& uvs) {
+  std::array corners{Vec2{}, uvs[1] - uvs[0], uvs[2] - uvs[0]};
+  const double side = std::copysign(1.0, cross(corners[1], corners[2]));
+  for (Vec2& corner : corners) corner.x *= side;
+  return corners;
+}
+
+}  // namespace
+
+std::vector<RestTriangle> rest_metric(const Mesh& mesh, const Cut& cut) {
+  assert(cut.patches.size() == mesh.triangles.size());
+  std::vector<RestTriangle> metric(mesh.triangles.size());
+  for (int index = 0; index < count(metric); ++index) {
+    const Cut::Patch& patch = cut.patches[index];
+    auto& [corners, slopes, area] = metric[index];
+    corners = patch.rest == Cut::Rest::uv
+                  ? from_pattern(patch.uvs.value())
+                  : laid_flat(gather(mesh.positions, mesh.triangles[index]), patch);
+    for (Vec2& corner : corners) {
+      corner = {(1 - patch.shrink.x) * corner.x, (1 - patch.shrink.y) * corner.y};
+    }
+    area = cross(corners[1], corners[2]) / 2;
+    if (!std::isnormal(area)) throw Error(fmt::format("triangle {} has no area", index));
+    for (int i = 0; i < 3; ++i) {
+      const Vec2 edge = corners[previous(i)] - corners[next(i)];
+      slopes[i] = Vec2{-edge.y, edge.x} / (2 * area);
+    }
+  }
+  return metric;
+}
+
+std::array<Vec3, 2> thread_tangents(const RestTriangle& rest, const std::array<Vec3, 3>& corners) {
+  const Vec3 first = corners[1] - corners[0];
+  const Vec3 second = corners[2] - corners[0];
+  return {rest.slopes[1].x * first + rest.slopes[2].x * second,
+          rest.slopes[1].y * first + rest.slopes[2].y * second};
+}
+
+Vec3 thread_strains(const RestTriangle& rest, const std::array<Vec3, 3>& corners) {
+  const auto [weft, warp] = thread_tangents(rest, corners);
+  return {norm(weft) - 1, norm(warp) - 1, std::atan(dot(weft, warp) / norm(cross(weft, warp)))};
+}
+
+}  // namespace muslin

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "geometry/rips.hpp"
+#include "model/model.hpp"
+#include "model/pose.hpp"
+
+namespace muslin {
+
+/// What one triangle remembers of its past: the force of friction between its yarns, over the
+/// fabric's stiffness at rest. It makes the hysteresis that a KES measures.
+struct YarnFriction {
+  std::array<double, 3> membrane{};  ///< Along the weft, along the warp, and in shear.
+  std::array<double, 6> bending{};   ///< Of weft and warp at the middle of each edge, 1/m.
+};
+
+/// The physical values that change. Any solver can go on from them.
+struct State {
+  int frame = 0;
+  double time = 0;  ///< s
+  Pose pose;
+  std::vector<Vec3> velocities;         ///< m/s
+  std::vector<YarnFriction> frictions;  ///< By triangle; none where nothing is remembered.
+  std::vector<GasState> gas;            ///< By chamber.
+  Rips rips;
+  int tears = 0;  ///< That have started.
+};
+
+/// Still, where the model's surfaces have the cloth.
+State initial_state(const Model& model);
+
+/// Whether a state from outside, such as a file, has the sizes and the indices of one of this
+/// model, which is whole.
+bool fits(const State& state, const Model& model);
+
+}  // namespace muslin

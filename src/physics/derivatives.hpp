@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "collision/contact.hpp"
+#include "physics/unknowns.hpp"
+
+namespace muslin {
+
+/// The unknowns of a triangle's three vertices, and the entries of their Hessian's lower triangle.
+inline constexpr int element_size = 3 * vertex_size;
+inline constexpr int element_hessian_size = element_size * (element_size + 1) / 2;
+
+/// Where a triangle's unknowns lie in a change of pose.
+std::array<int, element_size> unknowns_of(const Triangle& triangle);
+
+/// A symmetric matrix over a change of pose, as a sum of parts of five shapes.
+struct Hessian {
+  /// A stiffness between two points, each of which is a weighted sum of corners.
+  struct Coupling {
+    Pair pair;
+    std::array<int, 2> triangles{};  ///< One that holds each side.
+    std::array<double, 4> weights{};
+    Mat3 stiffness{};  ///< N/m
+  };
+  /// stiffness * direction * direction^T, which may join every vertex to every other.
+  struct RankOne {
+    std::span<const double> direction;
+    double stiffness = 0;
+  };
+
+  std::vector<double> triangles;  ///< Each one's lower triangle, in the order of unknowns_of().
+  std::vector<Mat3> vertices;     ///< Over each one's position.
+  std::vector<double> diagonal;
+  std::vector<Coupling> couplings;  ///< Those of pairs that touch are in order of their pairs.
+  std::vector<RankOne> rank_ones;
+};
+
+/// Of an energy, by a change of pose.
+struct Derivatives {
+  /// Makes them zero for that mesh, and keeps their memory.
+  void reset(const Mesh& mesh);
+
+  std::vector<double> gradient;
+  Hessian hessian;
+};
+
+/// The share that a Hessian keeps of its indefinite parts other than compression. It falls late as
+/// the regularisation rises to 1, since compression is the usual cause of trouble.
+constexpr double indefinite_share(double regularisation) {
+  return regularisation < 1 ? 1 - square(regularisation) : 0;
+}
+
+/// Adds to a packed lower triangle the part of a block that lies in it. The block's first entry is
+/// at that row and column.
+void add_block(const Mat3& block, int row, int column, std::span<double> values);
+
+}  // namespace muslin

@@ -1,0 +1,228 @@
+#include <fmt/core.h>
+
+#include "base/describe.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "collision/proximity.hpp"
+#include "collision/untangle.hpp"
+#include "geometry/triangle.hpp"
+#include "geometry/twins.hpp"
+#include "model/tearing/torn_model.hpp"
+#include "muslin/error.hpp"
+#include "scene/contact_materials.hpp"
+#include "scene/scene.hpp"
+
+namespace muslin {
+namespace {
+
+Model joined_model(const Scene& scene) {
+  Mesh mesh;
+  Cut cut;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    const int first = count(mesh.positions);
+    std::ranges::copy(cloth.welded.mesh.positions, std::back_inserter(mesh.positions));
+    for (const auto [a, b, c] : cloth.welded.mesh.triangles) {
+      mesh.triangles.push_back({first + a, first + b, first + c});
+    }
+    for (Cut::Patch patch : cloth.cut.patches) {
+      patch.fabric += count(cut.fabrics);
+      cut.patches.push_back(patch);
+    }
+    std::ranges::copy(cloth.cut.fabrics, std::back_inserter(cut.fabrics));
+  }
+  Model model(std::move(mesh), std::move(cut));
+  model.gravity = scene.gravity;
+  return model;
+}
+
+void add_surfaces(const Scene& scene, Model& model) {
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    const Mesh& mesh = cloth.welded.mesh;
+    const int first = count(model.surfaces.mesh.positions);
+    for (const auto& [pin, collider] : cloth.pins) {
+      Pin& added = model.pins.emplace_back(pin);
+      for (int& vertex : added.vertices) vertex += first;
+    }
+    model.surfaces.add(mesh, contact_materials(cloth, model, first),
+                       {.self_contact = cloth.self_contact});
+  }
+  for (const Scene::Collider& collider : scene.colliders) {
+    Mesh mesh = collider.welded.mesh;
+    orient_outward(mesh);
+    model.surfaces.add(
+        mesh, {.friction = collider.friction},
+        {.shape = collider.deforms ? Shape::mesh : collider.shape, .deforms = collider.deforms});
+  }
+}
+
+void add_trajectories(const Scene& scene, Model& model) {
+  for (int i = 0; i < count(scene.colliders); ++i) {
+    const Scene::Collider& collider = scene.colliders[i];
+    if (!collider.moves) continue;
+    model.trajectories[i] = [positions_at = collider.positions_at,
+                             vertices = collider.welded.source_vertices](double time) {
+      return picked(positions_at(time), vertices);
+    };
+  }
+}
+
+void untangle_start(Scene& scene, Surfaces& surfaces) {
+  std::vector<Vec3> points = surfaces.mesh.positions;
+  int first = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    for (const Vec3 shift : layer_shifts(cloth.welded.mesh)) {
+      points[first] += surfaces.materials[first].gap * shift;
+      ++first;
+    }
+  }
+  const std::vector<Crossing> left = untangle(surfaces, points);
+  for (int body = 0; body < count(scene.cloths); ++body) {
+    std::vector<int> moved;
+    for (int point = 0; point < surfaces.cloth_points; ++point) {
+      if (surfaces.body_of[point] == body && points[point] != surfaces.mesh.positions[point]) {
+        moved.push_back(point);
+      }
+    }
+    if (moved.empty()) continue;
+    const auto shift = [&](int point) {
+      return norm(points[point] - surfaces.mesh.positions[point]);
+    };
+    const int farthest = std::ranges::max(moved, {}, shift);
+    scene.warnings.push_back(
+        fmt::format("'{}' touched or crossed something at the start; {} of its vertices moved, by "
+                    "up to {} near {}",
+                    scene.cloths[body].source.name, moved.size(),
+                    format_quantity(shift(farthest), "mm", 2), describe(points[farthest])));
+  }
+  if (!left.empty()) {
+    scene.warnings.push_back(
+        fmt::format("{} at the start could not be undone; one is in '{}' near {}",
+                    counted(count(left), "crossing"),
+                    scene
+                        .cloths[surfaces.body_of[std::min(
+                            left[0].ends[0], surfaces.mesh.triangles[left[0].triangle][0])]]
+                        .source.name,
+                    describe(left[0].place)));
+  }
+  surfaces.mesh.positions = std::move(points);
+}
+
+void add_chambers(const Scene& scene, Model& model) {
+  int first = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    for (Chamber chamber : cloth.chambers) {
+      for (int& triangle : chamber.triangles) triangle += first;
+      chamber.enclose(model.mesh.triangles);
+      chamber.start_volume = chamber.enclosure.volume(model.surfaces.mesh.positions);
+      for (const int vertex : chamber.enclosure.vertices) chamber.mass += model.masses[vertex];
+      model.chambers.push_back(std::move(chamber));
+    }
+    first += count(cloth.welded.mesh.triangles);
+  }
+}
+
+Pin::Attachment attachment_to(const Surfaces& surfaces, int body, Vec3 point) {
+  Pin::Attachment best;
+  double least = INFINITY;
+  for (int triangle = surfaces.cloth_triangles; triangle < count(surfaces.mesh.triangles);
+       ++triangle) {
+    if (surfaces.body_of[surfaces.mesh.triangles[triangle][0]] != body) continue;
+    const auto corners = gather(surfaces.mesh.positions, surfaces.mesh.triangles[triangle]);
+    const auto [weights, normal, distance] =
+        proximity({point, corners[0], corners[1], corners[2]}, 1);
+    if (distance >= least) continue;
+    least = distance;
+    best = {
+        triangle, {-weights[1], -weights[2], -weights[3]}, frame_of(corners) * (distance * normal)};
+  }
+  return best;
+}
+
+void attach_pins(const Scene& scene, Model& model) {
+  auto pin = model.pins.begin();
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    for (const Scene::ClothPin& source : cloth.pins) {
+      for (int i = 0; source.collider && i < count(pin->vertices); ++i) {
+        pin->attachments.push_back(attachment_to(model.surfaces,
+                                                 count(scene.cloths) + *source.collider,
+                                                 model.surfaces.mesh.positions[pin->vertices[i]]));
+      }
+      ++pin;
+    }
+  }
+}
+
+/// Warns of cloth that starts far from every collider but the planes, or under a plane.
+void check_placement(Scene& scene) {
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    const Box3 own = bounds(cloth.welded.mesh.positions);
+    double nearest = INFINITY;
+    for (const Scene::Collider& collider : scene.colliders) {
+      const Mesh& mesh = collider.welded.mesh;
+      if (collider.shape != Shape::plane) {
+        for (const double time :
+             {0.0, scene.last_frame / scene.fps / 2, scene.last_frame / scene.fps}) {
+          nearest = std::min(nearest, distance(bounds(collider.positions_at(time)), centre(own)));
+        }
+      } else if (dot(area_vector(gather(mesh.positions, mesh.triangles[0])),
+                     centre(own) - mesh.positions[0]) < -1e3) {
+        scene.warnings.push_back(fmt::format("'{}' starts behind the plane '{}'", cloth.source.name,
+                                             collider.source.name));
+      }
+    }
+    if (std::isfinite(nearest) && nearest > diagonal(own)) {
+      scene.warnings.push_back(
+          fmt::format("'{}' starts {} from the nearest body and may miss it; check the units and "
+                      "places of both",
+                      cloth.source.name, format_quantity(nearest, "m", 2)));
+    }
+  }
+}
+
+void check_memory(const Scene& scene, Solver solver) {
+  double vertices = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) vertices += count(cloth.welded.mesh.positions);
+  const double bytes =
+      vertices * (solver == Solver::accurate ? 12e3 : 2e3);  // Less than was ever measured.
+  if (bytes <= available_memory()) return;
+  throw Error(
+      fmt::format("{}: {:.0f} vertices of cloth need {:.1f} GB or more, but there are {:.1f}; use "
+                  "a coarser mesh",
+                  scene.files[0].string(), vertices, bytes / 1e9, available_memory() / 1e9));
+}
+
+}  // namespace
+
+Model build_model(Scene& scene, Solver solver) {
+  check_memory(scene, solver);
+  Model model = joined_model(scene);
+  add_trajectories(scene, model);
+  add_surfaces(scene, model);
+  check_placement(scene);
+  untangle_start(scene, model.surfaces);
+  attach_pins(scene, model);
+  add_chambers(scene, model);
+  return model;
+}
+
+State first_state(const Scene& scene, const Model& model) {
+  std::vector<Vec3> velocities;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
+  }
+  State state = initial_state(model);
+  state.velocities = std::move(velocities);
+  TornModel torn(model, state.rips);
+  int first = 0;
+  for (const Scene::Cloth& cloth : scene.cloths) {
+    for (std::vector<int> vertices : cloth.cuts) {
+      for (int& vertex : vertices) vertex += first;
+      torn.cut(vertices, state);
+    }
+    first += count(cloth.welded.mesh.positions);
+  }
+  return state;
+}
+
+}  // namespace muslin

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace muslin {
+
+/// The meshes of a scene's files, as they follow a state.
+class OutputMeshes {
+ public:
+  /// Keeps a reference to the scene.
+  OutputMeshes(const Scene& scene, bool with_colliders)
+      : scene_(scene), with_colliders_(with_colliders) {}
+
+  [[nodiscard]] std::vector<AnimatedMesh> meshes() const;
+
+  /// It must come before positions(), and again after each rip. Returns whether anything changed.
+  bool follow(const Rips& rips);
+
+  /// Before following a state that does not come after the last.
+  void forget_rips() { copies_ = -1; }
+
+  [[nodiscard]] const Rips& rips_of(int cloth) const { return rips_[cloth]; }
+
+  /// The simulated vertex that one of a cloth's own follows; -1 for none.
+  [[nodiscard]] int leader_of(int cloth, int vertex) const {
+    return followers_[cloth][vertex].leader;
+  }
+
+  /// Of each mesh's own vertices.
+  [[nodiscard]] std::vector<std::vector<Vec3>> positions(const State& state) const;
+
+ private:
+  struct Follower {
+    int leader = -1;
+    Vec3 offset;
+  };
+
+  const Scene& scene_;
+  bool with_colliders_;
+  int copies_ = -1;
+  std::vector<Rips> rips_;
+  std::vector<std::vector<Follower>> followers_;  // By cloth and vertex.
+};
+
+}  // namespace muslin

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "solvers/accurate/direct_solver.hpp"
+#include "solvers/accurate/memory.hpp"
+#include "solvers/accurate/newton.hpp"
+#include "solvers/accurate/safe_path.hpp"
+#include "solvers/accurate/time_step.hpp"
+#include "solvers/interface/cloth_solver.hpp"
+
+namespace muslin {
+
+/// Moves cloth in implicit steps that it sizes itself, each solved by Newton's method.
+class AccurateSolver : public ClothSolver {
+ public:
+  AccurateSolver(const Forcing& forcing, const State& state, std::string_view memory,
+                 const SolverSettings& settings);
+
+  double step(const Forcing& forcing, double done, State& state, FrameReport& report) override;
+  void finish_frame(const Forcing& forcing, const State& state, FrameReport& report) override;
+  void copy_positions(const State& state, std::span<Float3> positions) const override;
+  void follow(const Split& split, const Forcing& forcing, double time, const State& state) override;
+  [[nodiscard]] std::string memory() const override { return memory_.bytes(); }
+
+ private:
+  bool try_step(const Forcing& forcing, double end_time, double length, State& state,
+                FrameReport& report);
+  void hold(const Model& model, std::span<const Hold> holds, const State& state);
+  SafePath path_from(const Surfaces& surfaces, const std::vector<Vec3>& points);
+  void accept(const Model& model, const TimeStep& step, const Newton::Iterate& end,
+              const SafePath& path, State& state);
+  void resize_step(double error, int iterations);
+
+  bool measures_forces_;
+  bool can_tear_;
+  Shell shell_;
+  AccurateMemory memory_;
+  std::optional<TrianglePairs> pairs_;
+  std::vector<bool> held_;  // By unknown. The plan and the linear solver are made for these.
+  EliminationTree plan_;
+  std::optional<DirectSolver> linear_;
+};
+
+}  // namespace muslin

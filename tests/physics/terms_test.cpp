@@ -1,0 +1,139 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <vector>
+
+#include "geometry/shapes.hpp"
+#include "physics/contact.hpp"
+#include "physics/drag.hpp"
+#include "physics/elasticity.hpp"
+#include "physics/inertia.hpp"
+#include "physics/pressure.hpp"
+#include "physics/soft_pins.hpp"
+#include "physics/weight.hpp"
+#include "support/helpers.hpp"
+
+namespace muslin {
+namespace {
+
+/// A ball of cloth with gas in it and mixed windings, in a pose and a motion that are not its own.
+class Terms : public testing::Test {
+ protected:
+  Terms() {
+    Chamber chamber{.gas = {.density = 0.2}};
+    for (Triangle& triangle : model.mesh.triangles) {
+      chamber.triangles.push_back(count(chamber.triangles));
+      chamber.inward.push_back(chamber.inward.size() % 3 == 0);
+      if (chamber.inward.back()) std::swap(triangle[0], triangle[1]);
+    }
+    model = Model(model.mesh, test_fabric(0.02));
+    chamber.enclose(model.mesh.triangles);
+    model.chambers = {chamber};
+    start.pose = pose_of(model.mesh);
+    step = {.still = start.pose.positions, .reach = 0.01};
+    for (int vertex = 0; vertex < model.vertices(); ++vertex) {
+      start.velocities.push_back({random.normal(), random.normal(), random.normal()});
+    }
+    step.coasting = start.velocities;
+    pose = moved(start.pose, any_change(), 1e-3);
+  }
+
+  std::vector<double> any_change() {
+    std::vector<double> change(vertex_size * model.masses.size());
+    for (double& value : change) value = random.normal();
+    return change;
+  }
+
+  /// Against central differences with steps of that size. A dead load has no curvature.
+  void expect_true_derivatives(Term& term, double size, bool is_curved = true) {
+    Derivatives derivatives;
+    derivatives.reset(model.mesh);
+    term.differentiate(pose, 0, derivatives);
+    const std::vector<double> change = scaled(size, any_change());
+    const double ahead = term.energy(moved(pose, change, 1));
+    const double behind = term.energy(moved(pose, change, -1));
+    EXPECT_NEAR(dot(derivatives.gradient, change) / ((ahead - behind) / 2), 1, 1e-4);
+    const double curvature = curvature_along(model.mesh, derivatives.hessian, change);
+    if (is_curved) {
+      EXPECT_NEAR(curvature / (ahead + behind - 2 * term.energy(pose)), 1, 1e-4);
+    } else {
+      EXPECT_EQ(curvature, 0);
+    }
+  }
+
+  Random random{1};
+  Model model{weld(sphere_sheet({1, 2, 3}, 0.1, 0.06)).mesh, test_fabric(0.02)};
+  State start;
+  ImplicitStep step;
+  Pose pose;
+};
+
+TEST_F(Terms, ElasticityMatchesFiniteDifferences) {
+  const Shell shell(model);
+  ElasticTerm term(shell, shell.strains(pose));
+  expect_true_derivatives(term, 1e-6);
+}
+
+TEST_F(Terms, WeightMatchesFiniteDifferences) {
+  WeightTerm term(model, start.pose.positions, 1.2);
+  expect_true_derivatives(term, 1e-4, false);
+}
+
+TEST_F(Terms, InertiaMatchesFiniteDifferences) {
+  InertiaTerm term(model.masses, step);
+  expect_true_derivatives(term, 1e-4);
+}
+
+TEST_F(Terms, DragMatchesFiniteDifferences) {
+  DragTerm term(model, start, step, {.wind = {3, 0, 1}, .gusts = 0.3}, 0.5);
+  expect_true_derivatives(term, 1e-4);
+}
+
+TEST_F(Terms, SoftPinsMatchFiniteDifferences) {
+  SoftPinTerm term(std::array{Hold{3, {1, 2, 3}, 50}, Hold{4, {}}, Hold{7, {1, 2.1, 3}, 5}});
+  expect_true_derivatives(term, 1e-4);
+}
+
+TEST_F(Terms, PressureMatchesFiniteDifferences) {
+  for (const double stiffness : {0.0, 1e5}) {
+    const Chamber& chamber = model.chambers[0];
+    PressureTerm term(model.mesh, chamber,
+                      {chamber.enclosure.volume(start.pose.positions), 300, stiffness});
+    // One iteration that goes nowhere makes it assume its true pressure.
+    Derivatives first;
+    first.reset(model.mesh);
+    term.differentiate(pose, 0, first);
+    const std::vector<double> none(first.gradient.size());
+    term.follow(pose, {none, 1, none, 1});
+    expect_true_derivatives(term, 1e-5);
+  }
+}
+
+TEST_F(Terms, ContactMatchesFiniteDifferencesStuckOrSliding) {
+  std::array contacts{Contact{.pair = {{0, 1, 2, 3}, 1},
+                              .weights = {1, -0.2, -0.3, -0.5},
+                              .normal = {0, 1, 0},
+                              .range = 1e-3,
+                              .stiffness = 20,
+                              .friction = 0.5,
+                              .force = 0.01}};
+  std::fill_n(start.pose.positions.begin(), 4, Vec3{});
+  pose = start.pose;
+  ContactTerm term(start.pose.positions, {});
+  term.set_contacts(contacts);
+  pose.positions[0] = {2e-5, 5e-4, -2e-5};
+  expect_true_derivatives(term, 1e-7);
+
+  // In a slide, the Hessian keeps some stiffness on purpose, so only the gradient is exact.
+  pose.positions[0] = {1e-3, 5e-4, -1e-3};
+  Derivatives derivatives;
+  derivatives.reset(model.mesh);
+  term.differentiate(pose, 0, derivatives);
+  const std::vector<double> change = scaled(1e-9, any_change());
+  EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /
+                  dot(derivatives.gradient, change),
+              1, 1e-6);
+}
+
+}  // namespace
+}  // namespace muslin
