@@ -84,9 +84,12 @@ muslin_module(formats/tables USES formats/files LIBRARIES
   nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip)
 muslin_module(formats/checkpoint USES formats/files simulation)
 muslin_module(formats/curves USES formats/mesh LIBRARIES nlohmann_json::nlohmann_json)
+muslin_module(formats/scene USES formats/fabric formats/mesh model)
 muslin_module(formats/look USES formats/curves formats/picture render)
 
-muslin_module(scene USES formats/checkpoint formats/fabric formats/mesh)
+muslin_module(scene USES formats/checkpoint formats/scene)
+muslin_module(jobs/live USES scene)
+muslin_module(jobs/simulate USES scene)
 muslin_module(jobs/photos USES formats/picture)
 muslin_module(jobs/import USES formats/fabric formats/tables lab/instruments LIBRARIES
   nlohmann_json::nlohmann_json)
@@ -99,7 +102,7 @@ muslin_embed(muslin_jobs_batch cluster src/jobs/batch/cluster.py)
 # The whole library, with its private headers.
 add_library(muslin_all INTERFACE)
 target_link_libraries(muslin_all INTERFACE
-  muslin_jobs_batch muslin_jobs_studio muslin_lab_calibrate fmt::fmt)
+  muslin_jobs_batch muslin_jobs_live muslin_jobs_simulate muslin_jobs_studio muslin_lab_calibrate fmt::fmt)
 
 # The same for other programs, which see the public headers alone.
 add_library(muslin_public INTERFACE)

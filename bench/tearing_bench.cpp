@@ -7,53 +7,47 @@
 
 #include "base/statistics.hpp"
 #include "common.hpp"
-#include "formats/files/output.hpp"
-#include "scene/scene.hpp"
-#include "simulation/simulator.hpp"
+#include "scene/build_model.hpp"
 
 namespace muslin {
 namespace {
 
-constexpr std::string_view sheet = R"(duration = 1
-[[cloth]]
-fabric = "fabric.toml"
-rectangle = { size = [1, 1], resolution = 0.011236, normal = [0, 0, 1] }
-)";
+Scene sheet() {
+  const Fabric fabric{.weight = 0.2, .stretch = {2000, 2000, 30}, .bending = {1.1e-5, 1.1e-5}};
+  return {
+      .solver = Solver::realtime,
+      .cloths = {
+          {.shape = Scene::Rectangle{.size = {1, 1}, .resolution = 0.011236, .normal = {0, 0, 1}},
+           .fabric = fabric,
+           .pins = {{.selection = Scene::Span{{-1, 0.499, -1}, {1, 1, 1}}},
+                    {.selection = Scene::Span{{-1, -1, -1}, {1, -0.499, 1}}}}}}};
+}
 
-constexpr std::string_view pulled = R"(
-[[cloth.pins]]
-box = [[-1, 0.499, -1], [1, 1, 1]]
-[[cloth.pins]]
-box = [[-1, -1, -1], [1, -0.499, 1]]
-motion = [{ time = 0, translate = [0, 0, 0] }, { time = 1, translate = [0, -0.2, 0] }]
-)";
+Scene pulled(bool self_contact) {
+  Scene scene = sheet();
+  scene.cloths[0].pins[1].motion.keys = {{}, {.time = 1, .translate = {0, -0.2, 0}}};
+  scene.cloths[0].self_contact = self_contact;
+  return scene;
+}
 
-constexpr std::string_view shot = R"(
-pins = [{ box = [[-1, 0.499, -1], [1, 1, 1]] }, { box = [[-1, -1, -1], [1, -0.499, 1]] }]
-[[collider]]
-sphere = { center = [0, 0, -0.15], radius = 0.1 }
-motion = [{ time = 0, translate = [0, 0, 0] }, { time = 1, translate = [0, 0, 0.8] }]
-)";
+Scene shot() {
+  Scene scene = sheet();
+  scene.colliders = {{.shape = Sphere{{0, 0, -0.15}, 0.1},
+                      .motion = {.keys = {{}, {.time = 1, .translate = {0, 0, 0.8}}}}}};
+  return scene;
+}
 
 struct Run {
   std::vector<double> seconds;  // By frame; the least of three runs.
   Rips rips;
 };
 
-Run timed(std::string_view rest, double tear_strain) {
-  const std::filesystem::path folder = std::filesystem::temp_directory_path() / "muslin-bench";
-  make_folder(folder);
-  write_bytes(folder / "fabric.toml",
-              "weight = 0.2\nstretch = { warp = 2000, weft = 2000, shear = 30 }\n"
-              "bending = { warp = 1.1e-5, weft = 1.1e-5 }");
-  write_bytes(folder / "scene.toml", fmt::format("{}tear_strain = {}{}", sheet, tear_strain, rest));
-  Scene scene = read_scene(folder / "scene.toml");
-  std::filesystem::remove_all(folder);
-  const Model model = build_model(scene, Solver::realtime);
+Run timed(Scene given, double tear_strain) {
+  given.cloths[0].tear_strain = {tear_strain, tear_strain};
+  PreparedScene scene = prepare(given);
   Run run{.seconds = std::vector<double>(scene.last_frame, INFINITY)};
   for (int repeat = 0; repeat < 3; ++repeat) {
-    Simulator simulator(model, solver_settings(scene, Solver::realtime),
-                        {.state = first_state(scene, model)});
+    Simulator simulator = simulator_for(scene, solver_settings(scene));
     for (double& seconds : run.seconds) {
       seconds = std::min(seconds, seconds_for([&] { simulator.advance({}); }));
     }
@@ -62,9 +56,9 @@ Run timed(std::string_view rest, double tear_strain) {
   return run;
 }
 
-void compare(std::string_view name, std::string_view rest) {
-  const Run torn = timed(rest, 0.1);
-  const Run whole = timed(rest, 10);
+void compare(std::string_view name, const Scene& scene) {
+  const Run torn = timed(scene, 0.1);
+  const Run whole = timed(scene, 10);
   const int first = torn.rips.copies.at(0).frame - 1;
   const int frames = torn.rips.copies.back().frame - first;
   const auto tearing = [&](const Run& run) {
@@ -83,8 +77,7 @@ void compare(std::string_view name, std::string_view rest) {
 }  // namespace muslin
 
 int main() {
-  muslin::compare("Pulled apart", muslin::pulled);
-  muslin::compare("The same without self-contact",
-                  "\nself_contact = false" + std::string(muslin::pulled));
-  muslin::compare("Shot through", muslin::shot);
+  muslin::compare("Pulled apart", muslin::pulled(true));
+  muslin::compare("The same without self-contact", muslin::pulled(false));
+  muslin::compare("Shot through", muslin::shot());
 }

@@ -3,8 +3,9 @@ set(MUSLIN_LAYERS
   base "linalg|geometry|fabric" "image|collision" model physics
   solvers/interface "solvers/(accurate|realtime)" simulation
   lab/drape lab/instruments lab/calibrate yarn render
-  formats/files "formats/(checkpoint|fabric|mesh|picture|tables)" formats/curves formats/look
-  scene jobs/photos "jobs/(import|report|studio)" jobs/batch)
+  formats/files "formats/(checkpoint|fabric|mesh|picture|tables)"
+  "formats/(curves|scene)" formats/look
+  scene jobs/photos "jobs/(import|live|report|simulate|studio)" jobs/batch)
 
 function(muslin_layer_of module result)
   set(layer 0)

@@ -3,9 +3,10 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
   OUTPUT_VARIABLE pybind11_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(pybind11 2.12 CONFIG REQUIRED HINTS ${pybind11_folder})  # Older ones misread NumPy 2.
 
-pybind11_add_module(_core NO_EXTRAS core/commands.cpp core/files.cpp core/scene_run.cpp)
+pybind11_add_module(_core NO_EXTRAS core/commands.cpp core/files.cpp core/inputs.cpp
+  core/scene_run.cpp)
 muslin_unity(_core)
-target_link_libraries(_core PRIVATE muslin_commands)
+target_link_libraries(_core PRIVATE muslin_commands tomlplusplus::tomlplusplus)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_definitions(_core PRIVATE MUSLIN_VERSION="${PROJECT_VERSION}")
 

@@ -3,7 +3,7 @@
 #include "fabric/quantities.hpp"
 #include "formats/look/look_file.hpp"
 #include "lab/drape/rig.hpp"
-#include "scene/reading.hpp"
+#include "model/quantities.hpp"
 
 namespace muslin::cli {
 

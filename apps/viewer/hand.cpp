@@ -20,7 +20,7 @@ std::optional<Hit> pointed_at(const LiveScene& scene, const Camera& camera) {
   const Surfaces& surfaces = scene.surfaces();
   const auto hit = first_hit(camera.eye(), camera.point_at(pointer(), 100 * camera.distance),
                              scene.points(), surfaces.mesh.triangles);
-  return hit && surfaces.body_at(hit->vertex).shape != Shape::plane ? hit : std::nullopt;
+  return hit && !surfaces.body_at(hit->vertex).shape.is<Plane>() ? hit : std::nullopt;
 }
 
 void steer(Camera& camera, bool orbits) {

@@ -2,8 +2,8 @@
 
 #include "camera.hpp"
 #include "geometry/ray.hpp"
-#include "scene/live_scene.hpp"
-#include "scene/sketch.hpp"
+#include "jobs/live/live_scene.hpp"
+#include "jobs/live/sketch.hpp"
 
 namespace muslin::viewer {
 

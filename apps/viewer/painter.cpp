@@ -152,7 +152,7 @@ void Painter::draw_colliders() const {
   const Surfaces& surfaces = scene_.surfaces();
   const auto triangles = std::span(surfaces.mesh.triangles).subspan(surfaces.cloth_triangles);
   draw_lit(scene_.points(), triangles, 0.9, [&](int triangle, int /*corner*/) {
-    const bool is_plane = surfaces.body_at(triangles[triangle][0]).shape == Shape::plane;
+    const bool is_plane = surfaces.body_at(triangles[triangle][0]).shape.is<Plane>();
     colour(is_plane ? Vec3{0.3, 0.32, 0.35} : Vec3{0.45, 0.6, 0.7});
   });
 }

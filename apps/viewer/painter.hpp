@@ -1,8 +1,8 @@
 #pragma once
 
 #include "camera.hpp"
-#include "scene/live_scene.hpp"
-#include "scene/sketch.hpp"
+#include "jobs/live/live_scene.hpp"
+#include "jobs/live/sketch.hpp"
 
 namespace muslin::viewer {
 

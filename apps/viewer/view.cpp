@@ -6,8 +6,10 @@
 
 #include "base/text.hpp"
 #include "command.hpp"
+#include "formats/fabric/presets.hpp"
 #include "formats/files/file.hpp"
 #include "formats/files/output.hpp"
+#include "formats/mesh/mesh_file.hpp"
 #include "hand.hpp"
 #include "panel.hpp"
 #include "window.hpp"
@@ -16,6 +18,17 @@ namespace muslin::cli {
 namespace {
 
 using namespace viewer;
+
+/// One cloth that floats at rest.
+Scene scene_of_mesh(const std::filesystem::path& file, const std::string& units) {
+  return {.gravity = {},
+          .cloths = {{.name = file.stem(),
+                      .shape = read_mesh(file),
+                      .unit = mesh_unit(units),
+                      .fabric = preset_fabric("shirting"),
+                      .self_contact = false}},
+          .origin = {file}};
+}
 
 /// With room for the cloth to fall from where it starts, as far as a floor lets it.
 Camera camera_for(const LiveScene& scene) {
@@ -29,9 +42,9 @@ Camera camera_for(const LiveScene& scene) {
     }
   }
   double lowest = cloth.high.y - size / 2;
-  for (const Scene::Collider& collider : scene.scene().colliders) {
+  for (const PreparedScene::Collider& collider : scene.scene().colliders) {
     const Box3 own = bounds(collider.welded.mesh.positions);
-    if (collider.shape == Shape::plane && own.high.y <= cloth.high.y) {
+    if (collider.shape.is<Plane>() && own.high.y <= cloth.high.y) {
       lowest = std::max(lowest, own.low.y);
     }
   }

@@ -6,6 +6,8 @@
 
 namespace muslin {
 
+struct Scene;  // In muslin/scene.hpp.
+
 /// What is given here replaces what the look file says.
 struct RenderSettings {
   enum class Detail { automatic, threads, surface };
@@ -42,6 +44,8 @@ struct Rendering {
 /// Renders woven curves, a mesh or a scene file. The output is a .png or .exr file, a sequence of
 /// them with # for the number, or an animated .apng.
 Rendering render(const std::filesystem::path& input, const std::filesystem::path& output,
+                 const RenderSettings& settings = {});
+Rendering render(const Scene& scene, const std::filesystem::path& output,
                  const RenderSettings& settings = {});
 
 }  // namespace muslin

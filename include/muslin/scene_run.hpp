@@ -14,8 +14,10 @@
 
 namespace muslin {
 
-/// A scene file that a program steps frame by frame, in either solver and without end. Everything
-/// is in SI. Cloths and colliders are counted in the file's order, and vertices in their mesh's.
+struct Scene;  // In muslin/scene.hpp.
+
+/// A scene that a program steps frame by frame, in either solver and without end. Everything
+/// is in SI. Cloths and colliders are counted in the scene's order, and vertices in their mesh's.
 /// Bad arguments are thrown as an Error.
 class SceneRun {
  public:
@@ -24,6 +26,7 @@ class SceneRun {
 
   explicit SceneRun(const std::filesystem::path& scene, std::optional<Solver> solver = {},
                     std::uint64_t seed = 0);
+  explicit SceneRun(const Scene& scene, std::optional<Solver> solver = {}, std::uint64_t seed = 0);
   SceneRun(SceneRun&& other) noexcept;
   SceneRun& operator=(SceneRun&& other) noexcept;
   ~SceneRun();
@@ -58,7 +61,7 @@ class SceneRun {
   void deform_collider(int collider, std::span<const Vec3> positions);
 
   [[nodiscard]] std::shared_ptr<const Snapshot> save() const;
-  /// It must be from a run of the same files, solver and seed.
+  /// It must be from a run of the same scene, solver and seed.
   void restore(const Snapshot& snapshot);
 
   /// For a file or another process.

@@ -11,6 +11,8 @@
 
 namespace muslin {
 
+struct Scene;  // In muslin/scene.hpp.
+
 struct SimulationSettings {
   bool resume = false;     ///< Refuses to start afresh where the output has a checkpoint.
   bool colliders = false;  ///< Writes the colliders' frames too.
@@ -32,13 +34,15 @@ struct Simulation {
   std::vector<Chamber> chambers;
   bool converged = false;
   std::vector<std::string> warnings;
-  int resumed_from =
-      0;  ///< The first frame that an interrupted run had not made; 0 for a fresh run.
+  /// The first frame that an interrupted run had not made; 0 for a fresh run.
+  int resumed_from = 0;
 };
 
-/// Runs a scene file. The output is a folder for OBJ frames, or a .pc2, .mdd, .glb or .usda file.
-/// An interrupted run of the same inputs to that output goes on.
+/// Runs a scene or its file. The output is a folder for OBJ frames, or a .pc2, .mdd, .glb or .usda
+/// file. An interrupted run of the same inputs to that output goes on.
 Simulation simulate(const std::filesystem::path& scene, const std::filesystem::path& output,
+                    const SimulationSettings& settings = {});
+Simulation simulate(const Scene& scene, const std::filesystem::path& output,
                     const SimulationSettings& settings = {});
 
 }  // namespace muslin

@@ -92,6 +92,7 @@ PYBIND11_MODULE(_core, module) {
       "Bad input. The message says where, what, and what to do about it.";
   module.attr("version") = MUSLIN_VERSION;
   module.def("run", muslin::python::run);
+  muslin::python::add_inputs(module);
   muslin::python::add_files(module);
   muslin::python::add_scene_run(module);
 }

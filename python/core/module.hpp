@@ -6,7 +6,11 @@
 #include <pybind11/stl/filesystem.h>
 
 #include <memory>
+#include <span>
 #include <vector>
+
+#include "muslin/error.hpp"
+#include "muslin/vector.hpp"
 
 namespace muslin::python {
 
@@ -33,6 +37,14 @@ py::array as_array(std::vector<Row> rows) {
   return as_array<Number>(std::make_shared<const std::vector<Row>>(std::move(rows)));
 }
 
+inline std::span<const Vec3> as_points(const Array<double>& array) {
+  if (array.ndim() == 0 || array.shape(array.ndim() - 1) != 3) {
+    throw Error("a position needs x, y and z");
+  }
+  return {reinterpret_cast<const Vec3*>(array.data()), static_cast<std::size_t>(array.size() / 3)};
+}
+
+void add_inputs(py::module_& module);
 void add_files(py::module_& module);
 void add_scene_run(py::module_& module);
 

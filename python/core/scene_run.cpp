@@ -1,7 +1,6 @@
 #include "muslin/scene_run.hpp"
 #include "module.hpp"
 #include "muslin/encoding.hpp"
-#include "muslin/error.hpp"
 
 namespace muslin::python {
 namespace {
@@ -10,19 +9,18 @@ struct State {
   std::shared_ptr<const SceneRun::Snapshot> snapshot;
 };
 
-std::span<const Vec3> as_points(const Array<double>& array) {
-  if (array.ndim() == 0 || array.shape(array.ndim() - 1) != 3) {
-    throw Error("a position needs x, y and z");
-  }
-  return {reinterpret_cast<const Vec3*>(array.data()), static_cast<std::size_t>(array.size() / 3)};
-}
+py::bytes bytes_of(const State& state) { return SceneRun::to_bytes(*state.snapshot); }
+
+State state_from(const py::bytes& bytes) { return {SceneRun::from_bytes(std::string(bytes))}; }
 
 }  // namespace
 
 void add_scene_run(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> unlocked;
-  py::class_<State>(module, "State").doc() =
-      "All that changes in a Simulation. It lives in memory only.";
+  py::class_<State>(module, "State", "All that changes in a Simulation. It can be pickled.")
+      .def(py::init(&state_from))
+      .def("__bytes__", bytes_of)
+      .def(py::pickle(&bytes_of, &state_from));
   py::class_<SceneRun>(module, "SceneRun")
       .def(py::init([](const std::filesystem::path& scene, std::optional<bool> realtime,
                        std::uint64_t seed, const std::optional<std::string>& encoding) {

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, Unpack
 
-from ._inputs import FileName, Mesh, Photo, Quantity, Scratch, Table
+from ._inputs import FileName, Mesh, Photo, Quantity, Table
 from ._results import Calibration, Rendering, Result, Weave
 from ._run import Options, RigOptions, run
+from ._scratch import Scratch
 from .fabric import Fabric
 
 Photos = Photo | Iterable[Photo]

@@ -1,11 +1,6 @@
-"""Objects and arrays, written as the files that the library reads."""
+"""Objects and arrays, handed to the library in memory, in place of files."""
 
-import itertools
-import json
 import os
-import shutil
-import tempfile
-import weakref
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,38 +22,45 @@ FILE_KEYS = {"mesh", "fabric", "cache", "draft", "map", "texture", "bump", "pict
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Positions (n, 3), faces (m, 3 or more) counted from 0, and perhaps a UV for each vertex."""
+    """Positions (n, 3), faces (m, 3 or more) counted from 0, and perhaps UVs (k, 2).
+
+    There is a UV for each vertex, unless `uv_faces` names that of each corner of each face.
+    """
 
     positions: ArrayLike
     faces: ArrayLike
     uvs: ArrayLike | None = None
+    uv_faces: ArrayLike | None = None
 
 
 @runtime_checkable
-class HasToml(Protocol):
+class HasTable(Protocol):
     @property
-    def toml(self) -> str: ...
+    def _table(self) -> Table: ...
 
 
-def rows_of(values: ArrayLike, name: str, width: int | None) -> list[list[Any]]:
+def rows_of(values: ArrayLike, name: str, width: int | None) -> NDArray[Any]:
     array = np.asarray(values)
     if array.ndim != 2 or array.shape[1] != (width or array.shape[1]):
         raise _core.Error(f"a mesh's {name} need the shape (n, {width or 3}), not {array.shape}")
-    rows: list[list[Any]] = array.tolist()
+    return array
+
+
+def indices_of(values: ArrayLike, name: str) -> NDArray[Any]:
+    rows = rows_of(values, name, None)
+    if rows.dtype.kind not in "iu" or (rows < 0).any() or (rows > np.iinfo(np.int32).max).any():
+        raise _core.Error(f"a mesh's {name} count their vertices from 0, in whole numbers")
     return rows
 
 
-def obj_text(mesh: Mesh) -> str:
-    lines = [f"v {x} {y} {z}" for x, y, z in rows_of(mesh.positions, "positions", 3)]
-    corner = "{0}"
-    if mesh.uvs is not None:
-        lines += [f"vt {u} {v}" for u, v in rows_of(mesh.uvs, "UVs", 2)]
-        corner = "{0}/{0}"
-    for face in rows_of(mesh.faces, "faces", None):
-        if min(face) < 0:
-            raise _core.Error("a mesh's faces count their vertices from 0")
-        lines.append("f " + " ".join(corner.format(vertex + 1) for vertex in face))
-    return "\n".join(lines)
+def hold_mesh(mesh: Mesh) -> _core.InMemory:
+    positions, faces = rows_of(mesh.positions, "positions", 3), indices_of(mesh.faces, "faces")
+    if mesh.uvs is None:
+        return _core.hold_mesh(positions, faces, np.empty((0, 2)), np.full(faces.shape, -1))
+    uv_faces = faces if mesh.uv_faces is None else indices_of(mesh.uv_faces, "uv_faces")
+    if uv_faces.shape != faces.shape:
+        raise _core.Error(f"a mesh's uv_faces need the shape of its faces, {faces.shape}")
+    return _core.hold_mesh(positions, faces, rows_of(mesh.uvs, "UVs", 2), uv_faces)
 
 
 def png_of(pixels: NDArray[Any]) -> bytes:
@@ -73,71 +75,56 @@ def png_of(pixels: NDArray[Any]) -> bytes:
     return _core.encode_png(levels[::-1, :, [0, 1, 2] if levels.shape[2] > 2 else [0, 0, 0]])
 
 
-def toml_value(value: object) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, str | bool):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, int | float):
-        return repr(value)
-    if isinstance(value, Mapping):
-        return "{ " + ", ".join(toml_lines(value)) + " }"
-    if isinstance(value, Iterable):
-        return "[" + ", ".join(map(toml_value, value)) + "]"
-    raise TypeError(f"a {type(value).__name__} has no place in a file of settings")
-
-
-def toml_lines(table: Table) -> list[str]:
-    return [
-        f"{key if key.isidentifier() else toml_value(key)} = {toml_value(value)}"
-        for key, value in table.items()
-        if value is not None
-    ]
-
-
-class Scratch:
-    """A folder that lasts as long as this object."""
+class Inputs:
+    """Names for objects, which the library knows for as long as this lives."""
 
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="muslin-"))
-        self._numbers = itertools.count(1)
-        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self._held: list[_core.InMemory] = []
 
-    def file_of(self, thing: object) -> str:
-        """The name of a file that holds it. A name is returned as it is."""
+    def name_of(self, thing: object, kind: str = "settings") -> str:
+        """A file's name is returned as it is. `kind` names a dict in messages."""
         if isinstance(thing, str | os.PathLike):
             return os.fsdecode(thing)
         if isinstance(thing, Mesh):
-            return self._write("mesh", ".obj", obj_text(thing).encode())
-        if isinstance(thing, HasToml):
-            return self._write("fabric", ".toml", thing.toml.encode())
-        if isinstance(thing, Mapping):
-            table = {key: self._resolved(key, value) for key, value in thing.items()}
-            return self._write("settings", ".toml", "\n".join(toml_lines(table)).encode())
-        if isinstance(thing, np.ndarray):
-            return self._write("picture", ".png", png_of(thing))
-        raise TypeError(
-            f"expected a file's name or an object of Muslin's, not {type(thing).__name__}"
-        )
+            held = hold_mesh(thing)
+        elif isinstance(thing, HasTable):
+            return self.name_of(thing._table, "fabric")
+        elif isinstance(thing, Mapping):
+            held = _core.hold_table(kind, self._plain("", thing))
+        elif isinstance(thing, np.ndarray):
+            held = _core.hold_frames(thing) if kind == "cache" else _core.hold_png(png_of(thing))
+        else:
+            raise TypeError(
+                f"expected a file's name or an object of Muslin's, not {type(thing).__name__}"
+            )
+        self._held.append(held)
+        return held.name
 
-    def _write(self, kind: str, suffix: str, content: bytes) -> str:
-        path = self.folder / f"{kind}-{next(self._numbers)}{suffix}"
-        path.write_bytes(content)
-        return str(path)
-
-    def _resolved(self, key: str, value: object) -> object:
-        """With files for its objects, and with names of files from the working folder."""
+    def _plain(self, key: str, value: object) -> object:
+        """As dicts, lists, numbers and encoded texts, with a name in place of each object."""
         if isinstance(value, Mapping):
             return {
-                own: self._resolved("fabric" if key == "fabrics" else own, item)
+                str(own): self._plain("fabric" if key == "fabrics" else own, item)
                 for own, item in value.items()
+                if item is not None
             }
-        if isinstance(value, list | tuple):
-            return [self._resolved("", item) for item in value]
-        if key not in FILE_KEYS or value is None:
+        if key == "cache" and isinstance(value, list | tuple):
+            value = np.asarray(value, float)
+        elif key == "cache" and isinstance(value, str | os.PathLike):
+            value = Path(value).absolute()  # It is read later, perhaps from another folder.
+        if key in FILE_KEYS and not isinstance(value, list | tuple):
+            return os.fsencode(self.name_of(value, key))
+        return self._plain_value(
+            value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        )
+
+    def _plain_value(self, value: object) -> object:
+        if isinstance(value, str):
+            return value.encode(errors="surrogateescape")
+        if isinstance(value, int):
+            return value if abs(value) < 2**63 else float(value)
+        if isinstance(value, float):
             return value
-        name = self.file_of(value)
-        if Path(name).parent == self.folder:
-            return Path(name).name  # So that equal scenes are equal files.
-        is_file = bool(Path(name).suffix) or Path(name).is_file()
-        return str(Path(name).absolute()) if is_file else name
+        if isinstance(value, Iterable):
+            return [self._plain("", item) for item in value]
+        raise TypeError(f"a {type(value).__name__} has no place in a table of settings")

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, _figures
-from ._inputs import Scratch, png_of
+from ._inputs import png_of
 from ._run import Answer, run
+from ._scratch import Scratch
 from .fabric import Fabric
 
 ARRAYS = {"radius", "spectrum", "curve", "volume", "pressure"}

@@ -11,12 +11,14 @@ from typing import Any, TypedDict
 import numpy as np
 
 from . import _core
-from ._inputs import Quantity, Scratch
+from ._inputs import Inputs, Quantity
 
 PROGRAM = Path(__file__).with_name("bin") / "muslin"
 
 # The options that take a file, or an object in its place.
 FILE_OPTIONS = {"from_", "look", "background", "mask", "scale_from", "face_down", "draft"}
+# What messages call a dict that is given for a positional argument.
+KINDS = {"SCENE": "scene", "INPUT": "scene"}
 
 
 class MuslinWarning(UserWarning):
@@ -54,9 +56,9 @@ def one_or_more(things: object) -> list[object]:
     )
 
 
-def words_for(name: str, value: object, scratch: Scratch) -> list[str]:
+def words_for(name: str, value: object, inputs: Inputs) -> list[str]:
     if name.isupper() or name in FILE_OPTIONS:
-        return [scratch.file_of(thing) for thing in one_or_more(value)]
+        return [inputs.name_of(thing, KINDS.get(name, name)) for thing in one_or_more(value)]
     if isinstance(value, os.PathLike):
         return [os.fsdecode(value)]
     parts = np.ravel(value) if isinstance(value, np.ndarray) else one_or_more(value)
@@ -70,11 +72,11 @@ def warn(messages: Iterable[str]) -> None:
 
 def run(command: str, options: Mapping[str, Any], **more: object) -> Answer:
     """Names in capitals are the command's positional arguments."""
-    scratch, given = Scratch(), {**options, **more}
+    inputs, given = Inputs(), {**options, **more}
     progress = given.pop("progress", None)
     values = {
         name if name.isupper() else "--" + name.strip("_").replace("_", "-"): [
-            os.fsencode(word) for word in words_for(name, value, scratch)
+            os.fsencode(word) for word in words_for(name, value, inputs)
         ]
         for name, value in given.items()
         if value is not None and value is not False

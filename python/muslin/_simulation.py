@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._commands import Solver, render
-from ._inputs import FileName, Mesh, Scratch, Table
+from ._inputs import FileName, Inputs, Mesh, Table
 from ._run import warn
 
 
@@ -23,7 +23,8 @@ def index_of(which: int | str, names: list[str]) -> int:
 class Simulation:
     """A scene that is stepped frame by frame, without end: a file, or a dict with its keys.
 
-    A dict may hold a `Mesh` or a `Fabric` in place of a file's name, and needs no duration.
+    A dict may hold a `Mesh` or a `Fabric` in place of a file's name, and an array of
+    (frames, vertices, 3) as a `cache`. It needs no duration.
     Everything is in SI. A cloth or a collider is given by its name or its number. Other threads
     run during a step, and may step other simulations.
     """
@@ -38,10 +39,10 @@ class Simulation:
     ) -> None:
         if solver not in (None, "accurate", "realtime"):
             raise _core.Error(f"unknown solver '{solver}'; expected accurate or realtime")
-        self._scratch = Scratch()
         self._lock = threading.Lock()
-        file = self._scratch.file_of(
-            {"duration": 1, **scene} if isinstance(scene, Mapping) else scene
+        inputs = Inputs()
+        file = inputs.name_of(
+            {"duration": 1, **scene} if isinstance(scene, Mapping) else scene, "scene"
         )
         is_realtime = None if solver is None else solver == "realtime"
         self._run = _core.SceneRun(file, is_realtime, seed, encoding)
@@ -110,7 +111,10 @@ class Simulation:
             self._run.deform_collider(index_of(collider, self.colliders), positions)
 
     def save(self) -> _core.State:
-        """A simulation of the same scene, solver and seed goes on from it with the same bits."""
+        """A simulation of the same scene, solver and seed goes on from it with the same bits.
+
+        It can be pickled. `bytes(state)` and `State(data)` do the same.
+        """
         with self._lock:
             return self._run.save()
 

@@ -1,5 +1,6 @@
 """Fabrics, and the `muslin fabric` commands."""
 
+import copy
 import tomllib
 import warnings
 from collections.abc import Mapping
@@ -10,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from . import _core, _figures
-from ._inputs import FileName, Quantity, Scratch, toml_lines
+from ._inputs import FileName, Inputs, Quantity, Table
 from ._run import run
+from ._scratch import Scratch
 
 __all__ = ["Fabric", "export", "import_", "presets"]
 
@@ -33,13 +35,16 @@ class Fabric:
         encoding: str | None = None,
         **keys: object,
     ) -> None:
-        self._toml = "format = 1"
+        table: Table = {"name": "fabric"}
         if base is not None:
             self._toml = (
                 base.toml if isinstance(base, Fabric) else _core.fabric_text(Path(base), encoding)
             )
+            table = base._table if isinstance(base, Fabric) else tomllib.loads(self._toml)
+        self._table: Table = merged(table, copy.deepcopy(keys))
         if keys or base is None:
-            self._toml = "\n".join(toml_lines(merged(tomllib.loads(self._toml), keys))) + "\n"
+            inputs = Inputs()
+            self._toml = _core.fabric_text(Path(inputs.name_of(self)), None)
         self._shown = run("fabric show", {}, FABRIC=self)
 
     @property

@@ -15,7 +15,7 @@ template <typename Value>
 void put(std::string& bytes, Value value, std::endian order = std::endian::little) {
   auto raw = std::bit_cast<std::array<char, sizeof(Value)>>(value);
   if (order != std::endian::native) std::ranges::reverse(raw);
-  bytes.append(raw.begin(), raw.end());
+  bytes.append(raw.data(), raw.size());
 }
 
 /// Takes a value from the front of the bytes.

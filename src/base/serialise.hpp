@@ -29,6 +29,9 @@ void serialise(std::string& bytes, const Value& value) {
   const auto each = [&](const auto&... parts) { (serialise(bytes, parts), ...); };
   if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
     put(bytes, value);
+  } else if constexpr (std::same_as<Value, std::string>) {
+    each(static_cast<std::uint32_t>(value.size()));
+    bytes += value;
   } else if constexpr (requires { fields_of(value); }) {
     std::apply(each, fields_of(value));
   } else if constexpr (requires { std::tuple_size<Value>::value; }) {
@@ -39,7 +42,7 @@ void serialise(std::string& bytes, const Value& value) {
   } else if constexpr (requires { value.index(); }) {
     each(static_cast<std::uint32_t>(value.index()));
     std::visit(each, value);
-  } else {
+  } else if constexpr (!std::same_as<Value, std::monostate>) {
     each(static_cast<std::uint32_t>(value.size()));
     for (const auto& item : value) each(item);
   }

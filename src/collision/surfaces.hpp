@@ -4,22 +4,17 @@
 #include <span>
 #include <vector>
 
+#include "collision/collider_shape.hpp"
 #include "geometry/bvh.hpp"
 #include "geometry/topology.hpp"
 #include "muslin/mesh.hpp"
 
 namespace muslin {
 
-enum class Shape {
-  mesh,
-  plane,    ///< A square far wider than cloth will travel.
-  capsule,  ///< Or a sphere. Its first and last points are its poles.
-};
-
 /// A cloth or a collider.
 struct Body {
   bool self_contact = true;
-  Shape shape = Shape::mesh;
+  ColliderShape shape;
   bool deforms = false;  ///< Of a collider, which can then close on cloth by itself.
 };
 

@@ -26,6 +26,14 @@ Vec3 moved_by(const Motion& motion, double time, Vec3 point) {
          lerp(before.translation, after.translation, share);
 }
 
+Affine affine_at(const Motion& motion, double time) {
+  Affine map{.linear = {}, .shift = moved_by(motion, time, {})};
+  for (const Vec3 axis : scaling(1)) {
+    map.linear = map.linear + outer(moved_by(motion, time, axis) - map.shift, axis);
+  }
+  return map;
+}
+
 Mat3 frame_of(const std::array<Vec3, 3>& corners) {
   const Vec3 area = area_vector(corners);
   if (!std::isnormal(norm(area))) return scaling(1);

@@ -10,6 +10,14 @@ namespace muslin {
 /// Turns a vector about an axis whose length is the angle.
 Vec3 rotated(Vec3 vector, Vec3 rotation);
 
+/// A linear map and a shift.
+struct Affine {
+  Mat3 linear = scaling(1);
+  Vec3 shift;
+
+  Vec3 operator()(Vec3 point) const { return linear * point + shift; }
+};
+
 /// A rigid motion by keyframes: linear between them, and held before the first and after the last.
 struct Motion {
   struct Key {
@@ -23,6 +31,8 @@ struct Motion {
 };
 
 Vec3 moved_by(const Motion& motion, double time, Vec3 point);
+
+Affine affine_at(const Motion& motion, double time);
 
 /// A triangle's first edge, the perpendicular to it, and its normal, as rows.
 Mat3 frame_of(const std::array<Vec3, 3>& corners);

@@ -39,14 +39,14 @@ void triangulate_face(const PolyMesh& mesh, int face, std::vector<FaceTriangle>&
   }
 }
 
+}  // namespace
+
 bool has_area(const std::array<Vec3, 3>& corners) {
   constexpr double thinnest = 1e-4;  // Height over length.
   const double longest = std::max({norm(corners[1] - corners[0]), norm(corners[2] - corners[1]),
                                    norm(corners[0] - corners[2])});
   return 2 * norm(area_vector(corners)) > thinnest * square(longest);
 }
-
-}  // namespace
 
 PolyMesh as_poly_mesh(const Mesh& mesh) {
   PolyMesh result{.positions = mesh.positions, .uvs = mesh.uvs};

@@ -1,33 +1,20 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <string>
 #include <vector>
 
 #include "muslin/mesh.hpp"
+#include "muslin/poly_mesh.hpp"
 
 namespace muslin {
 
-/// A mesh as a file holds it.
-struct PolyMesh {
-  struct Corner {
-    int vertex = 0;
-    int uv = -1;
-  };
-  using Face = std::vector<Corner>;
-
-  std::vector<Vec3> positions;
-  std::vector<Vec2> uvs;
-  std::vector<Face> faces;
-  std::map<std::string, std::vector<int>>
-      groups;  ///< The faces of each group, object and material.
-  std::multimap<int, std::string>
-      obj_statements;                           ///< The lines that named those, by the next face.
-  std::vector<std::string> material_libraries;  ///< What follows each "mtllib" of an OBJ.
-};
+/// Throws Error if it has no faces, a number that cannot be used, or an index that leads nowhere.
+void check(const PolyMesh& mesh);
 
 PolyMesh as_poly_mesh(const Mesh& mesh);
+
+/// Whether a triangle is wide enough to be simulated.
+bool has_area(const std::array<Vec3, 3>& corners);
 
 struct FaceTriangle {
   Triangle vertices{};

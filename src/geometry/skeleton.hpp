@@ -5,16 +5,9 @@
 #include <vector>
 
 #include "base/math.hpp"
+#include "geometry/motion.hpp"
 
 namespace muslin {
-
-/// A linear map and a shift.
-struct Affine {
-  Mat3 linear = scaling(1);
-  Vec3 shift;
-
-  Vec3 operator()(Vec3 point) const { return linear * point + shift; }
-};
 
 Affine composed(const Affine& outer_map, const Affine& inner);
 

@@ -1,3 +1,5 @@
+#include "scene/build_model.hpp"
+
 #include <fmt/core.h>
 
 #include "base/describe.hpp"
@@ -11,15 +13,15 @@
 #include "model/tearing/torn_model.hpp"
 #include "muslin/error.hpp"
 #include "scene/contact_materials.hpp"
-#include "scene/scene.hpp"
+#include "scene/placement_warnings.hpp"
 
 namespace muslin {
 namespace {
 
-Model joined_model(const Scene& scene) {
+Model joined_model(const PreparedScene& scene) {
   Mesh mesh;
   Cut cut;
-  for (const Scene::Cloth& cloth : scene.cloths) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     const int first = count(mesh.positions);
     std::ranges::copy(cloth.welded.mesh.positions, std::back_inserter(mesh.positions));
     for (const auto [a, b, c] : cloth.welded.mesh.triangles) {
@@ -36,8 +38,8 @@ Model joined_model(const Scene& scene) {
   return model;
 }
 
-void add_surfaces(const Scene& scene, Model& model) {
-  for (const Scene::Cloth& cloth : scene.cloths) {
+void add_surfaces(const PreparedScene& scene, Model& model) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     const Mesh& mesh = cloth.welded.mesh;
     const int first = count(model.surfaces.mesh.positions);
     for (const auto& [pin, collider] : cloth.pins) {
@@ -47,18 +49,17 @@ void add_surfaces(const Scene& scene, Model& model) {
     model.surfaces.add(mesh, contact_materials(cloth, model, first),
                        {.self_contact = cloth.self_contact});
   }
-  for (const Scene::Collider& collider : scene.colliders) {
+  for (const PreparedScene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    model.surfaces.add(
-        mesh, {.friction = collider.friction},
-        {.shape = collider.deforms ? Shape::mesh : collider.shape, .deforms = collider.deforms});
+    model.surfaces.add(mesh, {.friction = collider.friction},
+                       {.shape = collider.shape, .deforms = collider.deforms});
   }
 }
 
-void add_trajectories(const Scene& scene, Model& model) {
+void add_trajectories(const PreparedScene& scene, Model& model) {
   for (int i = 0; i < count(scene.colliders); ++i) {
-    const Scene::Collider& collider = scene.colliders[i];
+    const PreparedScene::Collider& collider = scene.colliders[i];
     if (!collider.moves) continue;
     model.trajectories[i] = [positions_at = collider.positions_at,
                              vertices = collider.welded.source_vertices](double time) {
@@ -67,10 +68,10 @@ void add_trajectories(const Scene& scene, Model& model) {
   }
 }
 
-void untangle_start(Scene& scene, Surfaces& surfaces) {
+void untangle_start(PreparedScene& scene, Surfaces& surfaces) {
   std::vector<Vec3> points = surfaces.mesh.positions;
   int first = 0;
-  for (const Scene::Cloth& cloth : scene.cloths) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     for (const Vec3 shift : layer_shifts(cloth.welded.mesh)) {
       points[first] += surfaces.materials[first].gap * shift;
       ++first;
@@ -108,9 +109,9 @@ void untangle_start(Scene& scene, Surfaces& surfaces) {
   surfaces.mesh.positions = std::move(points);
 }
 
-void add_chambers(const Scene& scene, Model& model) {
+void add_chambers(const PreparedScene& scene, Model& model) {
   int first = 0;
-  for (const Scene::Cloth& cloth : scene.cloths) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     for (Chamber chamber : cloth.chambers) {
       for (int& triangle : chamber.triangles) triangle += first;
       chamber.enclose(model.mesh.triangles);
@@ -139,10 +140,10 @@ Pin::Attachment attachment_to(const Surfaces& surfaces, int body, Vec3 point) {
   return best;
 }
 
-void attach_pins(const Scene& scene, Model& model) {
+void attach_pins(const PreparedScene& scene, Model& model) {
   auto pin = model.pins.begin();
-  for (const Scene::Cloth& cloth : scene.cloths) {
-    for (const Scene::ClothPin& source : cloth.pins) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
+    for (const PreparedScene::ClothPin& source : cloth.pins) {
       for (int i = 0; source.collider && i < count(pin->vertices); ++i) {
         pin->attachments.push_back(attachment_to(model.surfaces,
                                                  count(scene.cloths) + *source.collider,
@@ -153,69 +154,43 @@ void attach_pins(const Scene& scene, Model& model) {
   }
 }
 
-/// Warns of cloth that starts far from every collider but the planes, or under a plane.
-void check_placement(Scene& scene) {
-  for (const Scene::Cloth& cloth : scene.cloths) {
-    const Box3 own = bounds(cloth.welded.mesh.positions);
-    double nearest = INFINITY;
-    for (const Scene::Collider& collider : scene.colliders) {
-      const Mesh& mesh = collider.welded.mesh;
-      if (collider.shape != Shape::plane) {
-        for (const double time :
-             {0.0, scene.last_frame / scene.fps / 2, scene.last_frame / scene.fps}) {
-          nearest = std::min(nearest, distance(bounds(collider.positions_at(time)), centre(own)));
-        }
-      } else if (dot(area_vector(gather(mesh.positions, mesh.triangles[0])),
-                     centre(own) - mesh.positions[0]) < -1e3) {
-        scene.warnings.push_back(fmt::format("'{}' starts behind the plane '{}'", cloth.source.name,
-                                             collider.source.name));
-      }
-    }
-    if (std::isfinite(nearest) && nearest > diagonal(own)) {
-      scene.warnings.push_back(
-          fmt::format("'{}' starts {} from the nearest body and may miss it; check the units and "
-                      "places of both",
-                      cloth.source.name, format_quantity(nearest, "m", 2)));
-    }
-  }
-}
-
-void check_memory(const Scene& scene, Solver solver) {
+void check_memory(const PreparedScene& scene, Solver solver) {
   double vertices = 0;
-  for (const Scene::Cloth& cloth : scene.cloths) vertices += count(cloth.welded.mesh.positions);
+  for (const PreparedScene::Cloth& cloth : scene.cloths)
+    vertices += count(cloth.welded.mesh.positions);
   const double bytes =
       vertices * (solver == Solver::accurate ? 12e3 : 2e3);  // Less than was ever measured.
   if (bytes <= available_memory()) return;
   throw Error(
       fmt::format("{}: {:.0f} vertices of cloth need {:.1f} GB or more, but there are {:.1f}; use "
                   "a coarser mesh",
-                  scene.files[0].string(), vertices, bytes / 1e9, available_memory() / 1e9));
+                  scene.name, vertices, bytes / 1e9, available_memory() / 1e9));
 }
 
 }  // namespace
 
-Model build_model(Scene& scene, Solver solver) {
+Model build_model(PreparedScene& scene, Solver solver) {
   check_memory(scene, solver);
   Model model = joined_model(scene);
   add_trajectories(scene, model);
   add_surfaces(scene, model);
-  check_placement(scene);
+  warn_of_placement(scene);
   untangle_start(scene, model.surfaces);
   attach_pins(scene, model);
   add_chambers(scene, model);
   return model;
 }
 
-State first_state(const Scene& scene, const Model& model) {
+State first_state(const PreparedScene& scene, const Model& model) {
   std::vector<Vec3> velocities;
-  for (const Scene::Cloth& cloth : scene.cloths) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
   }
   State state = initial_state(model);
   state.velocities = std::move(velocities);
   TornModel torn(model, state.rips);
   int first = 0;
-  for (const Scene::Cloth& cloth : scene.cloths) {
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     for (std::vector<int> vertices : cloth.cuts) {
       for (int& vertex : vertices) vertex += first;
       torn.cut(vertices, state);
@@ -223,6 +198,13 @@ State first_state(const Scene& scene, const Model& model) {
     first += count(cloth.welded.mesh.positions);
   }
   return state;
+}
+
+Simulator simulator_for(PreparedScene& scene, const SolverSettings& settings,
+                        std::optional<SimulatorSnapshot> start) {
+  Model model = build_model(scene, settings.solver);
+  if (!start) start = SimulatorSnapshot{.state = first_state(scene, model)};
+  return {std::move(model), settings, std::move(*start)};
 }
 
 }  // namespace muslin

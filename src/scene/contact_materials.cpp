@@ -14,7 +14,7 @@ double stiffness_under_load(const Fabric& fabric, double area, double gap) {
 }
 
 /// Of the triangles that are cut from one fabric. There must be some.
-ContactMaterial material_of_part(const Scene::Cloth& cloth, const Fabric& fabric,
+ContactMaterial material_of_part(const PreparedScene::Cloth& cloth, const Fabric& fabric,
                                  std::span<const Triangle> triangles, const Model& model,
                                  int first) {
   const Mesh& mesh = cloth.welded.mesh;
@@ -37,8 +37,8 @@ ContactMaterial material_of_part(const Scene::Cloth& cloth, const Fabric& fabric
 
 }  // namespace
 
-std::vector<ContactMaterial> contact_materials(const Scene::Cloth& cloth, const Model& model,
-                                               int first) {
+std::vector<ContactMaterial> contact_materials(const PreparedScene::Cloth& cloth,
+                                               const Model& model, int first) {
   const Mesh& mesh = cloth.welded.mesh;
   std::vector<std::vector<Triangle>> parts(cloth.cut.fabrics.size());
   for (int i = 0; i < count(mesh.triangles); ++i) {

@@ -4,7 +4,7 @@ namespace muslin {
 
 std::vector<AnimatedMesh> OutputMeshes::meshes() const {
   std::vector<AnimatedMesh> meshes;
-  for (const Scene::Cloth& cloth : scene_.cloths) meshes.push_back(cloth.source);
+  for (const PreparedScene::Cloth& cloth : scene_.cloths) meshes.push_back(cloth.source);
   for (int i = 0; with_colliders_ && i < count(scene_.colliders); ++i) {
     meshes.push_back(scene_.colliders[i].source);
   }
@@ -17,10 +17,11 @@ bool OutputMeshes::follow(const Rips& rips) {
   copies_ = count(rips.copies);
   followers_.clear();
   int whole = 0;
-  for (const Scene::Cloth& cloth : scene_.cloths) whole += count(cloth.welded.mesh.positions);
+  for (const PreparedScene::Cloth& cloth : scene_.cloths)
+    whole += count(cloth.welded.mesh.positions);
   int first_vertex = 0;
   int first_triangle = 0;
-  for (const Scene::Cloth& cloth : scene_.cloths) {
+  for (const PreparedScene::Cloth& cloth : scene_.cloths) {
     const WeldedMesh& welded = cloth.welded;
     SourceRips own =
         source_rips(cloth.source.mesh, welded, rips, whole, first_vertex, first_triangle);

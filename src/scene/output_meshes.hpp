@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/prepared_scene.hpp"
 
 namespace muslin {
 
@@ -8,7 +8,7 @@ namespace muslin {
 class OutputMeshes {
  public:
   /// Keeps a reference to the scene.
-  OutputMeshes(const Scene& scene, bool with_colliders)
+  OutputMeshes(const PreparedScene& scene, bool with_colliders)
       : scene_(scene), with_colliders_(with_colliders) {}
 
   [[nodiscard]] std::vector<AnimatedMesh> meshes() const;
@@ -35,7 +35,7 @@ class OutputMeshes {
     Vec3 offset;
   };
 
-  const Scene& scene_;
+  const PreparedScene& scene_;
   bool with_colliders_;
   int copies_ = -1;
   std::vector<Rips> rips_;

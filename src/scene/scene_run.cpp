@@ -7,7 +7,9 @@
 #include "formats/files/fingerprint.hpp"
 #include "geometry/triangle.hpp"
 #include "muslin/error.hpp"
+#include "scene/build_model.hpp"
 #include "scene/output_meshes.hpp"
+#include "scene/scene_fingerprint.hpp"
 
 namespace muslin {
 namespace {
@@ -26,34 +28,35 @@ void check_places(std::span<const Vec3> places, std::size_t wanted) {
   throw Error("a position is not a number, or lies over 100 km away");
 }
 
+SolverSettings measuring(SolverSettings settings) {
+  settings.measures_forces = true;
+  return settings;
+}
+
 }  // namespace
 
 struct SceneRun::Snapshot : Checkpoint {};
 
 struct SceneRun::Parts {
-  Parts(Scene own_scene, Solver solver, std::uint64_t seed)
-      : scene(std::move(own_scene)),
-        inputs(fingerprint(scene.files, std::array{seed, static_cast<std::uint64_t>(solver)})),
-        controls{.air = scene.air,
-                 .colliders = std::vector<Controls::Collider>(scene.colliders.size())},
-        outputs(scene, false) {
-    controls.air.seed = seed;
-    Model model = build_model(scene, solver);
-    SimulatorSnapshot start{.state = first_state(scene, model)};
-    SolverSettings settings = solver_settings(scene, solver);
-    settings.measures_forces = true;
-    simulator.emplace(std::move(model), settings, std::move(start));
+  Parts(const Scene& given, Solver solver, std::uint64_t seed)
+      : scene(prepare(given)),
+        inputs(fingerprint(
+            {}, std::array{fingerprint(given), seed, static_cast<std::uint64_t>(solver)})),
+        controls(own_controls(scene, seed)),
+        outputs(scene, false),
+        simulator(simulator_for(scene, measuring(solver_settings(scene, solver)))) {
+    controls.colliders.resize(scene.colliders.size());
     publish();
     gather_warnings();
   }
 
   void gather_warnings() {
     warnings = scene.warnings;
-    std::ranges::copy(simulator->warnings(), std::back_inserter(warnings));
+    std::ranges::copy(simulator.warnings(), std::back_inserter(warnings));
   }
 
   void publish() {
-    const State& state = simulator->state();
+    const State& state = simulator.state();
     outputs.follow(state.rips);
     shown.clear();
     for (std::vector<Vec3>& own : outputs.positions(state)) {
@@ -61,49 +64,49 @@ struct SceneRun::Parts {
     }
   }
 
-  [[nodiscard]] const Scene::Collider& collider(int index) const {
+  [[nodiscard]] const PreparedScene::Collider& collider(int index) const {
     return scene.colliders[checked(index, count(scene.colliders), "collider")];
   }
 
-  Scene scene;
+  PreparedScene scene;
   std::uint64_t inputs;  // A fingerprint, which a snapshot must have too.
   Controls controls;     // Of the next frame.
   OutputMeshes outputs;
-  std::optional<Simulator> simulator;
+  Simulator simulator;
   std::vector<std::shared_ptr<const std::vector<Vec3>>> shown;  // By cloth.
   std::vector<std::string> warnings;
 };
 
 SceneRun::SceneRun(const std::filesystem::path& scene, std::optional<Solver> solver,
-                   std::uint64_t seed) {
-  Scene own = read_scene(scene);
-  const Solver chosen = solver.value_or(own.solver);
-  parts_ = std::make_unique<Parts>(std::move(own), chosen, seed);
-}
+                   std::uint64_t seed)
+    : SceneRun(read_scene(scene), solver, seed) {}
+
+SceneRun::SceneRun(const Scene& scene, std::optional<Solver> solver, std::uint64_t seed)
+    : parts_(std::make_unique<Parts>(scene, solver.value_or(scene.solver), seed)) {}
 SceneRun::SceneRun(SceneRun&& other) noexcept = default;
 SceneRun& SceneRun::operator=(SceneRun&& other) noexcept = default;
 SceneRun::~SceneRun() = default;
 
 bool SceneRun::step() {
-  const bool went_well = parts_->simulator->advance(parts_->controls);
+  const bool went_well = parts_->simulator.advance(parts_->controls);
   parts_->publish();
   if (!went_well) parts_->gather_warnings();
   return went_well;
 }
 
-int SceneRun::frame() const { return parts_->simulator->frame(); }
+int SceneRun::frame() const { return parts_->simulator.frame(); }
 double SceneRun::fps() const { return parts_->scene.fps; }
 const std::vector<std::string>& SceneRun::warnings() const { return parts_->warnings; }
 
 std::vector<std::string> SceneRun::cloths() const {
   std::vector<std::string> names;
-  for (const Scene::Cloth& cloth : parts_->scene.cloths) names.push_back(cloth.source.name);
+  for (const PreparedScene::Cloth& cloth : parts_->scene.cloths) names.push_back(cloth.source.name);
   return names;
 }
 
 std::vector<std::string> SceneRun::colliders() const {
   std::vector<std::string> names;
-  for (const Scene::Collider& collider : parts_->scene.colliders) {
+  for (const PreparedScene::Collider& collider : parts_->scene.colliders) {
     names.push_back(collider.source.name);
   }
   return names;
@@ -125,8 +128,8 @@ std::vector<Triangle> SceneRun::triangles(int cloth) const {
 
 std::vector<Vec3> SceneRun::contact_forces(int cloth) const {
   std::vector<Vec3> left =
-      parts_->simulator->forces().by_vertex;  // Vertices of a seam share one force.
-  left.resize(parts_->simulator->model().vertices());
+      parts_->simulator.forces().by_vertex;  // Vertices of a seam share one force.
+  left.resize(parts_->simulator.model().vertices());
   std::vector<Vec3> forces(positions(cloth)->size());
   for (int vertex = 0; vertex < count(forces); ++vertex) {
     if (const int leader = parts_->outputs.leader_of(cloth, vertex); leader >= 0) {
@@ -139,7 +142,7 @@ std::vector<Vec3> SceneRun::contact_forces(int cloth) const {
 Vec3 SceneRun::force_on_collider(int collider) const {
   const int body =
       count(parts_->shown) + checked(collider, count(parts_->scene.colliders), "collider");
-  const std::vector<Vec3>& forces = parts_->simulator->forces().by_body;
+  const std::vector<Vec3>& forces = parts_->simulator.forces().by_body;
   return body < count(forces) ? forces[body] : Vec3{};
 }
 
@@ -147,7 +150,7 @@ void SceneRun::move_pins(int cloth, std::span<const int> vertices,
                          std::span<const Vec3> positions) {
   check_places(positions, vertices.size());
   const int size = count(*this->positions(cloth));
-  const Model& whole = parts_->simulator->whole_model();
+  const Model& whole = parts_->simulator.whole_model();
   std::vector<bool> is_pinned(whole.vertices());
   for (const Pin& pin : whole.pins) {
     for (const int vertex : pin.vertices) is_pinned[vertex] = true;
@@ -155,7 +158,7 @@ void SceneRun::move_pins(int cloth, std::span<const int> vertices,
   std::map<int, Vec3> pins = parts_->controls.pins;
   for (int i = 0; i < count(vertices); ++i) {
     const int leader = parts_->outputs.leader_of(cloth, checked(vertices[i], size, "vertex"));
-    const int original = parts_->simulator->state().rips.ancestor(leader, whole.vertices());
+    const int original = parts_->simulator.state().rips.ancestor(leader, whole.vertices());
     if (leader < 0 || !is_pinned[original]) {
       throw Error(fmt::format("vertex {} is not among the scene's pins", vertices[i]));
     }
@@ -166,7 +169,7 @@ void SceneRun::move_pins(int cloth, std::span<const int> vertices,
 
 void SceneRun::move_collider(int collider, Vec3 translation, Vec3 rotation) {
   check_places(std::array{translation, rotation}, 2);
-  const Scene::Collider& own = parts_->collider(collider);
+  const PreparedScene::Collider& own = parts_->collider(collider);
   const Vec3 middle = centre(bounds(own.positions));
   std::vector<Vec3> points = own.welded.mesh.positions;
   for (Vec3& point : points) point = middle + translation + rotated(point - middle, rotation);
@@ -174,23 +177,23 @@ void SceneRun::move_collider(int collider, Vec3 translation, Vec3 rotation) {
 }
 
 void SceneRun::deform_collider(int collider, std::span<const Vec3> positions) {
-  const Scene::Collider& own = parts_->collider(collider);
+  const PreparedScene::Collider& own = parts_->collider(collider);
   check_places(positions, own.positions.size());
-  if (own.shape != Shape::mesh) throw Error("only a mesh can be deformed");
+  if (own.shape.is_analytic()) throw Error("only a mesh can be deformed");
   parts_->controls.colliders[collider] = {picked(positions, own.welded.source_vertices), true};
 }
 
 std::shared_ptr<const SceneRun::Snapshot> SceneRun::save() const {
   return std::make_shared<Snapshot>(
-      Snapshot{{parts_->inputs, parts_->simulator->save(), parts_->controls}});
+      Snapshot{{parts_->inputs, parts_->simulator.save(), parts_->controls}});
 }
 
 void SceneRun::restore(const Snapshot& snapshot) {
   if (snapshot.inputs != parts_->inputs ||
-      !fits(snapshot.controls, parts_->simulator->whole_model())) {
+      !fits(snapshot.controls, parts_->simulator.whole_model())) {
     throw Error("that state is of another scene, solver or seed");
   }
-  parts_->simulator->restore(snapshot.snapshot);
+  parts_->simulator.restore(snapshot.snapshot);
   parts_->controls.pins = snapshot.controls.pins;
   parts_->controls.colliders = snapshot.controls.colliders;
   parts_->controls.colliders.resize(parts_->scene.colliders.size());

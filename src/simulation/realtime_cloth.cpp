@@ -3,11 +3,10 @@
 #include "collision/untangle.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/quantities.hpp"
-#include "geometry/shapes.hpp"
+#include "model/quantities.hpp"
 #include "muslin/error.hpp"
 #include "muslin/realtime.hpp"
 #include "simulation/simulator.hpp"
-#include "solvers/realtime/step_plan.hpp"
 
 namespace muslin {
 namespace {
@@ -59,8 +58,8 @@ Surfaces surfaces_of(const ClothSetup& setup, const Model& model) {
       if (!(sphere->radius > 1e-4 && sphere->radius < 1e3)) {
         throw Error("a sphere's radius must be from 0.1 mm to 1 km");
       }
-      surfaces.add(weld(capsule_solid(sphere->center, sphere->center, sphere->radius)).mesh,
-                   {.friction = friction}, {.shape = Shape::capsule});
+      surfaces.add(weld(surface_of(*sphere, {})).mesh, {.friction = friction},
+                   {.shape = {*sphere}});
     } else {
       Mesh mesh = checked("a collider", std::get<Mesh>(shape));
       orient_outward(mesh);
@@ -139,7 +138,7 @@ void RealtimeCloth::move_collider(int collider, Vec3 offset_from_start) {
 void RealtimeCloth::deform_collider(int collider, std::span<const Vec3> positions) {
   check_finite("a collider's position", positions);
   if (positions.size() != parts_->points_of(collider).size() ||
-      parts_->simulator.model().surfaces.bodies[collider + 1].shape != Shape::mesh) {
+      parts_->simulator.model().surfaces.bodies[collider + 1].shape.is_analytic()) {
     throw Error(
         fmt::format("collider {} is not a mesh of {} vertices", collider, positions.size()));
   }

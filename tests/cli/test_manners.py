@@ -88,7 +88,11 @@ def test_the_schemas_accept_every_example_and_refuse_a_typo(muslin):
 
 @pytest.mark.parametrize(
     ("kind", "sources"),
-    [("scene", "scene/read*.cpp"), ("look", "formats/look/*.cpp"), ("fabric", "formats/fabric/fabric_file.cpp")],
+    [
+        ("scene", "formats/scene/*.cpp"),
+        ("look", "formats/look/*.cpp"),
+        ("fabric", "formats/fabric/fabric_file.cpp"),
+    ],
 )
 def test_the_schemas_have_every_key_that_the_readers_allow(kind, sources):
     code = "".join(path.read_text() for path in (ROOT / "src").glob(sources))

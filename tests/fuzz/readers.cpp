@@ -22,7 +22,7 @@
 #include "jobs/import/import.hpp"
 #include "lab/drape/rig.hpp"
 #include "muslin/files.hpp"
-#include "scene/scene.hpp"
+#include "scene/prepared_scene.hpp"
 
 namespace muslin {
 namespace {
@@ -84,7 +84,8 @@ void use_fabric(const Path& file, std::string_view /*bytes*/) {
 }
 
 void use_scene(const Path& file, std::string_view /*bytes*/) {
-  for (const Scene::Collider& collider : read_scene(file).colliders) collider.positions_at(0.3);
+  for (const PreparedScene::Collider& collider : prepare(read_scene(file)).colliders)
+    collider.positions_at(0.3);
 }
 
 void use_look(const Path& file, std::string_view /*bytes*/) {

@@ -111,7 +111,7 @@ def test_other_threads_run_and_ctrl_c_stops(job):
         time.sleep(0.1)
         os.kill(os.getpid(), signal.SIGINT)
 
-    other = threading.Thread(target=interrupt)
+    other = threading.Thread(target=interrupt, daemon=True)
     other.start()
     with pytest.raises(KeyboardInterrupt):
         job(progress=lambda _: started.set())

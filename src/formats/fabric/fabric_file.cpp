@@ -69,10 +69,7 @@ void check_as_measured(const Fabric& fabric) {
   }
 }
 
-}  // namespace
-
-Fabric parse_fabric(std::string_view text, const std::string& file) {
-  const TomlTable root = TomlTable::parse(text, file);
+Fabric fabric_in(const TomlTable& root, const std::string& file) {
   root.check_format(format_number);
   root.allow({"format", "name", "source", "weight", "thickness", "friction", "compression",
               "poisson", "stretch", "bending", "curl", "irregular", "kes", "fast", "scatter",
@@ -98,6 +95,12 @@ Fabric parse_fabric(std::string_view text, const std::string& file) {
     root.fail(cause.substr(0, cause.find(' ')), cause);
   }
   return fabric;
+}
+
+}  // namespace
+
+Fabric parse_fabric(std::string_view text, const std::string& file) {
+  return fabric_in(TomlTable::parse(text, file), file);
 }
 
 std::string fabric_text(const Fabric& fabric, std::string_view heading, const Sources& sources) {
@@ -130,7 +133,7 @@ Fabric read_fabric(const std::filesystem::path& path) {
 Fabric read_fabric_from(const std::filesystem::path& folder, const std::string& name) {
   const std::filesystem::path path = path_from(folder, name);
   if (is_preset_name(path, name)) return preset_fabric(name);
-  return parse_fabric(read_text(path, limits::settings_bytes), path);
+  return fabric_in(TomlTable::from_file(path), path);
 }
 
 void write_fabric(const std::filesystem::path& path, const Fabric& fabric) {

@@ -4,6 +4,7 @@
 #include "base/encoding.hpp"
 #include "base/place.hpp"
 #include "base/text.hpp"
+#include "formats/files/in_memory.hpp"
 #include "formats/files/input_guard.hpp"
 
 namespace muslin {
@@ -20,6 +21,7 @@ void for_each_block(const fs::path& path, const std::function<void(std::string_v
 }
 
 std::string read_bytes(const fs::path& path, const Limit& limit) {
+  if (const auto given = find_in_memory<std::string>(path)) return *given;
   std::string bytes;
   const auto check = [&](std::uintmax_t size) {
     with_place(path, [&] { check_limit(static_cast<double>(size), limit); });

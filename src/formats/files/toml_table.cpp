@@ -10,6 +10,7 @@
 #include "base/place.hpp"
 #include "base/text.hpp"
 #include "formats/files/file.hpp"
+#include "formats/files/in_memory.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -29,6 +30,19 @@ double quantity_in(const toml::node& node, const std::string& name, const Quanti
 void flatten(const toml::node& node, std::vector<const toml::node*>& leaves) {
   if (!node.is_array()) return leaves.push_back(&node);
   for (const toml::node& element : *node.as_array()) flatten(element, leaves);
+}
+
+void add_lines(const toml::node& node, const std::string& address,
+               std::map<std::string, int>& lines) {
+  if (node.source().begin.line == 0) return;
+  lines[address] = static_cast<int>(node.source().begin.line);
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, value] : *table) add_lines(value, key_within(address, key.str()), lines);
+  } else if (node.is_array_of_tables()) {
+    int index = 0;
+    for (const toml::node& element : *node.as_array())
+      add_lines(element, fmt::format("{}[{}]", address, index++), lines);
+  }
 }
 
 /// With spaces in their place, so that stray bytes there stop nothing.
@@ -52,17 +66,19 @@ struct TomlTable::Node {
   std::string file;
   std::string name;  // Empty for the whole document.
   bool in_array = false;
+  std::string address;  // The name, with the index in each array.
 
   [[nodiscard]] std::string within() const {
     return name.empty() ? ""
                         : fmt::format(fmt::runtime(in_array ? " in [[{}]]" : " in [{}]"), name);
   }
-  [[nodiscard]] std::string path_of(std::string_view key) const {
-    return fmt::format("{}{}{}", name, name.empty() ? "" : ".", key);
-  }
+  [[nodiscard]] std::string path_of(std::string_view key) const { return key_within(name, key); }
 };
 
 TomlTable TomlTable::from_file(const std::filesystem::path& path) {
+  if (const auto document = find_in_memory<toml::table>(path)) {
+    return TomlTable(std::make_shared<Node>(Node{document, document.get(), path, ""}));
+  }
   return parse(read_text(path, limits::settings_bytes), path);
 }
 
@@ -95,7 +111,14 @@ void TomlTable::fail(std::string_view key, std::string_view message) const {
     throw Error(fmt::format("{}: {}", node_->file, message));
   }
   const auto line = (place != nullptr ? place : node_->table)->source().begin.line;
-  throw Error(fmt::format("{}:{}: {}", node_->file, line, message));
+  if (line > 0) throw Error(fmt::format("{}:{}: {}", node_->file, line, message));
+  throw Error(fmt::format("{}: {}: {}", node_->file, key_within(node_->address, key), message));
+}
+
+std::map<std::string, int> TomlTable::lines() const {
+  std::map<std::string, int> found;
+  for (const auto& [key, value] : *node_->table) add_lines(value, std::string(key.str()), found);
+  return found;
 }
 
 void TomlTable::check_format(int newest) const {
@@ -121,6 +144,7 @@ TomlTable TomlTable::table(std::string_view key) const {
   Node child = *node_;
   child.name = node_->path_of(key);
   child.in_array = false;
+  child.address = key_within(node_->address, key);
   if (!node_->table->contains(key)) fail(key, fmt::format("missing table [{}]", child.name));
   child.table = node_->table->get_as<toml::table>(key);
   if (child.table == nullptr) fail(key, fmt::format("'{}' must be a table: [{}]", key, child.name));
@@ -204,7 +228,8 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   }
   for (const toml::node& element : *array) {
     result.push_back(TomlTable(std::make_shared<Node>(
-        Node{node_->document, element.as_table(), node_->file, node_->path_of(key), true})));
+        Node{node_->document, element.as_table(), node_->file, node_->path_of(key), true,
+             fmt::format("{}[{}]", key_within(node_->address, key), result.size())})));
   }
   return result;
 }

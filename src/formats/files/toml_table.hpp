@@ -9,11 +9,17 @@
 #include <vector>
 
 #include <filesystem>
+#include <map>
 #include "base/units.hpp"
 #include "muslin/error.hpp"
 #include "muslin/vector.hpp"
 
 namespace muslin {
+
+/// "cloth[0].pins", from "cloth[0]" and "pins". Either may be empty.
+inline std::string key_within(const std::string& table, std::string_view key) {
+  return table + (table.empty() || key.empty() ? "" : ".") + std::string(key);
+}
 
 /// A table of a TOML file. Whatever is wrong with it is thrown as an Error with file and line.
 class TomlTable {
@@ -23,6 +29,9 @@ class TomlTable {
 
   /// Refuses a file whose `format` is newer than this. One without that key has format 1.
   void check_format(int newest) const;
+
+  /// The line of each key within it, such as "cloth[0].pins[1].box". None for a table in memory.
+  [[nodiscard]] std::map<std::string, int> lines() const;
 
   /// Refuses any other key.
   void allow(std::span<const std::string_view> keys) const;

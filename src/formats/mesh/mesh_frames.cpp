@@ -1,9 +1,11 @@
 #include "formats/mesh/mesh_frames.hpp"
 #include <fmt/core.h>
 #include <algorithm>
+#include <memory>
 #include "base/math.hpp"
 #include "formats/files/numbered_files.hpp"
 #include "formats/mesh/mesh_file.hpp"
+#include "formats/mesh/point_cache.hpp"
 #include "muslin/error.hpp"
 
 namespace muslin {
@@ -39,24 +41,21 @@ std::vector<Vec3> traced_back(const PolyMesh& torn, const PolyMesh& earlier,
 
 }  // namespace
 
-MeshFrames::MeshFrames(PolyMesh rest, const std::optional<std::filesystem::path>& frames)
-    : last_(std::move(rest)), rest_(last_.positions) {
-  if (!frames) return;
+MeshFrames read_mesh_frames(PolyMesh rest, const std::optional<std::filesystem::path>& frames) {
+  std::vector<Vec3> positions = rest.positions;
+  if (!frames)
+    return {std::move(rest), positions, 1, [positions](int /*frame*/) { return positions; }};
   if (is_numbered(*frames)) {
-    std::vector<std::filesystem::path> files = numbered_files(*frames);
-    if (PolyMesh torn = read_mesh(files.back()); torn.positions.size() > rest_.size()) {
-      rest_ = traced_back(torn, last_, files.back());
-      last_ = std::move(torn);
-      files_ = std::move(files);
-      return;
+    const std::vector<std::filesystem::path> files = numbered_files(*frames);
+    if (const PolyMesh torn = read_mesh(files.back()); torn.positions.size() > positions.size()) {
+      return {torn, traced_back(torn, rest, files.back()), count(files), [torn, files](int frame) {
+                return traced_back(torn, read_mesh(files[frame]), files[frame]);
+              }};
     }
   }
-  cache_.emplace(*frames, count(rest_));
-}
-
-std::vector<Vec3> MeshFrames::at(int frame) {
-  if (cache_) return cache_->at(frame);
-  return files_.empty() ? rest_ : traced_back(last_, read_mesh(files_[frame]), files_[frame]);
+  const auto cache = std::make_shared<PointCache>(*frames, count(positions));
+  return {std::move(rest), std::move(positions), cache->frames(),
+          [cache](int frame) { return cache->at(frame); }};
 }
 
 }  // namespace muslin

@@ -53,6 +53,10 @@ PointCache::PointCache(fs::path path, int points) : path_(std::move(path)), poin
   load(samples_ - 1);
 }
 
+PointCache::PointCache(std::vector<std::vector<Vec3>> frames) : points_(count(frames.at(0))) {
+  for (std::vector<Vec3>& frame : frames) loaded_[samples_++] = std::move(frame);
+}
+
 const std::vector<Vec3>& PointCache::load(int sample) {
   if (loaded_.contains(sample)) return loaded_[sample];
   std::vector<Vec3> points;
@@ -77,7 +81,9 @@ const std::vector<Vec3>& PointCache::load(int sample) {
 std::vector<Vec3> PointCache::at(double frame) {
   const double sample = std::clamp(frame * samples_per_frame_, 0.0, samples_ - 1.0);
   const int first = static_cast<int>(sample);
-  std::erase_if(loaded_, [&](const auto& entry) { return std::abs(entry.first - first) > 2; });
+  if (!path_.empty()) {
+    std::erase_if(loaded_, [&](const auto& entry) { return std::abs(entry.first - first) > 2; });
+  }
   std::vector<Vec3> points = load(first);
   const std::vector<Vec3>& later = load(std::min(first + 1, samples_ - 1));
   for (int i = 0; i < points_; ++i) points[i] = lerp(points[i], later[i], sample - first);

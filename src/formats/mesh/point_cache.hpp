@@ -15,6 +15,9 @@ class PointCache {
   /// The path is a PC2 file, or numbered meshes such as "body_####.obj".
   PointCache(std::filesystem::path path, int points);
 
+  /// There must be a frame, and all must have the same size.
+  explicit PointCache(std::vector<std::vector<Vec3>> frames);
+
   /// That of its last sample. A PC2 file may have several samples in a frame, or skip frames.
   [[nodiscard]] double last_frame() const { return (samples_ - 1) / samples_per_frame_; }
   [[nodiscard]] int frames() const { return static_cast<int>(last_frame()) + 1; }
@@ -31,7 +34,7 @@ class PointCache {
   int points_;
   int samples_ = 0;
   double samples_per_frame_ = 1;
-  std::map<int, std::vector<Vec3>> loaded_;
+  std::map<int, std::vector<Vec3>> loaded_;  // The samples near the last; or all, without a file.
 };
 
 }  // namespace muslin

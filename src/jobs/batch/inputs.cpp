@@ -17,7 +17,7 @@
 #include "jobs/batch/digest.hpp"
 #include "jobs/photos/photo_file.hpp"
 #include "muslin/error.hpp"
-#include "scene/scene.hpp"
+#include "scene/prepared_scene.hpp"
 
 namespace muslin {
 namespace {
@@ -34,8 +34,8 @@ void note_plain(const fs::path& path) {
 }
 
 void read_scene_files(const fs::path& path, bool with_materials) {
-  Scene scene = read_scene(path);
-  const auto read_materials = [&](Scene::Object& object) {
+  PreparedScene scene = prepare(read_scene(path));
+  const auto read_materials = [&](PreparedScene::Object& object) {
     pass_materials(object.source.mesh, object.source.folder,
                    [](const std::string& name, const std::string& /*bytes*/) { return name; });
   };

@@ -15,7 +15,7 @@ bool has_uvs(const PolyMesh& mesh) {
 
 class ClothSource : public Source {
  public:
-  ClothSource(std::string name, PolyMesh mesh, WeaveLook look, const ClothSettings& settings,
+  ClothSource(std::string name, MeshFrames mesh, WeaveLook look, const ClothSettings& settings,
               std::vector<std::string>& warnings)
       : name_(std::move(name)),
         garment_(name_, std::move(mesh), std::move(look), settings, warnings),
@@ -134,9 +134,9 @@ class ClothSource : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> cloth_source(const std::string& name, PolyMesh mesh, WeaveLook look,
+std::unique_ptr<Source> cloth_source(const std::string& name, MeshFrames mesh, WeaveLook look,
                                      ClothSettings settings, std::vector<std::string>& warnings) {
-  settings.unwrap = settings.unwrap || !has_uvs(mesh);
+  settings.unwrap = settings.unwrap || !has_uvs(mesh.last);
   return std::make_unique<ClothSource>(name, std::move(mesh), std::move(look), settings, warnings);
 }
 

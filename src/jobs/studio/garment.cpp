@@ -1,7 +1,7 @@
 #include "jobs/studio/garment.hpp"
 #include <fmt/core.h>
 #include "base/place.hpp"
-#include "scene/reading.hpp"
+#include "model/quantities.hpp"
 #include "yarn/unwrap.hpp"
 
 namespace muslin {
@@ -59,17 +59,17 @@ WeaveLook weave_look(const LookTable& root, const ClothSettings& settings,
   return look;
 }
 
-Garment::Garment(const std::string& name, PolyMesh rest, WeaveLook look,
+Garment::Garment(const std::string& name, MeshFrames frames, WeaveLook look,
                  const ClothSettings& settings, std::vector<std::string>& warnings)
-    : unit_(settings.unit), frames_(std::move(rest), settings.frames) {
+    : unit_(settings.unit), frames_(std::move(frames)) {
   with_place(name, [&] {
-    PolyMesh last = frames_.last();
+    PolyMesh last = frames_.last;
     if (settings.unwrap) {
-      last.positions = frames_.rest();
+      last.positions = frames_.rest;
       last = unwrapped(std::move(last));
     }
-    last.positions = in_metres(frames_.last().positions);
-    weaving_.emplace(std::move(look), last, in_metres(frames_.rest()));
+    last.positions = in_metres(frames_.last.positions);
+    weaving_.emplace(std::move(look), last, in_metres(frames_.rest));
   });
   add_warnings(name, *weaving_, warnings);
 }

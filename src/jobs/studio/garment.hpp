@@ -17,11 +17,11 @@ WeaveLook weave_look(const LookTable& root, const ClothSettings& settings,
 class Garment {
  public:
   /// `name` is for messages.
-  Garment(const std::string& name, PolyMesh rest, WeaveLook look, const ClothSettings& settings,
+  Garment(const std::string& name, MeshFrames frames, WeaveLook look, const ClothSettings& settings,
           std::vector<std::string>& warnings);
 
   [[nodiscard]] const Weaving& weaving() const { return *weaving_; }
-  [[nodiscard]] int frames() const { return frames_.size(); }
+  [[nodiscard]] int frames() const { return frames_.size; }
   std::vector<Vec3> positions(int frame) { return in_metres(frames_.at(frame)); }
 
  private:

@@ -5,11 +5,13 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/files/file.hpp"
+#include "formats/files/in_memory.hpp"
 #include "formats/files/input_guard.hpp"
 #include "formats/files/output.hpp"
 #include "formats/mesh/mesh_file.hpp"
 #include "jobs/studio/reel.hpp"
 #include "jobs/studio/source.hpp"
+#include "muslin/scene.hpp"
 
 namespace muslin {
 namespace {
@@ -67,28 +69,25 @@ RenderLook render_look(const LookTable& root, const RenderSettings& settings, do
 }
 
 std::unique_ptr<Source> open_source(const fs::path& input, WeaveLook look,
-                                    const std::map<std::string, Rgb>& colours,
                                     const RenderSettings& settings,
                                     std::vector<std::string>& warnings) {
-  if (extension_of(input) == ".toml") {
-    return scene_source(input, look, colours, settings, warnings);
-  }
-  if (std::unique_ptr<Source> curves = curve_source(input, look, settings.cloth, warnings)) {
-    return curves;
-  }
-  return cloth_source(input, read_mesh(input), std::move(look), settings.cloth, warnings);
+  std::unique_ptr<Source> curves =
+      InMemory::find(input) ? nullptr : curve_source(input, look, settings.cloth, warnings);
+  if (curves) return curves;
+  return cloth_source(input, read_mesh_frames(read_mesh(input), settings.cloth.frames),
+                      std::move(look), settings.cloth, warnings);
 }
 
 /// The frame of the source for each picture.
 std::vector<int> frames_to_show(const fs::path& input, const Source& source,
-                                const RenderSettings& settings, bool is_sequence) {
+                                const RenderSettings& settings, bool shows_all) {
   const int still = settings.frame.value_or(source.frames - 1);
   if (still >= source.frames) {
     throw Error(fmt::format("{}: its last frame is {}, so it has no frame {}", input.string(),
                             source.frames - 1, still));
   }
   std::vector frames(std::max(settings.turntable, 1), still);
-  if (settings.turntable > 0 || settings.frame || !is_sequence) return frames;
+  if (!shows_all) return frames;
   frames.resize(source.frames);
   for (int i = 0; i < source.frames; ++i) frames[i] = i;
   return frames;
@@ -106,11 +105,10 @@ Subject subject_of(Source& source, const std::vector<int>& frames) {
   return subject;
 }
 
-}  // namespace
-
-Rendering render(const fs::path& input, const fs::path& output, const RenderSettings& settings) {
+/// With a scene, `input` is only its name.
+Rendering render_input(const fs::path& input, const Scene* scene, const fs::path& output,
+                       const RenderSettings& settings) {
   check(settings);
-  const InputGuard guard;
   Reel reel(output);
   if (settings.turntable > 0) reel.make_sequence();
   Rendering result;
@@ -118,11 +116,13 @@ Rendering render(const fs::path& input, const fs::path& output, const RenderSett
   const auto colours = render_look(root, settings, 1).colours;  // Faults come before the long work.
   WeaveLook weave = weave_look(root, settings.cloth, result.warnings);
   check_replaceable(output);
+  const bool shows_all = reel.is_sequence() && settings.turntable == 0 && !settings.frame;
   const std::unique_ptr<Source> source =
-      open_source(input, std::move(weave), colours, settings, result.warnings);
+      scene != nullptr ? scene_source(*scene, shows_all, weave, colours, settings, result.warnings)
+                       : open_source(input, std::move(weave), settings, result.warnings);
   result.converged = source->converged;
   const RenderLook look = render_look(root, settings, source->unit);
-  const std::vector<int> frames = frames_to_show(input, *source, settings, reel.is_sequence());
+  const std::vector<int> frames = frames_to_show(input, *source, settings, shows_all);
   const Subject subject = subject_of(*source, frames);
   if (subject.points.empty()) {
     throw Error(fmt::format("{}: nothing is shown in frame {}", input.string(), frames.back()));
@@ -158,6 +158,21 @@ Rendering render(const fs::path& input, const fs::path& output, const RenderSett
   reel.finish(settings.cloth.fps.value_or(turns ? turntable_fps : source->fps.value_or(60)),
               result);
   return result;
+}
+
+}  // namespace
+
+Rendering render(const fs::path& input, const fs::path& output, const RenderSettings& settings) {
+  const InputGuard guard;
+  if (extension_of(input) != ".toml") return render_input(input, nullptr, output, settings);
+  const Scene scene = read_scene(input);
+  return render_input(input, &scene, output, settings);
+}
+
+Rendering render(const Scene& scene, const fs::path& output, const RenderSettings& settings) {
+  const InputGuard guard;
+  return render_input(scene.origin.name.empty() ? "the scene" : scene.origin.name, &scene, output,
+                      settings);
 }
 
 }  // namespace muslin

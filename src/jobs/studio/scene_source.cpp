@@ -1,53 +1,30 @@
 #include <fmt/core.h>
-#include <cstdlib>
+#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "formats/files/file.hpp"
-#include "formats/mesh/mesh_file.hpp"
 #include "jobs/studio/source.hpp"
-#include "scene/simulate.hpp"
+#include "scene/build_model.hpp"
+#include "scene/output_meshes.hpp"
 
 namespace muslin {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::array cloth_colours{0xb5523bU, 0x3f6c8fU, 0xd1a23aU, 0x5d7f52U};
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string name = fs::temp_directory_path() / "muslin-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) fail_to("write", name);
-    path = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
 
 class SceneSource : public Source {
  public:
-  SceneSource(const fs::path& path, const WeaveLook& look, std::map<std::string, Rgb> colours,
-              const RenderSettings& settings, std::vector<std::string>& warnings)
-      : scene_(read_scene(path)), colours_(std::move(colours)) {
-    check_names(path);
+  SceneSource(const Scene& scene, bool keeps_frames, const WeaveLook& look,
+              std::map<std::string, Rgb> colours, const RenderSettings& settings,
+              std::vector<std::string>& warnings)
+      : scene_(prepare(scene)), colours_(std::move(colours)), outputs_(scene_, false) {
+    check_names();
     frames = std::min(scene_.last_frame, settings.frame.value_or(scene_.last_frame)) + 1;
     fps = scene_.fps;
-    run(settings, warnings);
-    for (const Scene::Cloth& cloth : scene_.cloths) {
+    if (keeps_frames) check_room_for_frames();
+    run(keeps_frames, settings, warnings);
+    for (const PreparedScene::Cloth& cloth : scene_.cloths) {
       ClothSettings own = settings.cloth;
       own.unit = cloth.source.unit;
-      own.frames = folder_.path / (cloth.source.name + "_#.obj");
-      PolyMesh rest = cloth.source.mesh;
-      for (int i = 0; i < count(rest.positions); ++i) {
-        rest.positions[i] = cloth.positions[i] / own.unit;
-      }
-      cloths_.push_back(cloth_source(cloth.source.name, std::move(rest),
+      cloths_.push_back(cloth_source(cloth.source.name, frames_of(count(cloths_)),
                                      dyed(look, cloth.source.name), own, warnings));
     }
   }
@@ -56,8 +33,8 @@ class SceneSource : public Source {
     Subject own;
     for (const auto& cloth : cloths_) cloth->outline(frame, own);
     const Box3 box = bounds(own.points);
-    for (const Scene::Collider& collider : scene_.colliders) {
-      if (collider.shape == Shape::plane) continue;
+    for (const PreparedScene::Collider& collider : scene_.colliders) {
+      if (collider.shape.is<Plane>()) continue;
       for (const Vec3 point : collider.positions_at(frame / scene_.fps)) {
         if (distance(box, point) < diagonal(box) / 2) own.points.push_back(point);
       }
@@ -67,42 +44,75 @@ class SceneSource : public Source {
 
   void fill(Stage& stage, int frame, const Camera& camera, const RenderLook& look) override {
     for (const auto& cloth : cloths_) cloth->fill(stage, frame, camera, look);
-    for (const Scene::Collider& collider : scene_.colliders) {
+    for (const PreparedScene::Collider& collider : scene_.colliders) {
       PolyMesh mesh = collider.source.mesh;
       mesh.positions = collider.positions_at(frame / scene_.fps);
       const auto given = colours_.find(collider.source.name);
-      stage.add(
-          MatteSolid(weld(mesh).mesh, given != colours_.end()
-                                          ? given->second
-                                          : grey(collider.shape == Shape::plane ? 0.3F : 0.55F)));
+      stage.add(MatteSolid(weld(mesh).mesh, given != colours_.end()
+                                                ? given->second
+                                                : grey(collider.shape.is<Plane>() ? 0.3F : 0.55F)));
     }
   }
 
  private:
-  void check_names(const fs::path& path) const {
+  void check_names() const {
     std::vector<std::string_view> names;
-    for (const Scene::Cloth& cloth : scene_.cloths) names.push_back(cloth.source.name);
-    for (const Scene::Collider& collider : scene_.colliders) names.push_back(collider.source.name);
+    for (const PreparedScene::Cloth& cloth : scene_.cloths) names.push_back(cloth.source.name);
+    for (const PreparedScene::Collider& collider : scene_.colliders)
+      names.push_back(collider.source.name);
     for (const auto& [name, colour] : colours_) {
       if (std::ranges::count(names, name) == 0) {
-        throw Error(fmt::format("{}: it has nothing named '{}', as the look has{}", path.string(),
+        throw Error(fmt::format("{}: it has nothing named '{}', as the look has{}", scene_.name,
                                 name, suggest(name, names)));
       }
     }
   }
 
-  void run(const RenderSettings& settings, std::vector<std::string>& warnings) {
-    const auto on_frame = [&](double fraction) {
-      if (settings.stop && settings.stop()) {
+  void check_room_for_frames() const {
+    double bytes = 0;
+    for (const PreparedScene::Cloth& cloth : scene_.cloths)
+      bytes += 1.0 * sizeof(Vec3) * frames * count(cloth.positions);
+    if (bytes <= available_memory() / 2) return;
+    throw Error(
+        fmt::format("{}: its frames take {:.1f} GB of memory; simulate it to a cache, and render "
+                    "that with --frames",
+                    scene_.name, bytes / 1e9));
+  }
+
+  void run(bool keeps_frames, const RenderSettings& settings, std::vector<std::string>& warnings) {
+    Simulator simulator = simulator_for(scene_, solver_settings(scene_));
+    const Controls controls = own_controls(scene_, settings.cloth.seed);
+    for (int frame = 0; frame < frames; ++frame) {
+      if (frame > 0) simulator.advance(controls);
+      if (settings.stop && settings.stop())
         throw std::runtime_error("interrupted while simulating");
-      }
-      if (settings.progress) settings.progress(fraction);
+      if (settings.progress) settings.progress(1.0 * frame / std::max(frames - 1, 1));
+      if (!keeps_frames && frame < frames - 1) continue;
+      outputs_.follow(simulator.state().rips);
+      positions_[frame] = outputs_.positions(simulator.state());
+    }
+    std::ranges::copy(scene_.warnings, std::back_inserter(warnings));
+    std::ranges::copy(simulator.warnings(), std::back_inserter(warnings));
+    converged = simulator.diagnostics().rough_steps == 0;
+  }
+
+  /// It keeps a reference to this source.
+  [[nodiscard]] MeshFrames frames_of(int index) const {
+    const PreparedScene::Cloth& cloth = scene_.cloths[index];
+    const Rips& rips = outputs_.rips_of(index);
+    const auto as_written = [&cloth, &rips](std::vector<Vec3> positions) {
+      extend_to_copies(rips, count(cloth.positions), positions);
+      for (Vec3& position : positions) position = position / cloth.source.unit;
+      return positions;
     };
-    for (Scene::Cloth& cloth : scene_.cloths) cloth.source.mesh.material_libraries.clear();
-    const Simulation result = simulate_until(scene_, frames - 1, 0, folder_.path,
-                                             {.seed = settings.cloth.seed, .progress = on_frame});
-    warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
-    converged = result.converged;
+    MeshFrames own{.last = ripped_mesh(cloth.source.mesh, rips, frames - 1),
+                   .rest = as_written(cloth.positions),
+                   .size = frames,
+                   .at = [this, index, as_written](int frame) {
+                     return as_written(positions_.at(frame)[index]);
+                   }};
+    own.last.positions = rips.copies.empty() ? own.rest : own.at(frames - 1);
+    return own;
   }
 
   /// A cloth that is given no colour gets one that tells it from the others.
@@ -119,19 +129,20 @@ class SceneSource : public Source {
     return look;
   }
 
-  Scene scene_;
+  PreparedScene scene_;
   std::map<std::string, Rgb> colours_;
-  ScratchFolder folder_;
+  OutputMeshes outputs_;
+  std::map<int, std::vector<std::vector<Vec3>>> positions_;  // By frame and cloth.
   std::vector<std::unique_ptr<Source>> cloths_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> scene_source(const fs::path& path, const WeaveLook& look,
+std::unique_ptr<Source> scene_source(const Scene& scene, bool keeps_frames, const WeaveLook& look,
                                      const std::map<std::string, Rgb>& colours,
                                      const RenderSettings& settings,
                                      std::vector<std::string>& warnings) {
-  return std::make_unique<SceneSource>(path, look, colours, settings, warnings);
+  return std::make_unique<SceneSource>(scene, keeps_frames, look, colours, settings, warnings);
 }
 
 }  // namespace muslin

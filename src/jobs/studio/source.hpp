@@ -29,11 +29,12 @@ std::unique_ptr<Source> curve_source(const std::filesystem::path& path, const We
                                      const ClothSettings& settings,
                                      std::vector<std::string>& warnings);
 
-std::unique_ptr<Source> cloth_source(const std::string& name, PolyMesh mesh, WeaveLook look,
+std::unique_ptr<Source> cloth_source(const std::string& name, MeshFrames mesh, WeaveLook look,
                                      ClothSettings settings, std::vector<std::string>& warnings);
 
-/// Simulates it first, up to `last_frame` if that is given.
-std::unique_ptr<Source> scene_source(const std::filesystem::path& path, const WeaveLook& look,
+/// Simulates it first, up to the settings' frame if that is given. Only the last frame can be
+/// shown, unless it `keeps_frames`.
+std::unique_ptr<Source> scene_source(const Scene& scene, bool keeps_frames, const WeaveLook& look,
                                      const std::map<std::string, Rgb>& colours,
                                      const RenderSettings& settings,
                                      std::vector<std::string>& warnings);

@@ -48,7 +48,8 @@ Weave weave(const fs::path& mesh, const fs::path& output, const WeaveSettings& s
   PolyMesh rest = read_mesh(mesh);
 
   const auto began = std::chrono::steady_clock::now();
-  Garment garment(mesh, std::move(rest), std::move(look), settings.cloth, result.warnings);
+  Garment garment(mesh, read_mesh_frames(std::move(rest), settings.cloth.frames), std::move(look),
+                  settings.cloth, result.warnings);
   const Weaving& weaving = garment.weaving();
   const Loom loom = loom_for(mesh, weaving);
   check_room(output, loom.estimated_points(), garment.frames());

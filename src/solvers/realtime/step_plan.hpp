@@ -2,15 +2,9 @@
 
 #include <optional>
 
-#include "base/units.hpp"
 #include "model/model.hpp"
 
 namespace muslin {
-
-namespace quantities {
-inline constexpr Quantity step{"a time step", "s", "ms", 1e-6, 1.0 / 60};
-inline constexpr Quantity restitution{"a restitution", "", "", 0, 1};
-}  // namespace quantities
 
 /// How the realtime solver divides time.
 struct StepPlan {

@@ -78,6 +78,7 @@ Surfaces Stepper::reordered(Surfaces surfaces) const {
     surfaces.mesh.positions[point] =
         positions[surfaces.is_cloth(point) ? vertices_[point] : point] - origin_;
   }
+  for (Body& body : surfaces.bodies) body.shape.placement.shift += -1 * origin_;
   for (Triangle& triangle : std::span(surfaces.mesh.triangles).first(surfaces.cloth_triangles)) {
     triangle = gather(particles_of_, triangle);
   }

@@ -30,7 +30,7 @@ PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out)
     rest_.push_back(narrowed(mesh.positions[point]));
     if (surfaces.is_cloth(point)) continue;
     if (!left_out[surfaces.body_of[point]]) meshed_points_.push_back(point);
-    if (surfaces.body_at(point).shape != Shape::plane) bounded_points_.push_back(point);
+    if (!surfaces.body_at(point).shape.is<Plane>()) bounded_points_.push_back(point);
   }
   std::array<std::vector<int>, 2> triangles;
   std::vector<double> areas;

@@ -18,6 +18,12 @@ double radius_of(const std::array<Vec3, 3>& corners) {
   return a * a + b * b <= c * c ? c / 2 : a * b * c / (4 * norm(area_vector(corners)));
 }
 
+Capsule as_capsule(const Primitive& round) {
+  const auto* sphere = std::get_if<Sphere>(&round);
+  return sphere != nullptr ? Capsule{sphere->center, sphere->center, sphere->radius}
+                           : std::get<Capsule>(round);
+}
+
 Clearances clearances_of(const Surfaces& surfaces) {
   Clearances clearances{std::vector<float>(surfaces.cloth_points + batch_size),
                         std::vector<float>(surfaces.cloth_points + batch_size)};
@@ -41,30 +47,22 @@ Solids::Solids(const Surfaces& surfaces)
   for (int i = 0; i < surfaces.cloth_points; ++i) {
     least_radius = std::max(least_radius, clearances_.spans[i] / (most_lift * clearances_.gaps[i]));
   }
-  for (int body = 0; body < count(surfaces.bodies); ++body) {
-    const Shape shape = surfaces.bodies[body].shape;
-    if (shape == Shape::mesh) continue;
-    const auto points =
-        all.subspan(std::ranges::find(surfaces.body_of, body) - surfaces.body_of.begin(),
-                    std::ranges::count(surfaces.body_of, body));
+  for (int body = surfaces.cloths; body < count(surfaces.bodies); ++body) {
+    const ColliderShape& shape = surfaces.bodies[body].shape;
+    if (!shape.is_analytic()) continue;
+    const Affine& place = shape.placement;
     const Triangle& triangle = *std::ranges::find(
         surfaces.mesh.triangles, body, [&](const Triangle& t) { return surfaces.body_of[t[0]]; });
-    if (shape == Shape::plane) {
-      const Vec3 normal = normalized(area_vector(gather(surfaces.mesh.positions, triangle)));
+    if (const auto* plane = std::get_if<Plane>(&*shape.primitive)) {
+      // Cloth stays on the side where it starts.
+      const Vec3 normal = normalized(place.linear * plane->normal);
       const Vec3 middle = centre(bounds(all.first(surfaces.cloth_points)));
-      const double height = dot(normal, middle - points[0]);
+      const double height = dot(normal, middle - place(plane->point));
       const Vec3 foot = middle - height * normal;
       add(surfaces, triangle, {foot, foot + (height < -1e-6 ? -1 : 1) * normal}, 0);
-      continue;
+    } else if (const Capsule round = as_capsule(*shape.primitive); round.radius >= least_radius) {
+      add(surfaces, triangle, {place(round.to), place(round.from)}, round.radius);
     }
-    const Vec3 axis = normalized(points.back() - points.front());
-    double radius = 0;
-    for (const Vec3 point : points) {
-      radius = std::max(radius, norm(reject(point - points[0], axis)));
-    }
-    if (radius < least_radius) continue;
-    add(surfaces, triangle, {points.front() + radius * axis, points.back() - radius * axis},
-        radius);
   }
   const auto colliders = all.subspan(surfaces.cloth_points);
   begin_frame(colliders, colliders, 1);

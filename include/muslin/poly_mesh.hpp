@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "muslin/vector.hpp"
+
+namespace muslin {
+
+/// A mesh as a file holds it: polygons, whose corners may each have a UV of their own.
+struct PolyMesh {
+  struct Corner {
+    int vertex = 0;
+    int uv = -1;  ///< -1 for none.
+  };
+  using Face = std::vector<Corner>;
+
+  std::vector<Vec3> positions;
+  std::vector<Vec2> uvs;
+  std::vector<Face> faces;
+  /// The faces of each group, object and material.
+  std::map<std::string, std::vector<int>> groups;
+  /// The lines of an OBJ that named those, by the next face.
+  std::multimap<int, std::string> obj_statements;
+  std::vector<std::string> material_libraries;  ///< What follows each "mtllib" of an OBJ.
+};
+
+}  // namespace muslin

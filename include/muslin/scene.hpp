@@ -1,0 +1,171 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "muslin/fabric.hpp"
+#include "muslin/mesh.hpp"
+#include "muslin/poly_mesh.hpp"
+#include "muslin/solids.hpp"
+#include "muslin/solver.hpp"
+
+namespace muslin {
+
+/// What is to be simulated, as plain data. The fields are the keys of a scene file, with their
+/// defaults; docs/scenes.md explains them. Everything is in SI, but for a mesh in its own `unit`.
+/// A rotation is a vector along the axis, as long as the angle.
+struct Scene {
+  // Sheets of cloth. Without a resolution, one gets about 2,500 vertices.
+  struct Rectangle {
+    Vec2 size;  ///< Along the weft and the warp.
+    std::optional<double> resolution;
+    Vec3 center;
+    Vec3 normal{0, 1, 0};
+  };
+  struct Pillow {
+    Rectangle side;
+  };
+  struct Disc {
+    double radius = 0;
+    std::optional<double> resolution;
+    Vec3 center;
+    Vec3 normal{0, 1, 0};
+  };
+  struct Tube {
+    Vec3 from;
+    Vec3 to;
+    std::array<double, 2> radii{};
+    std::optional<double> resolution;
+  };
+  struct Ball {
+    double radius = 0;
+    std::optional<double> resolution;
+    Vec3 center;
+  };
+
+  /// Linear between its keys, and held after the last.
+  struct Motion {
+    struct Key {
+      double time = 0;
+      Vec3 translate;
+      Vec3 rotate;
+    };
+    std::vector<Key> keys;
+    std::optional<Vec3> pivot;  ///< The middle of what moves, by default.
+  };
+
+  /// The opposite corners of a box, or the ends of a line.
+  struct Span {
+    Vec3 from;
+    Vec3 to;
+  };
+
+  struct Pin {
+    /// Vertices of the mesh, all that lie in a box, or those of a group.
+    std::variant<std::vector<int>, Span, std::string> selection;
+    std::optional<double> stiffness;  ///< N/m at each vertex. A hard pin has none.
+    std::optional<double> release;
+    Motion motion;
+    std::optional<std::string> attach;  ///< A collider's name.
+  };
+
+  struct Gas {
+    enum class Kind { pressure, held_pressure, volume };
+    Kind kind = Kind::pressure;
+    std::vector<Vec2> keys;         ///< Time and value. A sealed `pressure` has one.
+    std::optional<double> density;  ///< That of the air, by default.
+    bool cap_holes = false;
+  };
+
+  struct ByThread {
+    std::optional<double> warp;
+    std::optional<double> weft;
+  };
+
+  enum class Rest { mesh, flat, uv };
+
+  struct Cloth {
+    std::optional<std::string> name;
+    std::variant<Mesh, PolyMesh, Rectangle, Pillow, Disc, Tube, Ball> shape;
+    double unit = 1;  ///< Of the mesh and its output, m.
+    Vec3 translate;
+    Vec3 rotate;
+    Vec3 velocity;
+    Fabric fabric;
+    std::map<std::string, Fabric> fabrics;  ///< By group.
+    Rest rest = Rest::mesh;
+    ByThread shrink;
+    double damping = 0.02;
+    std::optional<double> gap;
+    bool self_contact = true;
+    std::vector<Pin> pins;
+    std::optional<Gas> gas;
+    ByThread tear_strain;
+    ByThread tear_force;
+    std::optional<double> seam_strength;
+    std::vector<std::variant<std::vector<int>, Span>> cuts;
+    std::filesystem::path folder;  ///< Of the mesh's material libraries.
+  };
+
+  /// The positions of a mesh's vertices in each frame, in its unit.
+  using Frames = std::vector<std::vector<Vec3>>;
+
+  /// A PC2 file or numbered meshes. They are read as they are played.
+  struct Cache {
+    std::filesystem::path file;
+  };
+
+  /// The animations of the glTF file that the mesh is from. Without names, they must not conflict.
+  struct Clips {
+    std::filesystem::path file;
+    std::vector<std::string> names;
+  };
+
+  struct Collider {
+    std::optional<std::string> name;
+    std::variant<Mesh, PolyMesh, Plane, Sphere, Box, Cylinder, Capsule> shape;
+    double unit = 1;
+    Vec3 translate;
+    Vec3 rotate;
+    double friction = 0.3;
+    Motion motion;
+    std::variant<std::monostate, Frames, Cache, Clips> animation;
+    std::optional<double> fps;  ///< Of frames or a cache; the scene's by default.
+    double ease_in = 0;
+    bool loop = false;
+    std::filesystem::path folder;
+  };
+
+  struct Air {
+    double density = 1.2;
+    Vec3 wind;
+    double gusts = 0;
+  };
+
+  /// Where it was read from, for messages.
+  struct Origin {
+    std::string name;
+    std::map<std::string, int> lines;  ///< By key, such as "cloth[0].pins[1].box".
+  };
+
+  double duration = 1;
+  double fps = 60;
+  Vec3 gravity{0, -9.81, 0};
+  Solver solver = Solver::accurate;
+  RealtimeSettings realtime;
+  Air air;
+  std::vector<Cloth> cloths;
+  std::vector<Collider> colliders;
+  Origin origin;
+};
+
+/// With the meshes and the fabrics that the file names. Throws Error, with the file and the line.
+/// A scene's values are checked against each other when it is used.
+Scene read_scene(const std::filesystem::path& path);
+
+}  // namespace muslin

@@ -1,0 +1,158 @@
+#include <array>
+#include <cmath>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "base/limits.hpp"
+#include "fabric/fabric.hpp"
+#include "fabric/quantities.hpp"
+#include "model/quantities.hpp"
+#include "scene/preparing.hpp"
+
+namespace muslin {
+namespace {
+
+void check_range(const SceneKey& key, std::string_view name, std::optional<double> value,
+                 const Quantity& kind) {
+  if (value) (key / name).at([&] { check_plausible(name, *value, kind); });
+}
+
+void check_range(const SceneKey& key, std::string_view name, Vec3 value,
+                 const Quantity& kind = quantities::coordinate) {
+  for (const double part : {value.x, value.y, value.z}) check_range(key, name, part, kind);
+}
+
+void check_range(const SceneKey& key, std::string_view name, const Scene::ByThread& value,
+                 const Quantity& kind) {
+  for (const std::optional<double> part : {value.warp, value.weft})
+    check_range(key, name, part, kind);
+}
+
+void check_sizes(const SceneKey& key, std::string_view name,
+                 std::initializer_list<std::optional<double>> sizes) {
+  for (const std::optional<double> size : sizes) check_range(key, name, size, quantities::size);
+}
+
+void check_normal(const SceneKey& key, Vec3 normal) {
+  if (!std::isnormal(norm(normal))) (key / "normal").fail("normal has no direction");
+}
+
+void check_ends(const SceneKey& key, Vec3 from, Vec3 to) {
+  check_range(key, "from", from);
+  check_range(key, "to", to);
+  if (norm(to - from) < quantities::size.lowest)
+    (key / "to").fail("'from' and 'to' are the same point");
+}
+
+/// Whichever of these fields a built-in shape has.
+void check_fields(const SceneKey& key, const auto& shape) {
+  if constexpr (requires { shape.center; }) check_range(key, "center", shape.center);
+  if constexpr (requires { shape.point; }) check_range(key, "point", shape.point);
+  if constexpr (requires { shape.normal; }) check_normal(key, shape.normal);
+  if constexpr (requires { shape.from; }) check_ends(key, shape.from, shape.to);
+  if constexpr (requires { shape.radius; }) check_sizes(key, "radius", {shape.radius});
+  if constexpr (requires { shape.radii; })
+    check_sizes(key, "radius", {shape.radii[0], shape.radii[1]});
+  if constexpr (requires { shape.resolution; }) check_sizes(key, "resolution", {shape.resolution});
+  if constexpr (requires { shape.size; }) check_sizes(key, "size", {shape.size.x, shape.size.y});
+  if constexpr (requires { shape.size.z; }) check_sizes(key, "size", {shape.size.z});
+  if constexpr (requires { shape.side; }) check_fields(key, shape.side);
+}
+
+/// `shape_keys` are in the order of the shape's alternatives.
+void check_object(const SceneKey& key, const auto& object,
+                  const std::array<std::string_view, 7>& shape_keys) {
+  const SceneKey shape = key / shape_keys[object.shape.index()];
+  if (const std::optional<PolyMesh> mesh = given_mesh(object)) shape.at([&] { check(*mesh); });
+  std::visit([&](const auto& own) { check_fields(shape, own); }, object.shape);
+  check_sizes(key, "units", {object.unit});
+  check_range(key, "translate", object.translate);
+  check_range(key, "rotate", object.rotate, quantities::angle);
+}
+
+void check_motion(const SceneKey& key, const Scene::Motion& motion) {
+  check_range(key, "pivot", motion.pivot.value_or(Vec3{}));
+  for (int i = 0; i < count(motion.keys); ++i) {
+    const SceneKey own = (key / "motion")[i];
+    check_range(own, "time", motion.keys[i].time, quantities::time);
+    check_range(own, "translate", motion.keys[i].translate);
+    check_range(own, "rotate", motion.keys[i].rotate, quantities::angle);
+    if (i > 0 && motion.keys[i].time <= motion.keys[i - 1].time)
+      (own / "time").fail("each key must be later than the one before");
+  }
+}
+
+void check_gas(const SceneKey& cloth, const Scene::Gas& gas) {
+  const SceneKey key = cloth / key_of(gas.kind);
+  check_range(cloth, "gas_density", gas.density, quantities::gas_density);
+  if (gas.keys.empty()) key.fail("expected a value, or keys: [{ time = 0, value = 1 }, ...]");
+  if (gas.kind == Scene::Gas::Kind::pressure && gas.keys.size() > 1)
+    key.fail("sealed gas cannot have keys; use held_pressure");
+  for (int i = 0; i < count(gas.keys); ++i) {
+    check_range(key[i], "time", gas.keys[i].x, quantities::time);
+    check_range(
+        key[i], "value", gas.keys[i].y,
+        gas.kind == Scene::Gas::Kind::volume ? quantities::volume_ratio : quantities::pressure);
+    if (i > 0 && gas.keys[i].x <= gas.keys[i - 1].x)
+      (key[i] / "time").fail("each key must be later than the one before");
+  }
+}
+
+void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
+  check_object(key, cloth, {"mesh", "mesh", "rectangle", "pillow", "disc", "tube", "sphere"});
+  (key / "fabric").at([&] { check(cloth.fabric); });
+  for (const auto& entry : cloth.fabrics)
+    (key / "fabrics" / entry.first).at([&] { check(entry.second); });
+  check_range(key, "velocity", cloth.velocity, quantities::speed);
+  check_range(key, "shrink", cloth.shrink, quantities::shrinkage);
+  check_range(key, "damping", cloth.damping, quantities::damping);
+  check_range(key, "gap", cloth.gap, quantities::gap);
+  check_range(key, "tear_strain", cloth.tear_strain, quantities::tear_strain);
+  check_range(key, "tear_force", cloth.tear_force, quantities::tear_force);
+  check_range(key, "seam_strength", cloth.seam_strength, quantities::seam_share);
+  if (cloth.gas) check_gas(key, *cloth.gas);
+  for (int i = 0; i < count(cloth.pins); ++i) {
+    const Scene::Pin& pin = cloth.pins[i];
+    const SceneKey own = (key / "pins")[i];
+    check_range(own, "stiffness", pin.stiffness, quantities::pin_stiffness);
+    check_range(own, "release", pin.release, quantities::time);
+    check_motion(own, pin.motion);
+    if (pin.attach && !pin.motion.keys.empty())
+      (own / "attach").fail("a pin has a motion or is attached, not both");
+  }
+}
+
+void check_collider(const SceneKey& key, const Scene::Collider& collider) {
+  check_object(key, collider, {"mesh", "mesh", "plane", "sphere", "box", "cylinder", "capsule"});
+  check_range(key, "friction", collider.friction, quantities::friction);
+  check_range(key, "fps", collider.fps, quantities::frame_rate);
+  check_range(key, "ease_in", collider.ease_in, quantities::time);
+  check_motion(key, collider.motion);
+  if (std::holds_alternative<Plane>(collider.shape) && collider.rotate != Vec3{})
+    (key / "rotate").fail("turn a plane by its normal");
+}
+
+}  // namespace
+
+void check_values(const Scene& scene) {
+  const SceneKey root(scene);
+  check_range(root, "duration", scene.duration, quantities::time);
+  check_range(root, "fps", scene.fps, quantities::frame_rate);
+  (root / "duration").at([&] {
+    check_limit(std::round(scene.duration * scene.fps), limits::frames);
+  });
+  check_range(root, "gravity", scene.gravity, quantities::acceleration);
+  check_range(root / "air", "density", scene.air.density, quantities::air_density);
+  check_range(root / "air", "wind", scene.air.wind, quantities::speed);
+  check_range(root / "air", "gusts", scene.air.gusts, quantities::gustiness);
+  check_range(root / "realtime", "step", scene.realtime.step, quantities::step);
+  check_range(root / "realtime", "restitution", scene.realtime.restitution,
+              quantities::restitution);
+  if (scene.cloths.empty()) (root / "cloth").fail("a scene needs at least one [[cloth]]");
+  for (int i = 0; i < count(scene.cloths); ++i) check_cloth((root / "cloth")[i], scene.cloths[i]);
+  for (int i = 0; i < count(scene.colliders); ++i)
+    check_collider((root / "collider")[i], scene.colliders[i]);
+}
+
+}  // namespace muslin

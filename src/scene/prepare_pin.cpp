@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/text.hpp"
+#include "scene/preparing.hpp"
+
+namespace muslin {
+namespace {
+
+// A body that bulges between two hard pins would pass through the edge that joins them.
+constexpr double stiffness_on_skin = 2000;  // N/m
+
+/// Of the source mesh.
+std::vector<int> selected_vertices(const Scene::Pin& pin, const PreparedScene::Cloth& cloth,
+                                   const SceneKey& key) {
+  const PolyMesh& mesh = cloth.source.mesh;
+  std::vector<int> vertices;
+  if (const auto* group = std::get_if<std::string>(&pin.selection)) {
+    for (const int face : faces_of(mesh, *group, key / "group")) {
+      for (const PolyMesh::Corner corner : mesh.faces[face]) vertices.push_back(corner.vertex);
+    }
+  } else if (const auto* corners = std::get_if<Scene::Span>(&pin.selection)) {
+    constexpr double rounding = 1e-7;  // m
+    if (!std::isfinite(norm(corners->to - corners->from)))
+      (key / "box").fail("a corner is not a number");
+    const Box3 box = bounds(std::array{corners->from, corners->to});
+    for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
+      if (distance(box, cloth.positions[vertex]) <= rounding) vertices.push_back(vertex);
+    }
+  } else {
+    vertices = std::get<std::vector<int>>(pin.selection);
+  }
+  return vertices;
+}
+
+int collider_named(const std::string& name, const PreparedScene& scene, const SceneKey& key) {
+  std::vector<std::string_view> names;
+  for (const PreparedScene::Collider& collider : scene.colliders)
+    names.push_back(collider.source.name);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    key.fail(fmt::format("there is no collider '{}'{}", name,
+                         names.empty() ? "" : suggest(name, names)));
+  }
+  return static_cast<int>(found - names.begin());
+}
+
+}  // namespace
+
+PreparedScene::ClothPin prepare_pin(const Scene::Pin& given, const PreparedScene::Cloth& cloth,
+                                    const PreparedScene& scene, const SceneKey& key) {
+  const std::vector<int> leaders = leaders_of(cloth, selected_vertices(given, cloth, key), key);
+  std::set<int> vertices(leaders.begin(), leaders.end());
+  vertices.erase(-1);
+  if (vertices.empty()) {
+    const auto [low, high] = bounds(cloth.welded.mesh.positions);
+    key.fail(
+        fmt::format("this pin holds no vertex of a face; the cloth lies from [{:.4g}, "
+                    "{:.4g}, {:.4g}] to [{:.4g}, {:.4g}, {:.4g}] m",
+                    low.x, low.y, low.z, high.x, high.y, high.z));
+  }
+  Vec3 middle;
+  for (const int vertex : vertices) {
+    middle += cloth.welded.mesh.positions[vertex] / count(vertices);
+  }
+  PreparedScene::ClothPin own{{.vertices = {vertices.begin(), vertices.end()},
+                               .motion = motion_of(given.motion, middle),
+                               .stiffness = given.stiffness,
+                               .release = given.release.value_or(INFINITY)}};
+  if (!given.attach) return own;
+  own.collider = collider_named(*given.attach, scene, key / "attach");
+  if (scene.colliders[*own.collider].deforms && !given.stiffness)
+    own.pin.stiffness = stiffness_on_skin;
+  return own;
+}
+
+}  // namespace muslin

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/mesh/animation_file.hpp"
+#include "model/air.hpp"
+#include "model/model.hpp"
+#include "muslin/scene.hpp"
+#include "muslin/solver.hpp"
+
+namespace muslin {
+
+/// A scene whose meshes are placed and welded, and whose names and selections are resolved. It
+/// links the meshes as they were given to the model that is simulated. Positions are in metres.
+struct PreparedScene {
+  struct Object {
+    AnimatedMesh source;          ///< As it will be written.
+    std::vector<Vec3> positions;  ///< Of the source's vertices, where the scene puts them.
+    WeldedMesh welded;            ///< There too.
+  };
+
+  struct ClothPin {
+    Pin pin;  ///< With vertices of the welded mesh, and no attachments yet.
+    std::optional<int> collider;
+  };
+
+  struct Cloth : Object {
+    Cut cut;
+    std::vector<ClothPin> pins;
+    Vec3 velocity;
+    std::optional<double> gap;  ///< In place of that of each fabric.
+    bool self_contact = true;
+    std::vector<Chamber> chambers;  ///< Of the welded mesh, with their gas and their triangles.
+    std::vector<std::vector<int>> cuts;  ///< Through its vertices.
+  };
+
+  struct Collider : Object {
+    std::function<std::vector<Vec3>(double time)> positions_at;  ///< Of the source's vertices.
+    double friction = 0;
+    ColliderShape shape;
+    bool deforms = false;
+    bool moves = false;  ///< Or deforms.
+  };
+
+  Solver solver = Solver::accurate;
+  RealtimeSettings realtime;
+  Welding welding = Welding::seams;
+  int last_frame = 0;
+  double fps = 0;
+  Vec3 gravity{0, -standard_gravity, 0};
+  Air air;
+  std::vector<Cloth> cloths;
+  std::vector<Collider> colliders;
+  std::string name;  ///< Of its file, for messages.
+  std::vector<std::string> warnings;
+};
+
+/// Throws Error, with the place in the scene, if something is implausible or does not fit.
+PreparedScene prepare(const Scene& scene, Welding welding = Welding::seams);
+
+}  // namespace muslin

@@ -1,0 +1,73 @@
+#include "scene/scene_fingerprint.hpp"
+
+#include <tuple>
+
+#include "base/checksum.hpp"
+#include "base/serialise.hpp"
+#include "fabric/material.hpp"
+
+namespace muslin {
+
+// Checkpoints and saved states hold the fingerprint. So a field that a later release adds must
+// leave it as it is while that field has its default.
+
+auto fields_of(Is<Mesh> auto& a) { return std::tie(a.positions, a.uvs, a.triangles); }
+auto fields_of(Is<PolyMesh> auto& a) { return std::tie(a.positions, a.uvs, a.faces, a.groups); }
+auto fields_of(Is<Plane> auto& a) { return std::tie(a.point, a.normal); }
+auto fields_of(Is<Sphere> auto& a) { return std::tie(a.center, a.radius); }
+auto fields_of(Is<Box> auto& a) { return std::tie(a.center, a.size); }
+auto fields_of(Is<Cylinder> auto& a) { return std::tie(a.from, a.to, a.radius); }
+auto fields_of(Is<Capsule> auto& a) { return std::tie(a.from, a.to, a.radius); }
+auto fields_of(Is<RealtimeSettings> auto& a) {
+  return std::tie(a.step, a.hierarchy, a.full_detail, a.restitution);
+}
+auto fields_of(Is<PolyMesh::Corner> auto& a) { return std::tie(a.vertex, a.uv); }
+auto fields_of(Is<Law::Piece> auto& a) { return std::tie(a.from, a.slope); }
+auto fields_of(Is<Law> auto& a) {
+  return std::tie(a.pieces, a.friction, a.grip, a.loss, a.compression);
+}
+auto fields_of(Is<Material> auto& a) {
+  return std::tie(a.stretch, a.rigidity, a.laws, a.poisson, a.curl);
+}
+auto fields_of(Is<Scene::Rectangle> auto& a) {
+  return std::tie(a.size, a.resolution, a.center, a.normal);
+}
+auto fields_of(Is<Scene::Pillow> auto& a) { return std::tie(a.side); }
+auto fields_of(Is<Scene::Disc> auto& a) {
+  return std::tie(a.radius, a.resolution, a.center, a.normal);
+}
+auto fields_of(Is<Scene::Tube> auto& a) { return std::tie(a.from, a.to, a.radii, a.resolution); }
+auto fields_of(Is<Scene::Ball> auto& a) { return std::tie(a.radius, a.resolution, a.center); }
+auto fields_of(Is<Scene::Motion::Key> auto& a) { return std::tie(a.time, a.translate, a.rotate); }
+auto fields_of(Is<Scene::Motion> auto& a) { return std::tie(a.keys, a.pivot); }
+auto fields_of(Is<Scene::Span> auto& a) { return std::tie(a.from, a.to); }
+auto fields_of(Is<Scene::Pin> auto& a) {
+  return std::tie(a.selection, a.stiffness, a.release, a.motion, a.attach);
+}
+auto fields_of(Is<Scene::Gas> auto& a) { return std::tie(a.kind, a.keys, a.density, a.cap_holes); }
+auto fields_of(Is<Scene::ByThread> auto& a) { return std::tie(a.warp, a.weft); }
+auto fields_of(Is<Scene::Clips> auto& a) { return std::tie(a.names); }
+auto fields_of(Is<Scene::Air> auto& a) { return std::tie(a.density, a.wind, a.gusts); }
+auto fields_of(Is<Scene::Cloth> auto& a) {
+  return std::tie(a.name, a.shape, a.unit, a.translate, a.rotate, a.velocity, a.fabric, a.fabrics,
+                  a.rest, a.shrink, a.damping, a.gap, a.self_contact, a.pins, a.gas, a.tear_strain,
+                  a.tear_force, a.seam_strength, a.cuts);
+}
+auto fields_of(Is<Scene::Collider> auto& a) {
+  return std::tie(a.name, a.shape, a.unit, a.translate, a.rotate, a.friction, a.motion, a.animation,
+                  a.fps, a.ease_in, a.loop);
+}
+auto fields_of(Is<Scene> auto& a) {
+  return std::tie(a.duration, a.fps, a.gravity, a.realtime, a.air, a.cloths, a.colliders);
+}
+auto fields_of(Is<Scene::Cache> auto& /*cache*/) { return std::tie(); }
+
+auto fields_of(Is<Fabric> auto& a) {
+  const auto& [stiffness, curvature, size, seed] = a.irregular;
+  return std::tuple(a.weight, a.thickness, a.friction, material_of(a), stiffness, curvature, size,
+                    seed);
+}
+
+std::uint64_t fingerprint(const Scene& scene) { return checksum(to_bytes(scene)); }
+
+}  // namespace muslin
