@@ -1,7 +1,6 @@
 #include "collision/surfaces.hpp"
 
 #include <cassert>
-#include "geometry/triangle.hpp"
 
 namespace muslin {
 
@@ -45,24 +44,6 @@ bool is_exempt(const std::array<int, 4>& points, int first_side,
     if (own.from_cloth) from_cloth[i < first_side ? 0 : 1] = true;
   }
   return all_held || (has_collider ? from_colliders : from_cloth[0] && from_cloth[1]);
-}
-
-TrianglePairs::TrianglePairs(const Surfaces& surfaces)
-    : surfaces_(surfaces), several_cloths_(surfaces.has_several_cloths()) {
-  for (const Triangle& triangle : surfaces.mesh.triangles) {
-    boxes_.push_back(bounds(gather(surfaces.mesh.positions, triangle)));
-  }
-  cloth_ = Bvh(std::span(boxes_).first(surfaces.cloth_triangles));
-  colliders_ = Bvh(std::span(boxes_).subspan(surfaces.cloth_triangles));
-}
-
-void TrianglePairs::refit(const std::vector<Box3>& point_boxes) {
-  for (int index = 0; index < count(boxes_); ++index) {
-    const auto [a, b, c] = surfaces_.mesh.triangles[index];
-    boxes_[index] = merged(merged(point_boxes[a], point_boxes[b]), point_boxes[c]);
-  }
-  cloth_.refit(std::span(boxes_).first(surfaces_.cloth_triangles));
-  colliders_.refit(std::span(boxes_).subspan(surfaces_.cloth_triangles));
 }
 
 }  // namespace muslin

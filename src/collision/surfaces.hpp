@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "collision/collider_shape.hpp"
-#include "geometry/bvh.hpp"
 #include "geometry/topology.hpp"
 #include "muslin/mesh.hpp"
 
@@ -52,10 +51,7 @@ struct Surfaces {
   [[nodiscard]] const Body& body_at(int point) const { return bodies[body_of[point]]; }
   [[nodiscard]] int colliders() const { return count(bodies) - cloths; }
   [[nodiscard]] std::span<const Vec3> collider_points(int collider) const;  ///< At the start.
-  [[nodiscard]] bool has_several_cloths() const { return cloths > 1; }
-  [[nodiscard]] bool cloth_meets_cloth() const {
-    return bodies[0].self_contact || has_several_cloths();
-  }
+  [[nodiscard]] bool cloth_meets_cloth() const { return bodies[0].self_contact || cloths > 1; }
   [[nodiscard]] bool can_touch() const { return cloth_meets_cloth() || bodies.size() > 1; }
   [[nodiscard]] double widest_gap() const {
     return std::ranges::max(std::span(materials).first(cloth_points), {}, &ContactMaterial::gap)
@@ -83,42 +79,5 @@ struct Exemption {
 /// exemption for each point of cloth.
 bool is_exempt(const std::array<int, 4>& points, int first_side,
                std::span<const Exemption> exemptions);
-
-/// Finds pairs of triangles, of which the first is cloth, whose boxes overlap.
-class TrianglePairs {
- public:
-  /// Keeps a reference to the surfaces.
-  explicit TrianglePairs(const Surfaces& surfaces);
-
-  void refit(const std::vector<Box3>& point_boxes);
-
-  /// Visits each later triangle that this triangle of cloth may touch.
-  void partners_of(int triangle, const auto& visit) const {
-    const int own_point = surfaces_.mesh.triangles[triangle][0];
-    const bool self_contact = surfaces_.body_at(own_point).self_contact;
-    if (self_contact || several_cloths_) {
-      cloth_.overlapping(boxes_[triangle], triangle + 1, [&](int other) {
-        if (self_contact ||
-            surfaces_.body_of[surfaces_.mesh.triangles[other][0]] != surfaces_.body_of[own_point]) {
-          visit(other);
-        }
-      });
-    }
-    colliders_.overlapping(boxes_[triangle], 0,
-                           [&](int other) { visit(surfaces_.cloth_triangles + other); });
-  }
-
-  [[nodiscard]] const Box3& box(int triangle) const { return boxes_[triangle]; }
-
-  /// Of the colliders' triangles, counted from the first of them.
-  [[nodiscard]] const Bvh& collider_tree() const { return colliders_; }
-
- private:
-  const Surfaces& surfaces_;
-  bool several_cloths_;
-  std::vector<Box3> boxes_;
-  Bvh cloth_;
-  Bvh colliders_;
-};
 
 }  // namespace muslin

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "collision/proximity.hpp"
-#include "geometry/triangle.hpp"
 
 namespace muslin {
 namespace {
@@ -18,58 +16,14 @@ PairPoints points_of(const Pair& pair, std::span<const Vec3> points) {
   return {points[a], points[b], points[c], points[d]};
 }
 
-/// Examines the pairs of some triangles.
+/// The exact tests of one sweep.
 class Sweeper {
  public:
-  Sweeper(const Surfaces& surfaces, const TrianglePairs& pairs, std::span<const Box3> boxes,
-          std::span<const Vec3> from, std::span<const Vec3> to,
-          std::span<const Exemption> exemptions)
-      : surfaces_(surfaces),
-        pairs_(pairs),
-        boxes_(boxes),
-        from_(from),
-        to_(to),
-        exemptions_(exemptions) {}
+  Sweeper(const Surfaces& surfaces, const PairSearch& pairs, std::span<const Vec3> from,
+          std::span<const Vec3> to, std::span<const Exemption> exemptions)
+      : surfaces_(surfaces), pairs_(pairs), from_(from), to_(to), exemptions_(exemptions) {}
 
-  Sweep run(int first_triangle, int end_triangle) {
-    for (int triangle = first_triangle; triangle < end_triangle; ++triangle) {
-      pairs_.partners_of(triangle, [&](int other) {
-        corners_against(triangle, other);
-        corners_against(other, triangle);
-        edges_against(triangle, other);
-      });
-    }
-    return std::move(result_);
-  }
-
- private:
-  void corners_against(int owner, int face) {
-    const auto [a, b, c] = surfaces_.mesh.triangles[face];
-    for (int i = 0; i < 3; ++i) {
-      const int point = surfaces_.mesh.triangles[owner][i];
-      if (!surfaces_.uses[owner].corners[i] || point == a || point == b || point == c) continue;
-      if (overlap(boxes_[point], pairs_.box(face))) examine({{point, a, b, c}, 1}, {owner, face});
-    }
-  }
-
-  void edges_against(int first, int second) {
-    const Triangle& own = surfaces_.mesh.triangles[first];
-    const Triangle& other = surfaces_.mesh.triangles[second];
-    for (int i = 0; i < 3; ++i) {
-      if (!surfaces_.uses[first].edges[i]) continue;
-      const int a = own[next(i)];
-      const int b = own[previous(i)];
-      const Box3 box = merged(boxes_[a], boxes_[b]);
-      for (int j = 0; j < 3; ++j) {
-        const int c = other[next(j)];
-        const int d = other[previous(j)];
-        if (!surfaces_.uses[second].edges[j] || a == c || a == d || b == c || b == d) continue;
-        if (overlap(box, merged(boxes_[c], boxes_[d]))) examine({{a, b, c, d}, 2}, {first, second});
-      }
-    }
-  }
-
-  void examine(const Pair& pair, std::array<int, 2> triangles) {
+  void examine(const Pair& pair, Sweep& result) const {
     const ContactMaterial& first = surfaces_.materials[pair.points[0]];
     const ContactMaterial& second = surfaces_.materials[pair.points[3]];
     const bool both_cloth = first.gap > 0 && second.gap > 0;
@@ -81,7 +35,7 @@ class Sweeper {
         separated_until(to, from, pair.first_side, nearest.normal, 0.05 * range) >= 1;
     if (never_meet && nearest.distance > lookout * range) return;
     if (is_exempt(pair.points, pair.first_side, exemptions_)) {
-      result_.left_out = result_.left_out || !never_meet;
+      result.left_out = result.left_out || !never_meet;
       return;
     }
 
@@ -97,64 +51,54 @@ class Sweeper {
     if (!never_meet) {
       const double start = proximity(from, pair.first_side).distance;
       if (start < zero_gap * range) {
-        result_.left_out = true;
+        result.left_out = true;
         return;
       }
       share = safe_share(from, to, pair.first_side, std::min(0.1 * start, 0.02 * range));
       if (share < 1) {
         nearest = proximity(part_way(from, to, share), pair.first_side);
-        result_.safe_share = std::min(result_.safe_share, start < smallest_gap * range ? 0 : share);
+        result.safe_share = std::min(result.safe_share, start < smallest_gap * range ? 0 : share);
       }
     }
     if (share == 1 && nearest.distance > lookout * range) return;
 
-    result_.contacts.push_back({.pair = pair,
-                                .triangles = triangles,
-                                .weights = nearest.weights,
-                                .normal = nearest.normal,
-                                .range = range,
-                                .stiffness = both_cloth
-                                                 ? std::min(first.stiffness, second.stiffness)
-                                                 : first.stiffness + second.stiffness,
-                                .friction = friction_between(first, second),
-                                .meets_at = share});
+    const std::span<const int> points = pair.points;
+    result.contacts.push_back({.pair = pair,
+                               .triangles = {pairs_.triangle_with(points.first(pair.first_side)),
+                                             pairs_.triangle_with(points.subspan(pair.first_side))},
+                               .weights = nearest.weights,
+                               .normal = nearest.normal,
+                               .range = range,
+                               .stiffness = both_cloth ? std::min(first.stiffness, second.stiffness)
+                                                       : first.stiffness + second.stiffness,
+                               .friction = friction_between(first, second),
+                               .meets_at = share});
   }
 
+ private:
   const Surfaces& surfaces_;
-  const TrianglePairs& pairs_;
-  std::span<const Box3> boxes_;
+  const PairSearch& pairs_;
   std::span<const Vec3> from_;
   std::span<const Vec3> to_;
   std::span<const Exemption> exemptions_;
-  Sweep result_;
 };
 
 }  // namespace
 
-Sweep sweep(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> from,
+Sweep sweep(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
             std::span<const Vec3> to, std::span<const Exemption> exemptions) {
-  // Boxes are tighter in a frame that moves with the cloth.
-  Vec3 drift;
-  for (int point = 0; point < surfaces.cloth_points; ++point) {
-    drift += (to[point] - from[point]) / surfaces.cloth_points;
-  }
-  if (surfaces.cloth_points < count(from)) drift = drift / 2;
-  const double widest = lookout * surfaces.widest_gap();
-  std::vector<Box3> boxes(from.size());
-  for (int point = 0; point < count(from); ++point) {
-    boxes[point] =
-        merged(box_around(from[point], 0.05 * widest), box_around(to[point] - drift, widest / 2));
-  }
-  pairs.refit(boxes);
+  pairs.fit(from, to, lookout * surfaces.widest_gap());
+  const Sweeper sweeper(surfaces, pairs, from, to, exemptions);
+  std::vector<Sweep> parts =
+      pairs.for_each_cluster<Sweep>([&](const Trees& trees, int cluster, Sweep& result) {
+        thread_local Overlaps overlaps;
+        overlaps.vertex_faces.clear();
+        overlaps.edge_pairs.clear();
+        find_overlaps(trees, cluster, overlaps);
+        for (const Quartet& points : overlaps.vertex_faces) sweeper.examine({points, 1}, result);
+        for (const Quartet& points : overlaps.edge_pairs) sweeper.examine({points, 2}, result);
+      });
 
-  constexpr int triangles_per_task = 128;
-  std::vector<Sweep> parts((surfaces.cloth_triangles + triangles_per_task - 1) /
-                           triangles_per_task);
-  parallel_for(count(parts), 1, [&](int part) {
-    const int first = part * triangles_per_task;
-    parts[part] = Sweeper(surfaces, pairs, boxes, from, to, exemptions)
-                      .run(first, std::min(first + triangles_per_task, surfaces.cloth_triangles));
-  });
   Sweep all;
   for (Sweep& part : parts) {
     all.contacts.insert(all.contacts.end(), part.contacts.begin(), part.contacts.end());

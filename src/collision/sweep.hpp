@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "collision/contact.hpp"
-#include "collision/surfaces.hpp"
+#include "collision/pair_search.hpp"
 
 namespace muslin {
 
@@ -16,7 +16,7 @@ struct Sweep {
 
 /// Follows every point on a straight path. Finds each pair that meets on the way or ends within its
 /// range, and takes its normal from the last place that it reaches.
-Sweep sweep(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> from,
+Sweep sweep(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
             std::span<const Vec3> to, std::span<const Exemption> exemptions);
 
 }  // namespace muslin

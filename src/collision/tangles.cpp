@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "collision/proximity.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/triangle.hpp"
@@ -48,19 +47,10 @@ Contact pull_back(const Surfaces& surfaces, std::span<const Vec3> points,
                        std::copysign(1.0, height(other_end) - height(end)) * normal);
 }
 
-std::vector<int> a_triangle_at_each_point(const Surfaces& surfaces) {
-  std::vector<int> triangles(surfaces.cloth_points);
-  for (int triangle = 0; triangle < surfaces.cloth_triangles; ++triangle) {
-    for (const int point : surfaces.mesh.triangles[triangle]) triangles[point] = triangle;
-  }
-  return triangles;
-}
-
 /// Follows the cloth from some points for as long as it is inside a collider, or nearly.
-void push_out(const Surfaces& surfaces, const TrianglePairs& pairs, std::span<const Vec3> points,
+void push_out(const Surfaces& surfaces, const PairSearch& pairs, std::span<const Vec3> points,
               std::vector<int> pending, std::span<Exemption> exemptions,
               std::vector<Contact>& remedies) {
-  const std::vector<int> triangles = a_triangle_at_each_point(surfaces);
   const auto neighbours =
       neighbours_of({.positions = std::vector<Vec3>(surfaces.cloth_points),
                      .triangles = {surfaces.mesh.triangles.begin(),
@@ -71,7 +61,7 @@ void push_out(const Surfaces& surfaces, const TrianglePairs& pairs, std::span<co
     pending.pop_back();
     if (seen[point]) continue;
     seen[point] = true;
-    const Contact nearest = nearest_collider(surfaces, pairs, points, point, triangles[point]);
+    const Contact nearest = nearest_collider(surfaces, pairs, points, point);
     const double gap = gap_of(nearest, points);
     if (gap < 0) {
       exemptions[point].from_colliders = true;
@@ -83,45 +73,34 @@ void push_out(const Surfaces& surfaces, const TrianglePairs& pairs, std::span<co
 
 }  // namespace
 
-std::vector<Crossing> find_crossings(const Surfaces& surfaces, TrianglePairs& pairs,
+std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs,
                                      std::span<const Vec3> points) {
-  std::vector<Box3> boxes(points.size());
-  std::ranges::transform(points, boxes.begin(), [](Vec3 point) { return box_around(point); });
-  pairs.refit(boxes);
-  std::vector<std::vector<Crossing>> found(surfaces.cloth_triangles);
-  const auto test = [&](int owner, int face, std::vector<Crossing>& out) {
-    const Triangle& own = surfaces.mesh.triangles[owner];
-    const Triangle& other = surfaces.mesh.triangles[face];
-    for (int i = 0; i < 3; ++i) {
-      const std::array ends{own[next(i)], own[previous(i)]};
-      if (!surfaces.uses[owner].edges[i] || std::ranges::find_first_of(ends, other) != ends.end()) {
-        continue;
-      }
-      if (const auto hit =
-              piercing(points[ends[0]], points[ends[1]], corners_of(surfaces, points, face))) {
-        out.push_back(
-            {ends, owner, face, hit->weights, lerp(points[ends[0]], points[ends[1]], hit->along)});
-      }
-    }
-  };
-  parallel_for(surfaces.cloth_triangles, 256, [&](int triangle) {
-    pairs.partners_of(triangle, [&](int other) {
-      test(triangle, other, found[triangle]);
-      test(other, triangle, found[triangle]);
-    });
-  });
+  pairs.fit(points, points, 0);
+  const auto found = pairs.for_each_cluster<std::vector<Crossing>>(
+      [&](const Trees& trees, int cluster, std::vector<Crossing>& crossings) {
+        thread_local std::vector<EdgeAndFace> near;
+        near.clear();
+        find_edges_at_faces(trees, cluster, near);
+        for (const auto& [ends, index] : near) {
+          const Vec3 from = points[ends[0]];
+          const Vec3 to = points[ends[1]];
+          if (const auto hit = piercing(from, to, corners_of(surfaces, points, index))) {
+            crossings.push_back(
+                {ends, pairs.triangle_with(ends), index, hit->weights, lerp(from, to, hit->along)});
+          }
+        }
+      });
   std::vector<Crossing> crossings;
   for (const auto& some : found) crossings.insert(crossings.end(), some.begin(), some.end());
   return crossings;
 }
 
-Contact nearest_collider(const Surfaces& surfaces, const TrianglePairs& pairs,
-                         std::span<const Vec3> points, int point, int point_triangle) {
+Contact nearest_collider(const Surfaces& surfaces, const PairSearch& pairs,
+                         std::span<const Vec3> points, int point) {
   Proximity best{.distance = INFINITY};
   int best_triangle = 0;
   double best_facing = 0;
-  const auto consider = [&](int item) {
-    const int triangle = surfaces.cloth_triangles + item;
+  const auto consider = [&](int triangle) {
     const auto [a, b, c] = corners_of(surfaces, points, triangle);
     const Proximity nearest = proximity({points[point], a, b, c}, 1);
     constexpr double tie = 1e-9;  // m. At an edge, the face that looks most at the point decides.
@@ -132,17 +111,14 @@ Contact nearest_collider(const Surfaces& surfaces, const TrianglePairs& pairs,
     best_triangle = triangle;
     best_facing = facing;
   };
-  consider(pairs.collider_tree().item_near(points[point]));
-  pairs.collider_tree().search(
-      [&](const Box3& box) { return distance(box, points[point]) <= best.distance + 1e-9; },
-      consider);
+  pairs.colliders_near(points[point], best.distance, consider);
   const Vec3 outward = best.distance > 1e-9 ? std::copysign(1.0, best_facing) * best.normal
                                             : normal_of(surfaces, points, best_triangle);
-  return point_on_face(surfaces, point, {point_triangle, best_triangle},
+  return point_on_face(surfaces, point, {pairs.triangle_with({&point, 1}), best_triangle},
                        {-best.weights[1], -best.weights[2], -best.weights[3]}, outward);
 }
 
-Tangles find_tangles(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> points,
+Tangles find_tangles(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> points,
                      std::span<Exemption> exemptions) {
   Tangles tangles{.crossings = find_crossings(surfaces, pairs, points)};
   std::vector<int> at_colliders;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "collision/contact.hpp"
-#include "collision/surfaces.hpp"
+#include "collision/pair_search.hpp"
 
 namespace muslin {
 
@@ -17,13 +17,13 @@ struct Crossing {
   Vec3 place;
 };
 
-std::vector<Crossing> find_crossings(const Surfaces& surfaces, TrianglePairs& pairs,
+std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs,
                                      std::span<const Vec3> points);
 
 /// A point of cloth against the nearest triangle of any collider, with the collider's outward
 /// normal: the gap is negative inside. `pairs` must fit the points, and there must be a collider.
-Contact nearest_collider(const Surfaces& surfaces, const TrianglePairs& pairs,
-                         std::span<const Vec3> points, int point, int point_triangle);
+Contact nearest_collider(const Surfaces& surfaces, const PairSearch& pairs,
+                         std::span<const Vec3> points, int point);
 
 struct Tangles {
   std::vector<Crossing> crossings;
@@ -32,7 +32,7 @@ struct Tangles {
 };
 
 /// Marks the cloth that crosses something, or lies inside a collider behind a crossing.
-Tangles find_tangles(const Surfaces& surfaces, TrianglePairs& pairs, std::span<const Vec3> points,
+Tangles find_tangles(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> points,
                      std::span<Exemption> exemptions);
 
 }  // namespace muslin

@@ -33,13 +33,11 @@ void open_gaps(const Surfaces& surfaces, const std::vector<Contact>& remedies,
 
 /// Cloth that starts well within its gap of a collider would jump. With no gap at all it has no
 /// side yet, and is put outside.
-void lift_off_colliders(const Surfaces& surfaces, TrianglePairs& pairs, std::vector<Vec3>& points) {
+void lift_off_colliders(const Surfaces& surfaces, PairSearch& pairs, std::vector<Vec3>& points) {
   if (surfaces.cloth_points == count(points)) return;
-  std::vector<Box3> boxes(points.size());
-  std::ranges::transform(points, boxes.begin(), [](Vec3 point) { return box_around(point); });
-  pairs.refit(boxes);
+  pairs.fit(points, points, 0);
   parallel_for(surfaces.cloth_points, 256, [&](int point) {
-    const Contact nearest = nearest_collider(surfaces, pairs, points, point, 0);
+    const Contact nearest = nearest_collider(surfaces, pairs, points, point);
     const double gap = gap_of(nearest, points);
     if (gap > -0.1 * nearest.range && gap < 0.8 * nearest.range) {
       points[point] += (nearest.range - gap) * nearest.normal;
@@ -92,7 +90,7 @@ std::vector<Crossing> untangle(const Surfaces& surfaces, std::vector<Vec3>& poin
   // way takes over for cloth that crosses itself.
   constexpr int quick_rounds = 3;
   constexpr int most_rounds = 400;
-  TrianglePairs pairs(surfaces);
+  PairSearch pairs(surfaces);
   lift_off_colliders(surfaces, pairs, points);
   std::vector<Vec3> trial = points;
   std::vector<Crossing> fewest;

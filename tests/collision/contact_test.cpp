@@ -60,7 +60,7 @@ TEST(Untangle, PartsTwoSheetsThatCrossAtAShallowAngle) {
   Mesh dished = weld(disc_sheet(0.09, 0.011, {})).mesh;
   for (Vec3& position : dished.positions) position.y = 2 * dot(position, position) - 0.0005;
   surfaces.add(dished, {.gap = 0.001});
-  TrianglePairs pairs(surfaces);
+  PairSearch pairs(surfaces);
   std::vector<Vec3> points = surfaces.mesh.positions;
   ASSERT_FALSE(find_crossings(surfaces, pairs, points).empty());
   EXPECT_TRUE(untangle(surfaces, points).empty());

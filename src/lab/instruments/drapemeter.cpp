@@ -70,7 +70,7 @@ class Specimen {
   }
 
   [[nodiscard]] bool crosses_itself(const Pose& pose) const {
-    TrianglePairs pairs(surfaces_);
+    PairSearch pairs(surfaces_);
     return !find_crossings(surfaces_, pairs, pose.positions).empty();
   }
 

@@ -40,7 +40,7 @@ class AccurateSolver : public ClothSolver {
   bool can_tear_;
   Shell shell_;
   AccurateMemory memory_;
-  std::optional<TrianglePairs> pairs_;
+  std::optional<PairSearch> pairs_;
   std::vector<bool> held_;  // By unknown. The plan and the linear solver are made for these.
   EliminationTree plan_;
   std::optional<DirectSolver> linear_;

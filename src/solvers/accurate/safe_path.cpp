@@ -73,7 +73,7 @@ std::vector<Exemption> exemptions_of(const std::vector<bool>& held) {
   return exemptions;
 }
 
-SafePath::SafePath(const Surfaces& surfaces, TrianglePairs& pairs, std::vector<Vec3> start,
+SafePath::SafePath(const Surfaces& surfaces, PairSearch& pairs, std::vector<Vec3> start,
                    std::vector<Exemption> exemptions, std::span<const Contact> earlier,
                    std::vector<Contact> remedies)
     : surfaces_(surfaces),

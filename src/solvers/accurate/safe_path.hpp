@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "collision/surfaces.hpp"
+#include "collision/pair_search.hpp"
 #include "physics/contact_law.hpp"
 
 namespace muslin {
@@ -20,7 +20,7 @@ std::vector<Exemption> exemptions_of(const std::vector<bool>& held);
 class SafePath {
  public:
   /// Keeps references. `earlier` are the contacts at the start, in order, with force and slip.
-  SafePath(const Surfaces& surfaces, TrianglePairs& pairs, std::vector<Vec3> start,
+  SafePath(const Surfaces& surfaces, PairSearch& pairs, std::vector<Vec3> start,
            std::vector<Exemption> exemptions, std::span<const Contact> earlier,
            std::vector<Contact> remedies);
 
@@ -58,7 +58,7 @@ class SafePath {
 
  private:
   const Surfaces& surfaces_;
-  TrianglePairs& pairs_;
+  PairSearch& pairs_;
   std::vector<Vec3> end_;
   std::vector<Exemption> exemptions_;
   std::span<const Contact> earlier_;

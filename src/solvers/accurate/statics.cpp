@@ -49,7 +49,7 @@ StaticReport settle_with_contact(const StaticModel& model, const EliminationTree
   DirectSolver solver(model.mesh, model.held, plan);
   Newton newton(model, {&elasticity, &weight, &contact}, solver,
                 {pose, settings.first_regularisation}, newton_at_rest);
-  TrianglePairs pairs(surfaces);
+  PairSearch pairs(surfaces);
   SafePath path(surfaces, pairs, pose.positions, exemptions_of(model.held), {}, {});
   StaticReport report;
   while (!report.converged) {

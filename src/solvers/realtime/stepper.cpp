@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "base/team.hpp"
+#include "collision/pair_search.hpp"
 #include "geometry/spatial_order.hpp"
 #include "geometry/triangle.hpp"
 #include "solvers/realtime/contact/contacts.hpp"
@@ -15,12 +16,6 @@ namespace muslin {
 namespace {
 
 constexpr int most_shortening = 32;  // Of the step, for things that move fast.
-
-Vec3 origin_near(std::span<const Vec3> points) {
-  constexpr double unit = 8;  // m
-  const Vec3 middle = centre(bounds(points)) / unit;
-  return unit * Vec3{std::round(middle.x), std::round(middle.y), std::round(middle.z)};
-}
 
 /// Each cloth stays together.
 std::vector<int> particle_order(const Mesh& mesh, const std::vector<int>& body_of) {

@@ -73,7 +73,7 @@ TEST(Drapemeter, TheFoldsOfAVeryLimpFabricTouchButDoNotCross) {
   const PinnedMesh specimen = drape_specimen(rig, 0.012);
   Surfaces surfaces;
   surfaces.add(specimen.mesh, {.gap = 0.001});
-  TrianglePairs pairs(surfaces);
+  PairSearch pairs(surfaces);
 
   const Cascade without_contact({specimen}, fabric);
   Pose pose = disturbed_pose(without_contact.coarsest(), rig, 0, 0);

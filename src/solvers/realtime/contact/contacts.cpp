@@ -10,6 +10,10 @@ constexpr double safe_gaps = 3;      // The most travel in a step, however coars
 constexpr int usual_passes = 2;
 constexpr int urgent_passes = 6;  // Where something would cross in this step.
 
+PointMotion motion_of(const Particles& particles) {
+  return {particles.positions, particles.velocities};
+}
+
 /// A remedy's gap is linear in its points.
 Touch touch_of(const Contact& remedy, std::span<const Float3> places) {
   Touch touch{.points = remedy.pair.points,
@@ -34,7 +38,7 @@ Contacts::Contacts(Surfaces surfaces)
 
 double Contacts::safe_step(const Particles& particles) const {
   return std::min(safe_travel * list_.spacing(), safe_gaps * list_.widest_range()) /
-         list_.top_speed(particles);
+         list_.top_speed(motion_of(particles));
 }
 
 void Contacts::begin_frame(const Particles& particles, std::span<const Vec3> from,
@@ -48,20 +52,23 @@ void Contacts::begin_frame(const Particles& particles, std::span<const Vec3> fro
 
 void Contacts::look_ahead(const Particles& particles, float time, float step) {
   const float age = time - listed_at_;
-  if (time > 0 && (age < (shortest_life - 0.5F) * step || list_.covers(particles, age, step))) {
+  if (time > 0 &&
+      (age < (shortest_life - 0.5F) * step || list_.covers(motion_of(particles), age, step))) {
     return;
   }
-  float horizon = listed_travel * list_.spacing() / list_.top_speed(particles);
+  float horizon = listed_travel * list_.spacing() / list_.top_speed(motion_of(particles));
   if (time > 0) horizon = std::min(horizon, 1.5F * age);  // Paths hold about as long as the last.
   listed_at_ = time;
   list_.make(
-      particles,
+      motion_of(particles),
       std::min<float>(duration_ - time, std::max(std::ceil(horizon / step), shortest_life) * step),
       exemptions_);
 }
 
 void Contacts::collide(Particles& particles, float time, Impact impact) {
-  const std::span<PairList::Share> shares = list_.touch(particles, impact);
+  const std::span<PairList::Share> shares = list_.shares();
+  list_.touch(particles.ends,
+              [&](int index) { prepare(shares[index].touches, particles, impact); });
   for (int i = 0; i < count(remedies_); ++i) {
     remedies_[i] = touch_of(tangles_.remedies[i], particles.ends);
   }
@@ -91,13 +98,13 @@ const std::vector<Crossing>& Contacts::inspect(const Particles& particles,
   remedies_.clear();
   std::ranges::fill(exemptions_, Exemption{});
   solids_.begin_frame(colliders, colliders, 1);
-  if (list_.anything_crosses(particles) || solids_.hold_cloth(particles)) {
+  if (list_.anything_crosses(particles.positions) || solids_.hold_cloth(particles)) {
     std::vector<Vec3> points(particles.cloth);
     std::transform(particles.positions.begin(), particles.positions.begin() + particles.cloth,
                    points.begin(), widened);
     points.insert(points.end(), colliders.begin(), colliders.end());
-    if (!triangle_pairs_) triangle_pairs_.emplace(surfaces_);
-    tangles_ = find_tangles(surfaces_, *triangle_pairs_, points, exemptions_);
+    if (!exact_search_) exact_search_.emplace(surfaces_);
+    tangles_ = find_tangles(surfaces_, *exact_search_, points, exemptions_);
     remedies_.resize(tangles_.remedies.size());
   }
   return tangles_.crossings;

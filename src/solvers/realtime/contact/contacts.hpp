@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "collision/pair_list.hpp"
 #include "collision/tangles.hpp"
-#include "solvers/realtime/contact/pair_list.hpp"
 #include "solvers/realtime/contact/solids.hpp"
 
 namespace muslin {
@@ -42,7 +42,7 @@ class Contacts {
   float listed_at_ = 0;
   double duration_ = 0;
 
-  std::optional<TrianglePairs> triangle_pairs_;  // Once something has crossed.
+  std::optional<PairSearch> exact_search_;  // Once something has crossed.
   Tangles tangles_;
   std::vector<Exemption> exemptions_;
   std::vector<Touch> remedies_;

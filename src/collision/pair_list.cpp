@@ -1,4 +1,4 @@
-#include "solvers/realtime/contact/pair_list.hpp"
+#include "collision/pair_list.hpp"
 
 #include <numeric>
 #include <utility>
@@ -24,7 +24,7 @@ constexpr std::array kinds{PairKind::vertex_face, PairKind::edge_pair};
 }  // namespace
 
 PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out)
-    : surfaces_(surfaces) {
+    : surfaces_(surfaces), trees_(trees_of(surfaces, left_out)) {
   const Mesh& mesh = surfaces.mesh;
   for (int point = 0; point < count(mesh.positions); ++point) {
     rest_.push_back(narrowed(mesh.positions[point]));
@@ -32,20 +32,13 @@ PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out)
     if (!left_out[surfaces.body_of[point]]) meshed_points_.push_back(point);
     if (!surfaces.body_at(point).shape.is<Plane>()) bounded_points_.push_back(point);
   }
-  std::array<std::vector<int>, 2> triangles;
   std::vector<double> areas;
-  for (int index = 0; index < count(mesh.triangles); ++index) {
-    const bool is_cloth = index < surfaces.cloth_triangles;
-    if (left_out[surfaces.body_of[mesh.triangles[index][0]]]) continue;
-    triangles[is_cloth ? 0 : 1].push_back(index);
-    if (is_cloth) areas.push_back(norm(area_vector(gather(mesh.positions, mesh.triangles[index]))));
+  for (const Triangle& triangle : std::span(mesh.triangles).first(surfaces.cloth_triangles)) {
+    areas.push_back(norm(area_vector(gather(mesh.positions, triangle))));
   }
   spacing_ = std::sqrt(2 * quantile(areas, 0.5));
   widest_range_ = surfaces.widest_gap();
-  trees_ = {.cloth = cluster_tree(surfaces, triangles[0]),
-            .colliders = cluster_tree(surfaces, triangles[1]),
-            .bodies = surfaces.bodies,
-            .cloth_meets_cloth = surfaces.cloth_meets_cloth()};
+  trees_.skips_smooth_patches = true;
   paths_ = {rest_, rest_};
   fitted_paths_.fill(std::vector<Float3>(meshed_points_.size(), {.x = INFINITY}));
   shares_.resize((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share);
@@ -59,22 +52,22 @@ PairList::PairList(const Surfaces& surfaces, const std::vector<bool>& left_out)
   crossed_.reserve(room);
 }
 
-float PairList::top_speed(const Particles& particles) const {
-  const auto cloth = std::span(particles.velocities).first(particles.cloth);
+float PairList::top_speed(const PointMotion& motion) const {
+  const auto cloth = motion.velocities.first(surfaces_.cloth_points);
   const Float3 mean = 1.0F / count(cloth) * std::reduce(cloth.begin(), cloth.end());
   float most = 0;
   const auto consider = [&](Float3 own) { most = std::max(most, dot(own - mean, own - mean)); };
   std::ranges::for_each(cloth, consider);
-  for (const int point : bounded_points_) consider(particles.velocities[point]);
+  for (const int point : bounded_points_) consider(motion.velocities[point]);
   return std::sqrt(most);
 }
 
-bool PairList::covers(const Particles& particles, float age, float step) const {
+bool PairList::covers(const PointMotion& motion, float age, float step) const {
   if (age + step / 2 > horizon_) return false;
   const float share = (age + step) / horizon_;
   float most = 0;
-  for (int i = 0; i < particles.cloth; ++i) {
-    const Float3 stray = particles.positions[i] + step * particles.velocities[i] - paths_[0][i] -
+  for (int i = 0; i < surfaces_.cloth_points; ++i) {
+    const Float3 stray = motion.positions[i] + step * motion.velocities[i] - paths_[0][i] -
                          share * (paths_[1][i] - paths_[0][i]);
     most = std::max(most, dot(stray, stray));
   }
@@ -125,15 +118,15 @@ void PairList::list(Share& share, std::span<const Exemption> exemptions) {
   }
 }
 
-void PairList::make(const Particles& particles, float horizon,
+void PairList::make(const PointMotion& motion, float horizon,
                     std::span<const Exemption> exemptions) {
   horizon_ = horizon;
   for (int i = 0; i < count(rest_); ++i) {
-    paths_[0][i] = particles.positions[i];
-    paths_[1][i] = particles.positions[i] + horizon * particles.velocities[i];
+    paths_[0][i] = motion.positions[i];
+    paths_[1][i] = motion.positions[i] + horizon * motion.velocities[i];
   }
-  skin_ = std::clamp(top_speed(particles) * skin_time, thinnest_skin * spacing_,
-                     thickest_skin * spacing_);
+  skin_ =
+      std::clamp(top_speed(motion) * skin_time, thinnest_skin * spacing_, thickest_skin * spacing_);
   crossed_.clear();
   for (const Share& share : shares_) {
     std::ranges::copy_if(share.touches, std::back_inserter(crossed_),
@@ -157,27 +150,26 @@ void PairList::forget_touches() {
   for (Share& share : shares_) share.touches.clear();
 }
 
-std::span<PairList::Share> PairList::touch(const Particles& particles, Impact impact) {
+void PairList::touch(std::span<const Float3> ends, Task filled) {
   share_out(count(shares_), [&](int index) {
     Share& share = shares_[index];
     share.touches.clear();
     for (const PairKind kind : kinds) {
-      find_touches(kind, share.candidates[static_cast<int>(kind)], particles.ends, share.touches);
+      find_touches(kind, share.candidates[static_cast<int>(kind)], ends, share.touches);
     }
-    prepare(share.touches, particles, impact);
+    filled(index);
     share.has_crossing =
         std::ranges::any_of(share.touches, [](const Touch& touch) { return touch.gap <= 0; });
   });
-  return shares_;
 }
 
-bool PairList::anything_crosses(const Particles& particles) {
+bool PairList::anything_crosses(std::span<const Float3> positions) {
   horizon_ = 0;
-  refit_trees({particles.positions, particles.positions}, -widest_range_ / 2);
+  refit_trees({positions, positions}, -widest_range_ / 2);
   share_out_runs(count(trees_.cloth.clusters), clusters_in_share, [&](int first, int end) {
     bool& found = shares_[first / clusters_in_share].has_crossing = false;
     for (int cluster = first; cluster < end && !found; ++cluster) {
-      found = has_crossing(trees_, cluster, particles.positions);
+      found = has_crossing(trees_, cluster, positions);
     }
   });
   return std::ranges::any_of(shares_, &Share::has_crossing);

@@ -1,7 +1,7 @@
-#include "solvers/realtime/contact/narrow_phase.hpp"
+#include "collision/narrow_phase.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solvers/realtime/contact/narrow_phase.cpp"
+#define HWY_TARGET_INCLUDE "collision/narrow_phase.cpp"
 #include <hwy/foreach_target.h>
 
 #include "base/floats-inl.hpp"

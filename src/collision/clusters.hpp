@@ -29,6 +29,7 @@ struct Features {
 struct Cluster {
   int body = 0;
   Features faces;
+  Batched<int> triangles{};  ///< The faces' indices in the surfaces.
   std::vector<Features> corners;
   std::vector<Features> edges;
   std::vector<int> neighbours;  ///< The clusters that share a vertex.

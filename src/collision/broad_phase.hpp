@@ -3,9 +3,12 @@
 #include <span>
 #include <vector>
 
-#include "solvers/realtime/contact/clusters.hpp"
+#include "collision/clusters.hpp"
 
 namespace muslin {
+
+// The one search for pairs that may touch, which both solvers use: trees of moving boxes in single
+// precision, over clusters that fill a vector register.
 
 /// Every point's place at the start and at the end of a while.
 using Paths = std::array<std::span<const Float3>, 2>;
@@ -25,11 +28,25 @@ struct Trees {
   ClusterTree colliders;
   std::vector<Body> bodies;
   bool cloth_meets_cloth = false;
+  /// Neighbouring clusters whose normals agree are then not searched against each other. That is
+  /// far quicker, and misses only cloth that slides over its own neighbours without folding.
+  bool skips_smooth_patches = false;
 };
+
+/// Without boxes yet. The bodies that are `left_out`, if any, are in neither tree.
+Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out = {});
 
 /// Appends the pairs that share no point and whose boxes meet, between a cluster of cloth and the
 /// colliders or later cloth.
 void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps);
+
+struct EdgeAndFace {
+  std::array<int, 2> edge{};
+  int face = 0;  ///< Its index in the surfaces.
+};
+
+/// Likewise, the pairs of an edge and a triangle.
+void find_edges_at_faces(const Trees& trees, int cluster, std::vector<EdgeAndFace>& pairs);
 
 /// Whether an edge passes through a triangle there. The boxes must hold the positions.
 bool has_crossing(const Trees& trees, int cluster, std::span<const Float3> positions);

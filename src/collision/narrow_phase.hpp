@@ -3,10 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "solvers/realtime/contact/broad_phase.hpp"
-#include "solvers/realtime/contact/impulses.hpp"
+#include "collision/broad_phase.hpp"
+#include "collision/touch.hpp"
 
 namespace muslin {
+
+// Distances in single precision and vector registers, for steps so short that a pair which has
+// crossed can be put back. Longer steps need the exact tests of sweep.hpp.
 
 /// A pair that may touch soon.
 struct Candidate {

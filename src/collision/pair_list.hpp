@@ -3,9 +3,16 @@
 #include <span>
 #include <vector>
 
-#include "solvers/realtime/contact/narrow_phase.hpp"
+#include "base/task.hpp"
+#include "collision/narrow_phase.hpp"
 
 namespace muslin {
+
+/// Of all the surfaces' points.
+struct PointMotion {
+  std::span<const Float3> positions;
+  std::span<const Float3> velocities;
+};
 
 /// The pairs that may meet while every point keeps near a straight path.
 class PairList {
@@ -18,7 +25,7 @@ class PairList {
     bool has_crossing = false;
   };
 
-  /// Keeps a reference to the surfaces, whose points are the particles. Some bodies are left out.
+  /// Keeps a reference to the surfaces. Some bodies are left out.
   PairList(const Surfaces& surfaces, const std::vector<bool>& left_out);
 
   /// The cloth's usual edge, m.
@@ -26,21 +33,24 @@ class PairList {
   [[nodiscard]] float widest_range() const { return widest_range_; }
 
   /// The fastest point's speed, seen from the cloth as a whole.
-  [[nodiscard]] float top_speed(const Particles& particles) const;
+  [[nodiscard]] float top_speed(const PointMotion& motion) const;
 
   /// Whether the list is good for a step from that time since it was made.
-  [[nodiscard]] bool covers(const Particles& particles, float age, float step) const;
+  [[nodiscard]] bool covers(const PointMotion& motion, float age, float step) const;
 
   /// Lists the pairs for the next while. Those that had crossed remember their sides.
-  void make(const Particles& particles, float horizon, std::span<const Exemption> exemptions);
+  void make(const PointMotion& motion, float horizon, std::span<const Exemption> exemptions);
 
   void forget_touches();
 
-  /// Fills each share's touches, for the particles' ends.
-  std::span<Share> touch(const Particles& particles, Impact impact);
+  /// Fills each share's touches, for points that end at those places. The thread that has filled
+  /// one calls filled(its index).
+  void touch(std::span<const Float3> ends, Task filled);
+
+  [[nodiscard]] std::span<Share> shares() { return shares_; }
 
   /// Whether any edge passes through a triangle. The list must be made anew after this.
-  bool anything_crosses(const Particles& particles);
+  bool anything_crosses(std::span<const Float3> positions);
 
  private:
   void refit_trees(const Paths& paths, float skin);

@@ -1,9 +1,9 @@
-#include "solvers/realtime/contact/broad_phase.hpp"
+#include "collision/broad_phase.hpp"
 
 #include "base/team.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "solvers/realtime/contact/broad_phase.cpp"
+#define HWY_TARGET_INCLUDE "collision/broad_phase.cpp"
 #include <hwy/foreach_target.h>
 
 #include "base/floats-inl.hpp"
@@ -142,6 +142,7 @@ HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visi
   const auto is_harmless = [&](const Cluster& other, int other_index) {
     if (other.body != own.cluster.body) return false;
     if (!trees.bodies[other.body].self_contact) return true;
+    if (!trees.skips_smooth_patches) return false;
     const Float3 turn = other.axis - own.cluster.axis;
     return std::sqrt(dot(turn, turn)) + other.spread + own.cluster.spread < harmless_spread &&
            std::ranges::binary_search(own.cluster.neighbours, other_index);
@@ -198,6 +199,26 @@ HWY_FLATTEN void overlaps_of(const Trees& trees, int cluster, Overlaps& overlaps
   });
 }
 
+HWY_INLINE void add_edges_at_faces(const Placed& with_edges, const Placed& with_faces,
+                                   std::vector<EdgeAndFace>& pairs) {
+  const Features& faces = with_faces.cluster.faces;
+  for (const Features& edges : with_edges.cluster.edges) {
+    for (const int i : Bits{meeting(edges, with_faces.box)}) {
+      for (const int j : Bits{meeting(faces, edges, i)}) {
+        pairs.push_back(
+            {{edges.points[0][i], edges.points[1][i]}, with_faces.cluster.triangles[j]});
+      }
+    }
+  }
+}
+
+HWY_FLATTEN void edges_at_faces(const Trees& trees, int cluster, std::vector<EdgeAndFace>& pairs) {
+  for_each_partner(trees, cluster, [&](const Placed& own, const Placed& other) HWY_ATTR {
+    add_edges_at_faces(own, other, pairs);
+    if (&own.cluster != &other.cluster) add_edges_at_faces(other, own, pairs);
+  });
+}
+
 /// A bit for each triangle that a segment passes through.
 HWY_INLINE unsigned pierced(const Features& faces, std::span<const Float3> positions, Float3 from,
                             Float3 to) {
@@ -246,7 +267,21 @@ namespace muslin {
 HWY_EXPORT(fit_cluster);
 HWY_EXPORT(fit_nodes);
 HWY_EXPORT(overlaps_of);
+HWY_EXPORT(edges_at_faces);
 HWY_EXPORT(crossing_at);
+
+Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out) {
+  std::array<std::vector<int>, 2> triangles;
+  for (int index = 0; index < count(surfaces.mesh.triangles); ++index) {
+    if (!left_out.empty() && left_out[surfaces.body_of[surfaces.mesh.triangles[index][0]]])
+      continue;
+    triangles[index < surfaces.cloth_triangles ? 0 : 1].push_back(index);
+  }
+  return {.cloth = cluster_tree(surfaces, triangles[0]),
+          .colliders = cluster_tree(surfaces, triangles[1]),
+          .bodies = surfaces.bodies,
+          .cloth_meets_cloth = surfaces.cloth_meets_cloth()};
+}
 
 void refit(ClusterTree& tree, const Paths& paths, float margin) {
   share_out_runs(count(tree.clusters), 128, [&](int first, int end) {
@@ -260,6 +295,10 @@ void refit(ClusterTree& tree, const Paths& paths, float margin) {
 
 void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps) {
   HWY_DYNAMIC_DISPATCH(overlaps_of)(trees, cluster, overlaps);
+}
+
+void find_edges_at_faces(const Trees& trees, int cluster, std::vector<EdgeAndFace>& pairs) {
+  HWY_DYNAMIC_DISPATCH(edges_at_faces)(trees, cluster, pairs);
 }
 
 bool has_crossing(const Trees& trees, int cluster, std::span<const Float3> positions) {

@@ -1,4 +1,4 @@
-#include "solvers/realtime/contact/clusters.hpp"
+#include "collision/clusters.hpp"
 
 #include <bit>
 
@@ -32,6 +32,7 @@ Cluster take_cluster(const Surfaces& surfaces, std::vector<int>& triangles) {
        joined = std::ranges::find_if(triangles, is_joined)) {
     const Triangle& own = surfaces.mesh.triangles[*joined];
     const FirstUses& uses = surfaces.uses[*joined];
+    cluster.triangles[cluster.faces.size] = *joined;
     append(cluster.faces, own);
     for (int i = 0; i < 3; ++i) {
       points.push_back(own[i]);

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "collision/broad_phase.hpp"
+
+namespace muslin {
+
+/// The broad phase for points in double precision. It misses no pair, so exact tests can follow.
+class PairSearch {
+ public:
+  /// Keeps a reference to the surfaces.
+  explicit PairSearch(const Surfaces& surfaces);
+
+  /// For points on straight paths, and pairs that come within `reach`.
+  void fit(std::span<const Vec3> from, std::span<const Vec3> to, double reach);
+
+  /// Calls examine(trees, cluster, result) for each cluster of cloth, on all threads. Returns the
+  /// results of runs of clusters, in their order.
+  template <typename Result>
+  [[nodiscard]] std::vector<Result> for_each_cluster(const auto& examine) const {
+    constexpr int run = 16;
+    const int clusters = count(trees_.cloth.clusters);
+    std::vector<Result> results((clusters + run - 1) / run);
+    parallel_for(count(results), 1, [&](int index) {
+      for (int cluster = run * index; cluster < std::min(run * (index + 1), clusters); ++cluster) {
+        examine(trees_, cluster, results[index]);
+      }
+    });
+    return results;
+  }
+
+  /// Visits each triangle of a collider that may lie within `radius` of a point at the paths' end,
+  /// the likely nearest first. The visitor may shrink the radius.
+  void colliders_near(Vec3 point, const double& radius,
+                      const std::function<void(int triangle)>& visit) const;
+
+  /// The first triangle that has all those points, of which there must be one.
+  [[nodiscard]] int triangle_with(std::span<const int> points) const;
+
+ private:
+  const Surfaces& surfaces_;
+  Trees trees_;
+  std::vector<std::vector<int>> triangles_at_;  // By point.
+  Vec3 origin_;                                 // Near the cloth, so that floats keep their digits.
+  std::array<std::vector<Float3>, 2> paths_;
+  float collider_margin_ = -1;
+};
+
+/// Near those points, and the same while they move a little.
+Vec3 origin_near(std::span<const Vec3> points);
+
+}  // namespace muslin
