@@ -51,8 +51,9 @@ Held hold_mesh(const Array<double>& positions, const Array<int>& faces, const Ar
                const Array<int>& uv_faces) {
   const std::span<const Vec3> points = as_points(positions);
   PolyMesh mesh{.positions = {points.begin(), points.end()}};
-  for (py::ssize_t row = 0; row < uvs.shape(0); ++row)
+  for (py::ssize_t row = 0; row < uvs.shape(0); ++row) {
     mesh.uvs.push_back({uvs.at(row, 0), uvs.at(row, 1)});
+  }
   for (py::ssize_t row = 0; row < faces.shape(0); ++row) {
     PolyMesh::Face& face = mesh.faces.emplace_back();
     for (py::ssize_t corner = 0; corner < faces.shape(1); ++corner) {

@@ -273,8 +273,9 @@ HWY_EXPORT(crossing_at);
 Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out) {
   std::array<std::vector<int>, 2> triangles;
   for (int index = 0; index < count(surfaces.mesh.triangles); ++index) {
-    if (!left_out.empty() && left_out[surfaces.body_of[surfaces.mesh.triangles[index][0]]])
+    if (!left_out.empty() && left_out[surfaces.body_of[surfaces.mesh.triangles[index][0]]]) {
       continue;
+    }
     triangles[index < surfaces.cloth_triangles ? 0 : 1].push_back(index);
   }
   return {.cloth = cluster_tree(surfaces, triangles[0]),

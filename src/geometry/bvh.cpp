@@ -8,7 +8,7 @@ Bvh::Bvh(std::span<const Box3> boxes) {
   std::vector<int> items(boxes.size());
   std::iota(items.begin(), items.end(), 0);
   if (!items.empty()) build(boxes, items);
-  refit(boxes);
+  fit(boxes);
 }
 
 void Bvh::build(std::span<const Box3> boxes, std::span<int> items) {
@@ -28,7 +28,7 @@ void Bvh::build(std::span<const Box3> boxes, std::span<int> items) {
   build(boxes, items.subspan(half));
 }
 
-void Bvh::refit(std::span<const Box3> boxes) {
+void Bvh::fit(std::span<const Box3> boxes) {
   for (int index = count(nodes_) - 1; index >= 0; --index) {
     Node& node = nodes_[index];
     node.box = node.item >= 0 ? boxes[node.item]

@@ -14,9 +14,6 @@ class Bvh {
   Bvh() = default;
   explicit Bvh(std::span<const Box3> boxes);
 
-  /// Keeps the tree's shape, for the same items in new places.
-  void refit(std::span<const Box3> boxes);
-
   /// Visits each item whose box, and every box above it, is wanted.
   void search(const auto& is_wanted, const auto& visit) const {
     for (int index = 0; index < count(nodes_);) {
@@ -55,6 +52,7 @@ class Bvh {
   };
 
   void build(std::span<const Box3> boxes, std::span<int> items);
+  void fit(std::span<const Box3> boxes);
 
   std::vector<Node> nodes_;
 };

@@ -14,6 +14,8 @@ bool Cut::can_tear() const {
   });
 }
 
+bool Cut::is_prestrained() const { return std::ranges::any_of(patches, &Patch::is_prestrained); }
+
 Cut whole_cut(const Mesh& mesh, const Fabric& fabric) {
   Cut cut{.fabrics = {fabric}, .patches = std::vector<Cut::Patch>(mesh.triangles.size())};
   for (int triangle = 0; triangle < count(cut.patches) && !mesh.uvs.empty(); ++triangle) {

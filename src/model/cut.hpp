@@ -26,6 +26,9 @@ struct Cut {
     uv,    ///< The UVs, in metres, give the lengths, and there is no curvature.
   };
   struct Patch {
+    /// Whether its lengths at rest are others than the mesh's.
+    [[nodiscard]] bool is_prestrained() const { return rest == Rest::uv || shrink != Vec2{}; }
+
     int fabric = 0;
     std::optional<std::array<Vec2, 3>> uvs;  ///< Of its corners; they give the grain.
     Rest rest = Rest::mesh;
@@ -36,6 +39,7 @@ struct Cut {
   };
 
   [[nodiscard]] bool can_tear() const;
+  [[nodiscard]] bool is_prestrained() const;  ///< Anywhere.
 
   std::vector<Fabric> fabrics;
   std::vector<Patch> patches;  ///< By triangle.

@@ -13,8 +13,8 @@ std::vector<double> lumped_masses(const Model& model) {
   std::vector<double> masses(model.vertices());
   for (int index = 0; index < count(model.rest); ++index) {
     const double weight = model.cut.fabrics[model.cut.patches[index].fabric].weight;
-    for (const int vertex : model.mesh.triangles[index]) {
-      masses[vertex] += weight * model.rest[index].area / 3;
+    for (int i = 0; i < 3; ++i) {
+      masses[model.mesh.triangles[index][i]] += weight * model.rest[index].corner_areas[i];
     }
   }
   return masses;
@@ -36,8 +36,9 @@ void Model::reconnect(Mesh ripped) {
   const std::vector<Vec3> before_ripping = directors;
   directors.resize(ripped.positions.size());
   for (int index = 0; index < count(rest); ++index) {
-    for (int i = 0; i < 3; ++i)
+    for (int i = 0; i < 3; ++i) {
       directors[ripped.triangles[index][i]] = before_ripping[mesh.triangles[index][i]];
+    }
   }
   mesh = std::move(ripped);
   masses = lumped_masses(*this);

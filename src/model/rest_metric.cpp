@@ -27,6 +27,24 @@ std::array<Vec2, 3> from_pattern(const std::array<Vec2, 3>& uvs) {
   return corners;
 }
 
+/// The part of a triangle that is nearest to each corner, kept positive as by Meyer et al. (2003).
+/// Equal thirds would leave some vertices light, and the lightest limit an explicit step.
+std::array<double, 3> mixed_voronoi_areas(const std::array<Vec2, 3>& corners, double area) {
+  std::array<double, 3> areas{};
+  for (int i = 0; i < 3; ++i) {
+    const double cosine = dot(corners[next(i)] - corners[i], corners[previous(i)] - corners[i]);
+    if (cosine < 0) {
+      areas.fill(area / 4);
+      areas[i] = area / 2;
+      return areas;
+    }
+    const double part = square(norm(corners[next(i)] - corners[previous(i)])) * cosine / area / 16;
+    areas[next(i)] += part;
+    areas[previous(i)] += part;
+  }
+  return areas;
+}
+
 }  // namespace
 
 std::vector<RestTriangle> rest_metric(const Mesh& mesh, const Cut& cut) {
@@ -34,7 +52,7 @@ std::vector<RestTriangle> rest_metric(const Mesh& mesh, const Cut& cut) {
   std::vector<RestTriangle> metric(mesh.triangles.size());
   for (int index = 0; index < count(metric); ++index) {
     const Cut::Patch& patch = cut.patches[index];
-    auto& [corners, slopes, area] = metric[index];
+    auto& [corners, slopes, corner_areas, area] = metric[index];
     corners = patch.rest == Cut::Rest::uv
                   ? from_pattern(patch.uvs.value())
                   : laid_flat(gather(mesh.positions, mesh.triangles[index]), patch);
@@ -43,6 +61,7 @@ std::vector<RestTriangle> rest_metric(const Mesh& mesh, const Cut& cut) {
     }
     area = cross(corners[1], corners[2]) / 2;
     if (!std::isnormal(area)) throw Error(fmt::format("triangle {} has no area", index));
+    corner_areas = mixed_voronoi_areas(corners, area);
     for (int i = 0; i < 3; ++i) {
       const Vec2 edge = corners[previous(i)] - corners[next(i)];
       slopes[i] = Vec2{-edge.y, edge.x} / (2 * area);

@@ -12,7 +12,9 @@ namespace muslin {
 struct RestTriangle {
   std::array<Vec2, 3> corners;  ///< Anticlockwise, m.
   std::array<Vec2, 3> slopes;   ///< The gradient of each corner's barycentric weight, 1/m.
-  double area = 0;              ///< m2
+  std::array<double, 3>
+      corner_areas{};  ///< The part that each corner stands for, in mass and in drag.
+  double area = 0;     ///< m2
 };
 
 /// By triangle. Throws Error if one has no area.

@@ -13,14 +13,18 @@ DragTerm::DragTerm(const Model& model, const State& start, const ImplicitStep& s
       winds_(wind_at(air, start.pose.positions, end_time)),
       resistances_(winds_.size()) {
   const DragLaw law(air.density);
-  for (const Triangle& triangle : model.mesh.triangles) {
+  for (int index = 0; index < count(model.rest); ++index) {
+    const Triangle& triangle = model.mesh.triangles[index];
     const Vec3 area = area_vector(gather(start.pose.positions, triangle));
     if (!std::isnormal(norm(area))) continue;
-    const Mat3 per_speed =
+    const Mat3 per_flow =
         law.normal / norm(area) * outer(area, area) + scaling(law.skin * norm(area));
-    for (const int vertex : triangle) {
+    const RestTriangle& rest = model.rest[index];
+    for (int i = 0; i < 3; ++i) {
+      const int vertex = triangle[i];
       const double speed = norm(winds_[vertex] - start.velocities[vertex]);
-      resistances_[vertex] = resistances_[vertex] + speed / 3 * per_speed;
+      resistances_[vertex] =
+          resistances_[vertex] + speed * rest.corner_areas[i] / rest.area * per_flow;
     }
   }
 }

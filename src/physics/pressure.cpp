@@ -50,8 +50,9 @@ void PressureTerm::add_second_order(const std::vector<double>& step, const Pose&
                                     std::span<double> forces) {
   const double excess =
       chamber_.enclosure.volume(ahead.positions) - volume_ - dot(volume_gradient_, step);
-  for (int i = 0; i < count(forces); ++i)
+  for (int i = 0; i < count(forces); ++i) {
     forces[i] -= law_.stiffness * excess * volume_gradient_[i];
+  }
 }
 
 void PressureTerm::follow(const Pose& /*from*/, const NewtonMove& move) {

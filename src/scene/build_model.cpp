@@ -156,8 +156,9 @@ void attach_pins(const PreparedScene& scene, Model& model) {
 
 void check_memory(const PreparedScene& scene, Solver solver) {
   double vertices = 0;
-  for (const PreparedScene::Cloth& cloth : scene.cloths)
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     vertices += count(cloth.welded.mesh.positions);
+  }
   const double bytes =
       vertices * (solver == Solver::accurate ? 12e3 : 2e3);  // Less than was ever measured.
   if (bytes <= available_memory()) return;

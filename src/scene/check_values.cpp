@@ -25,8 +25,9 @@ void check_range(const SceneKey& key, std::string_view name, Vec3 value,
 
 void check_range(const SceneKey& key, std::string_view name, const Scene::ByThread& value,
                  const Quantity& kind) {
-  for (const std::optional<double> part : {value.warp, value.weft})
+  for (const std::optional<double> part : {value.warp, value.weft}) {
     check_range(key, name, part, kind);
+  }
 }
 
 void check_sizes(const SceneKey& key, std::string_view name,
@@ -41,8 +42,9 @@ void check_normal(const SceneKey& key, Vec3 normal) {
 void check_ends(const SceneKey& key, Vec3 from, Vec3 to) {
   check_range(key, "from", from);
   check_range(key, "to", to);
-  if (norm(to - from) < quantities::size.lowest)
+  if (norm(to - from) < quantities::size.lowest) {
     (key / "to").fail("'from' and 'to' are the same point");
+  }
 }
 
 /// Whichever of these fields a built-in shape has.
@@ -78,8 +80,9 @@ void check_motion(const SceneKey& key, const Scene::Motion& motion) {
     check_range(own, "time", motion.keys[i].time, quantities::time);
     check_range(own, "translate", motion.keys[i].translate);
     check_range(own, "rotate", motion.keys[i].rotate, quantities::angle);
-    if (i > 0 && motion.keys[i].time <= motion.keys[i - 1].time)
+    if (i > 0 && motion.keys[i].time <= motion.keys[i - 1].time) {
       (own / "time").fail("each key must be later than the one before");
+    }
   }
 }
 
@@ -87,23 +90,26 @@ void check_gas(const SceneKey& cloth, const Scene::Gas& gas) {
   const SceneKey key = cloth / key_of(gas.kind);
   check_range(cloth, "gas_density", gas.density, quantities::gas_density);
   if (gas.keys.empty()) key.fail("expected a value, or keys: [{ time = 0, value = 1 }, ...]");
-  if (gas.kind == Scene::Gas::Kind::pressure && gas.keys.size() > 1)
+  if (gas.kind == Scene::Gas::Kind::pressure && gas.keys.size() > 1) {
     key.fail("sealed gas cannot have keys; use held_pressure");
+  }
   for (int i = 0; i < count(gas.keys); ++i) {
     check_range(key[i], "time", gas.keys[i].x, quantities::time);
     check_range(
         key[i], "value", gas.keys[i].y,
         gas.kind == Scene::Gas::Kind::volume ? quantities::volume_ratio : quantities::pressure);
-    if (i > 0 && gas.keys[i].x <= gas.keys[i - 1].x)
+    if (i > 0 && gas.keys[i].x <= gas.keys[i - 1].x) {
       (key[i] / "time").fail("each key must be later than the one before");
+    }
   }
 }
 
 void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
   check_object(key, cloth, {"mesh", "mesh", "rectangle", "pillow", "disc", "tube", "sphere"});
   (key / "fabric").at([&] { check(cloth.fabric); });
-  for (const auto& entry : cloth.fabrics)
+  for (const auto& entry : cloth.fabrics) {
     (key / "fabrics" / entry.first).at([&] { check(entry.second); });
+  }
   check_range(key, "velocity", cloth.velocity, quantities::speed);
   check_range(key, "shrink", cloth.shrink, quantities::shrinkage);
   check_range(key, "damping", cloth.damping, quantities::damping);
@@ -118,8 +124,9 @@ void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
     check_range(own, "stiffness", pin.stiffness, quantities::pin_stiffness);
     check_range(own, "release", pin.release, quantities::time);
     check_motion(own, pin.motion);
-    if (pin.attach && !pin.motion.keys.empty())
+    if (pin.attach && !pin.motion.keys.empty()) {
       (own / "attach").fail("a pin has a motion or is attached, not both");
+    }
   }
 }
 
@@ -129,8 +136,9 @@ void check_collider(const SceneKey& key, const Scene::Collider& collider) {
   check_range(key, "fps", collider.fps, quantities::frame_rate);
   check_range(key, "ease_in", collider.ease_in, quantities::time);
   check_motion(key, collider.motion);
-  if (std::holds_alternative<Plane>(collider.shape) && collider.rotate != Vec3{})
+  if (std::holds_alternative<Plane>(collider.shape) && collider.rotate != Vec3{}) {
     (key / "rotate").fail("turn a plane by its normal");
+  }
 }
 
 }  // namespace
@@ -151,8 +159,9 @@ void check_values(const Scene& scene) {
               quantities::restitution);
   if (scene.cloths.empty()) (root / "cloth").fail("a scene needs at least one [[cloth]]");
   for (int i = 0; i < count(scene.cloths); ++i) check_cloth((root / "cloth")[i], scene.cloths[i]);
-  for (int i = 0; i < count(scene.colliders); ++i)
+  for (int i = 0; i < count(scene.colliders); ++i) {
     check_collider((root / "collider")[i], scene.colliders[i]);
+  }
 }
 
 }  // namespace muslin

@@ -17,8 +17,9 @@ bool OutputMeshes::follow(const Rips& rips) {
   copies_ = count(rips.copies);
   followers_.clear();
   int whole = 0;
-  for (const PreparedScene::Cloth& cloth : scene_.cloths)
+  for (const PreparedScene::Cloth& cloth : scene_.cloths) {
     whole += count(cloth.welded.mesh.positions);
+  }
   int first_vertex = 0;
   int first_triangle = 0;
   for (const PreparedScene::Cloth& cloth : scene_.cloths) {

@@ -15,8 +15,9 @@ namespace {
 bool lies_inside(const Mesh& cloth, const PreparedScene::Collider& collider) {
   Mesh surface = collider.welded.mesh;
   const Box3 box = bounds(surface.positions);
-  if (std::ranges::any_of(cloth.positions, [&](Vec3 point) { return distance(box, point) > 0; }))
+  if (std::ranges::any_of(cloth.positions, [&](Vec3 point) { return distance(box, point) > 0; })) {
     return false;
+  }
   orient_outward(surface);
   constexpr int samples = 64;
   for (int vertex = 0; vertex < count(cloth.positions);

@@ -22,8 +22,9 @@ Cut cut_of(const Scene::Cloth& given, const PreparedScene::Cloth& cloth, double 
   Cut cut{.fabrics = {given.fabric}};
   std::vector<int> fabric_of_face(mesh.faces.size());
   for (const auto& [group, fabric] : given.fabrics) {
-    for (const int face : faces_of(mesh, group, key / "fabrics" / group))
+    for (const int face : faces_of(mesh, group, key / "fabrics" / group)) {
       fabric_of_face[face] = count(cut.fabrics);
+    }
     cut.fabrics.push_back(fabric);
   }
   static_assert(static_cast<int>(Scene::Rest::uv) == static_cast<int>(Cut::Rest::uv));
@@ -83,8 +84,9 @@ PreparedScene::Cloth prepare_cloth(const Scene::Cloth& given, PreparedScene& sce
   (key / "mesh").at([&] { check_limit(vertices, limits::cloth_vertices); });
 
   const Motion placement = placement_of(cloth.source, given.translate, given.rotate);
-  for (const Vec3 position : cloth.source.mesh.positions)
+  for (const Vec3 position : cloth.source.mesh.positions) {
     cloth.positions.push_back(moved_by(placement, 0, given.unit * position));
+  }
   weld_object(cloth, scene.welding, key);
   constexpr double largest_cloth = 15;  // m
   if (!is_built_in) check_size(cloth, largest_cloth, scene);

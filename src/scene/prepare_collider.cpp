@@ -60,8 +60,9 @@ Deformation deformation_of(const Scene::Collider& given, const std::vector<Vec3>
     const SceneKey own = key / (clips->names.empty() ? "animation" : "clip");
     const Skeleton skeleton =
         own.at([&] { return read_gltf_animation(clips->file, clips->names); });
-    if (posed(skeleton, 0).size() != rest.size())
+    if (posed(skeleton, 0).size() != rest.size()) {
       own.fail("the mesh is not that of the animation's file");
+    }
     return {[skeleton](double time, double share) { return posed(skeleton, time, share); },
             duration(skeleton)};
   }
@@ -86,8 +87,9 @@ std::pair<double, double> playing(double time, double ease_in, double period) {
 
 Box3 bounds_of_cloth(const PreparedScene& scene) {
   Box3 box;
-  for (const PreparedScene::Cloth& cloth : scene.cloths)
+  for (const PreparedScene::Cloth& cloth : scene.cloths) {
     box = merged(box, bounds(cloth.welded.mesh.positions));
+  }
   return box;
 }
 
@@ -114,8 +116,9 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
   const auto* plane = std::get_if<Plane>(&given.shape);
   const Motion motion =
       motion_of(given.motion, plane != nullptr ? plane->point : centre(bounds(placed)));
-  if (!collider.deforms)
+  if (!collider.deforms) {
     collider.shape = {primitive, composed(affine_at(motion, 0), affine_at(placement, 0))};
+  }
 
   collider.positions_at = [placement, motion, unit = given.unit, name = collider.source.name,
                            deformation = deformation_of(given, collider.source.mesh.positions,

@@ -29,8 +29,9 @@ std::vector<int> selected_vertices(const Scene::Pin& pin, const PreparedScene::C
     }
   } else if (const auto* corners = std::get_if<Scene::Span>(&pin.selection)) {
     constexpr double rounding = 1e-7;  // m
-    if (!std::isfinite(norm(corners->to - corners->from)))
+    if (!std::isfinite(norm(corners->to - corners->from))) {
       (key / "box").fail("a corner is not a number");
+    }
     const Box3 box = bounds(std::array{corners->from, corners->to});
     for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
       if (distance(box, cloth.positions[vertex]) <= rounding) vertices.push_back(vertex);
@@ -43,8 +44,9 @@ std::vector<int> selected_vertices(const Scene::Pin& pin, const PreparedScene::C
 
 int collider_named(const std::string& name, const PreparedScene& scene, const SceneKey& key) {
   std::vector<std::string_view> names;
-  for (const PreparedScene::Collider& collider : scene.colliders)
+  for (const PreparedScene::Collider& collider : scene.colliders) {
     names.push_back(collider.source.name);
+  }
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
     key.fail(fmt::format("there is no collider '{}'{}", name,
@@ -77,8 +79,9 @@ PreparedScene::ClothPin prepare_pin(const Scene::Pin& given, const PreparedScene
                                .release = given.release.value_or(INFINITY)}};
   if (!given.attach) return own;
   own.collider = collider_named(*given.attach, scene, key / "attach");
-  if (scene.colliders[*own.collider].deforms && !given.stiffness)
+  if (scene.colliders[*own.collider].deforms && !given.stiffness) {
     own.pin.stiffness = stiffness_on_skin;
+  }
   return own;
 }
 

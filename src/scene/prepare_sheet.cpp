@@ -39,10 +39,12 @@ PolyMesh rectangle_of(const Scene::Rectangle& rectangle, int sides, const SceneK
 }  // namespace
 
 PolyMesh sheet_of(const Scene::Cloth& cloth, const SceneKey& key) {
-  if (const auto* rectangle = std::get_if<Scene::Rectangle>(&cloth.shape))
+  if (const auto* rectangle = std::get_if<Scene::Rectangle>(&cloth.shape)) {
     return rectangle_of(*rectangle, 1, key / "rectangle");
-  if (const auto* pillow = std::get_if<Scene::Pillow>(&cloth.shape))
+  }
+  if (const auto* pillow = std::get_if<Scene::Pillow>(&cloth.shape)) {
     return rectangle_of(pillow->side, 2, key / "pillow");
+  }
   if (const auto* ball = std::get_if<Scene::Ball>(&cloth.shape)) {
     return sphere_sheet(
         ball->center, ball->radius,

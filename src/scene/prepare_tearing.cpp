@@ -93,12 +93,14 @@ void prepare_tearing(const Scene::Cloth& given, PreparedScene::Cloth& cloth, con
   }
   for (Cut::Patch& patch : cloth.cut.patches) patch.strength = strengths[patch.fabric];
   if (given.seam_strength) {
-    if (!cloth.cut.can_tear())
+    if (!cloth.cut.can_tear()) {
       (key / "seam_strength").fail("seam_strength needs tear_strain or tear_force");
+    }
     weaken_seams(*given.seam_strength, cloth);
   }
-  for (const auto& line : given.cuts)
+  for (const auto& line : given.cuts) {
     cloth.cuts.push_back(cut_line(line, cloth, (key / "cuts")[count(cloth.cuts)]));
+  }
 }
 
 }  // namespace muslin

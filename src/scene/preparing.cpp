@@ -41,8 +41,9 @@ Motion placement_of(const AnimatedMesh& source, Vec3 translate, Vec3 rotate) {
 
 Motion motion_of(const Scene::Motion& motion, Vec3 default_pivot) {
   Motion result{.pivot = motion.pivot.value_or(default_pivot)};
-  for (const auto& [time, translate, rotate] : motion.keys)
+  for (const auto& [time, translate, rotate] : motion.keys) {
     result.keys.push_back({time, translate, rotate});
+  }
   return result;
 }
 

@@ -61,11 +61,11 @@ def test_friction_slides_above_its_angle_as_coulomb_says(simulate):
 
 
 def test_a_pendulum_keeps_its_swing(simulate, solver):
-    cloth = patch(0.5, 4, (0, -0.25, 0)) + 'rotate = { axis = [1, 0, 0], angle = "75 deg" }\n'
+    cloth = patch(0.5, 8, (0, -0.25, 0)) + 'rotate = { axis = [1, 0, 0], angle = "75 deg" }\n'
     _, frames = simulate(
-        f"duration = 6\n{NO_AIR}{cloth}pins = [{{ vertices = [20, 21, 22, 23, 24] }}]"
+        f"duration = 6\n{NO_AIR}{cloth}pins = [{{ vertices = {list(range(72, 81))} }}]"
     )
-    swing = np.abs(frames[:, :, 2].mean(1) - frames[0, 20, 2])
+    swing = np.abs(frames[:, :, 2].mean(1) - frames[0, -1, 2])
     assert swing[-45:].max() > {"accurate": 0.95, "realtime": 0.88}[solver] * swing[:45].max()
 
 
@@ -94,7 +94,8 @@ def test_colliding_cloths_keep_their_momentum(simulate, muslin):
     scene = f"duration = 0.6\nfps = 120\ngravity = [0, 0, 0]\n{NO_AIR}{first}{second}"
     _, moving = simulate(scene)
     struck = np.array([read_obj(file).points for file in sorted(muslin.folder.glob("out/a_*"))])
-    masses = np.bincount(read_obj(muslin.folder / "out/a_0000.obj").triangles.ravel())[:, None]
+    row = [0.5, 1, 1, 1, 1, 1, 0.5]
+    masses = np.outer(row, row).reshape(-1, 1)  # The area that is nearest to each vertex.
 
     def momenta(frame):
         both = [(cloth[frame], cloth[frame + 1] - cloth[frame - 1]) for cloth in (struck, moving)]

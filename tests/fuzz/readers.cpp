@@ -84,8 +84,9 @@ void use_fabric(const Path& file, std::string_view /*bytes*/) {
 }
 
 void use_scene(const Path& file, std::string_view /*bytes*/) {
-  for (const PreparedScene::Collider& collider : prepare(read_scene(file)).colliders)
+  for (const PreparedScene::Collider& collider : prepare(read_scene(file)).colliders) {
     collider.positions_at(0.3);
+  }
 }
 
 void use_look(const Path& file, std::string_view /*bytes*/) {

@@ -79,8 +79,9 @@ double curvature_along(const Mesh& mesh, const Hessian& hessian,
   }
   for (const Hessian::Coupling& coupling : hessian.couplings) {
     Vec3 shift;
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
       shift += coupling.weights[i] * position_part(change, coupling.pair.points[i]);
+    }
     sum += dot(shift, coupling.stiffness * shift);
   }
   for (const auto& [direction, stiffness] : hessian.rank_ones) {

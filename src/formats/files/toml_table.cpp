@@ -40,8 +40,9 @@ void add_lines(const toml::node& node, const std::string& address,
     for (const auto& [key, value] : *table) add_lines(value, key_within(address, key.str()), lines);
   } else if (node.is_array_of_tables()) {
     int index = 0;
-    for (const toml::node& element : *node.as_array())
+    for (const toml::node& element : *node.as_array()) {
       add_lines(element, fmt::format("{}[{}]", address, index++), lines);
+    }
   }
 }
 

@@ -43,8 +43,9 @@ std::vector<Vec3> traced_back(const PolyMesh& torn, const PolyMesh& earlier,
 
 MeshFrames read_mesh_frames(PolyMesh rest, const std::optional<std::filesystem::path>& frames) {
   std::vector<Vec3> positions = rest.positions;
-  if (!frames)
+  if (!frames) {
     return {std::move(rest), positions, 1, [positions](int /*frame*/) { return positions; }};
+  }
   if (is_numbered(*frames)) {
     const std::vector<std::filesystem::path> files = numbered_files(*frames);
     if (const PolyMesh torn = read_mesh(files.back()); torn.positions.size() > positions.size()) {

@@ -73,8 +73,9 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
   cloth.fabric = fabric_at(table, "fabric");
   if (table.has("fabrics")) {
     const TomlTable fabrics = table.table("fabrics");
-    for (const std::string& group : fabrics.keys())
+    for (const std::string& group : fabrics.keys()) {
       cloth.fabrics[group] = fabric_at(fabrics, group);
+    }
   }
 
   cloth.velocity = read_vector(table, "velocity", quantities::speed, Vec3{});

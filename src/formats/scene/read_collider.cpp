@@ -35,8 +35,9 @@ void read_solid(const TomlTable& table, std::string_view kind, Scene::Collider& 
 void read_animation(const TomlTable& table, const std::filesystem::path& folder,
                     Scene::Collider& collider) {
   const bool plays_clips = table.flag("animation", table.has("clip"));
-  if (!plays_clips && table.has("clip"))
+  if (!plays_clips && table.has("clip")) {
     table.fail("clip", "a clip cannot play with animation = false");
+  }
   if (plays_clips) {
     const std::filesystem::path file = path_from(folder, table.optional_text("mesh").value_or(""));
     if (!table.has("mesh") || !is_gltf(file) || table.has("cache")) {

@@ -41,8 +41,9 @@ std::optional<Scene::Gas> read_gas(const TomlTable& table) {
     return std::nullopt;
   }
   const std::string_view key = table.one_of({"pressure", "held_pressure", "volume"});
-  if (key == "pressure" && table.has_array(key))
+  if (key == "pressure" && table.has_array(key)) {
     table.fail(key, "sealed gas cannot have keys; use held_pressure");
+  }
   using enum Scene::Gas::Kind;
   const Scene::Gas::Kind at_pressure = key == "pressure" ? pressure : held_pressure;
   return Scene::Gas{

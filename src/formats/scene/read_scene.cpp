@@ -39,10 +39,12 @@ Scene read_scene(const std::filesystem::path& path) {
   scene.gravity = read_vector(root, "gravity", quantities::acceleration, scene.gravity);
   if (root.has("air")) scene.air = read_air(root.table("air"));
   if (root.has("realtime")) scene.realtime = read_realtime(root.table("realtime"));
-  for (const TomlTable& table : root.tables("cloth"))
+  for (const TomlTable& table : root.tables("cloth")) {
     scene.cloths.push_back(read_cloth(table, path.parent_path()));
-  for (const TomlTable& table : root.tables("collider"))
+  }
+  for (const TomlTable& table : root.tables("collider")) {
     scene.colliders.push_back(read_collider(table, path.parent_path()));
+  }
   return scene;
 }
 

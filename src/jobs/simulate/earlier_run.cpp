@@ -60,9 +60,10 @@ std::string EarlierRun::try_to_take(const fs::path& path, std::uint64_t& its_inp
 
 void EarlierRun::make_way(const PreparedScene& scene, std::vector<std::string>& warnings) const {
   const fs::path path = recorder_.checkpoint_path();
-  if (is_on_trust_)
+  if (is_on_trust_) {
     warnings.push_back(path.string() +
                        ": an older Muslin began this run, so it was not checked against the scene");
+  }
   if (!obstacle_.empty() && other_inputs_ == inputs_) {
     warnings.push_back(obstacle_ + ", so they are made again");
   } else if (!obstacle_.empty()) {

@@ -43,8 +43,9 @@ void Recording::add_frame(const std::function<void()>& tell) {
 
 void Recording::follow_rips() {
   if (!outputs_.follow(simulator_.state().rips)) return;
-  for (int cloth = 0; cloth < simulator_.model().surfaces.cloths; ++cloth)
+  for (int cloth = 0; cloth < simulator_.model().surfaces.cloths; ++cloth) {
     recorder_.set_rips(cloth, outputs_.rips_of(cloth));
+  }
 }
 
 void Recording::save() {

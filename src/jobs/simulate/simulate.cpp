@@ -36,8 +36,9 @@ void check_output_kind(const PreparedScene& scene, const std::filesystem::path& 
 std::uint64_t fingerprint_of(const Scene& scene, const std::optional<std::filesystem::path>& file,
                              const InputGuard& guard, const SimulationSettings& settings) {
   // What came through a pipe cannot be read again, so it counts as changed.
-  if (file && !settings.resume && !std::filesystem::is_regular_file(*file))
+  if (file && !settings.resume && !std::filesystem::is_regular_file(*file)) {
     return std::random_device()();
+  }
   std::vector<std::uint64_t> numbers{
       settings.seed, settings.colliders ? 1U : 0U,
       static_cast<std::uint64_t>(settings.solver.value_or(scene.solver))};

@@ -58,8 +58,9 @@ class SceneSource : public Source {
   void check_names() const {
     std::vector<std::string_view> names;
     for (const PreparedScene::Cloth& cloth : scene_.cloths) names.push_back(cloth.source.name);
-    for (const PreparedScene::Collider& collider : scene_.colliders)
+    for (const PreparedScene::Collider& collider : scene_.colliders) {
       names.push_back(collider.source.name);
+    }
     for (const auto& [name, colour] : colours_) {
       if (std::ranges::count(names, name) == 0) {
         throw Error(fmt::format("{}: it has nothing named '{}', as the look has{}", scene_.name,
@@ -70,8 +71,9 @@ class SceneSource : public Source {
 
   void check_room_for_frames() const {
     double bytes = 0;
-    for (const PreparedScene::Cloth& cloth : scene_.cloths)
+    for (const PreparedScene::Cloth& cloth : scene_.cloths) {
       bytes += 1.0 * sizeof(Vec3) * frames * count(cloth.positions);
+    }
     if (bytes <= available_memory() / 2) return;
     throw Error(
         fmt::format("{}: its frames take {:.1f} GB of memory; simulate it to a cache, and render "
@@ -84,8 +86,9 @@ class SceneSource : public Source {
     const Controls controls = own_controls(scene_, settings.cloth.seed);
     for (int frame = 0; frame < frames; ++frame) {
       if (frame > 0) simulator.advance(controls);
-      if (settings.stop && settings.stop())
+      if (settings.stop && settings.stop()) {
         throw std::runtime_error("interrupted while simulating");
+      }
       if (settings.progress) settings.progress(1.0 * frame / std::max(frames - 1, 1));
       if (!keeps_frames && frame < frames - 1) continue;
       outputs_.follow(simulator.state().rips);

@@ -145,13 +145,15 @@ void AccurateSolver::finish_frame(const Forcing& forcing, const State& state, Fr
   if (!memory_.may_be_tangled && !measures_forces_) return;
   const Surfaces& surfaces = forcing.model.surfaces;
   const std::vector<Vec3> points = surface_points(forcing, state, forcing.frame.time_at(1));
-  if (measures_forces_)
+  if (measures_forces_) {
     report.forces = sum_forces(surfaces, contact_forces(memory_.contacts, points));
+  }
   if (!memory_.may_be_tangled) return;
   const std::vector<Crossing> crossings = find_crossings(surfaces, *pairs_, points);
   report.crossings = count(crossings);
-  if (!crossings.empty())
+  if (!crossings.empty()) {
     report.crossing_place = std::ranges::min(crossings, {}, &Crossing::ends).place;
+  }
 }
 
 void AccurateSolver::copy_positions(const State& state, std::span<Float3> positions) const {

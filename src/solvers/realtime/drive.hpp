@@ -12,6 +12,7 @@ struct Drive {
   double duration = 0;
   std::span<const Hold> holds;      ///< A change in which are rigid makes the hierarchy anew.
   std::span<const Vec3> colliders;  ///< Their points at its end.
+  Vec3 gravity;
   Air air{.density = 0};
   double drag_rate = 0;            ///< Of every velocity, 1/s: a quick way to come to rest.
   std::span<Vec3> contact_forces;  ///< If it has room for each point, it gets their means, N.

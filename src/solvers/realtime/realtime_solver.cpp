@@ -31,8 +31,34 @@ void RealtimeSolver::start(const Forcing& forcing, double time, const State& sta
   stepper_->load(state, memory, colliders_);
 }
 
-double RealtimeSolver::step(const Forcing& forcing, double done, State& /*state*/,
+/// Cloth that starts at another size than it has at rest holds enough energy to crumple itself. An
+/// implicit step damps that away. Here dynamic relaxation does, while time stands still: motions
+/// faster than sqrt(drag_rate / seconds), about a radian in a frame, come to rest.
+void RealtimeSolver::relax_prestrain(const Forcing& forcing, const State& start) {
+  constexpr double drag_rate = 4000;  // 1/s
+  constexpr double seconds = 1;
+  const int drives = drives_in(seconds);
+  forcing.colliders_at(0, colliders_);
+  forcing.holds_at(0, seconds / drives, colliders_, holds_);
+  State relaxed = start;
+  for (int drive = 0; drive < drives; ++drive) {
+    stepper_->advance({.duration = seconds / drives,
+                       .holds = holds_,
+                       .colliders = colliders_,
+                       .drag_rate = drag_rate});
+    // Without its memory, friction between yarns cannot leave a set from a load that never was.
+    stepper_->update(relaxed);
+    stepper_->load(relaxed, {}, colliders_);
+  }
+  relaxed.velocities = start.velocities;
+  stepper_->load(relaxed, {}, colliders_);
+}
+
+double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
                             FrameReport& report) {
+  if (state.frame == 0 && done == 0 && forcing.model.cut.is_prestrained()) {
+    relax_prestrain(forcing, state);
+  }
   const int parts = drives_in(forcing.frame.length);
   const double reached = (std::round(done * parts) + 1) / parts;
   const double duration = forcing.frame.length / parts;
@@ -48,6 +74,7 @@ double RealtimeSolver::step(const Forcing& forcing, double done, State& /*state*
                          .duration = duration,
                          .holds = holds_,
                          .colliders = colliders_,
+                         .gravity = forcing.model.gravity,
                          .air = forcing.controls.air,
                          .drag_rate = settings_.relaxation ? settings_.relaxation->drag_rate : 0,
                          .contact_forces = forces});

@@ -29,6 +29,7 @@ class RealtimeSolver : public ClothSolver {
 
  private:
   void start(const Forcing& forcing, double time, const State& state, const RealtimeMemory& memory);
+  void relax_prestrain(const Forcing& forcing, const State& start);
 
   SolverSettings settings_;
   std::optional<CarriedStepper> stepper_;

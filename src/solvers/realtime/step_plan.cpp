@@ -112,16 +112,16 @@ std::map<int, Piece> measured_pieces(const Model& model) {
   for (int index = 0; index < count(mesh.triangles); ++index) {
     Piece& piece = pieces[piece_of[mesh.triangles[index][0]]];
     const int fabric = model.cut.patches[index].fabric;
-    const auto corners = gather(mesh.positions, mesh.triangles[index]);
-    piece.box = merged(piece.box, bounds(corners));
-    piece.area += norm(area_vector(corners));
+    const std::array<Vec2, 3>& corners = model.rest[index].corners;
+    piece.box = merged(piece.box, bounds(gather(mesh.positions, mesh.triangles[index])));
+    piece.area += model.rest[index].area;
     double longest = 0;
     for (int i = 0; i < 3; ++i) {
       const double length = norm(corners[next(i)] - corners[previous(i)]);
       longest = std::max(longest, length);
       piece.border += firsts[index].edges[i] ? length : -length;  // Inner edges cancel.
     }
-    piece.heights.push_back(2 * norm(area_vector(corners)) / longest);
+    piece.heights.push_back(2 * model.rest[index].area / longest);
     piece.stretch_by_weight =
         std::max(piece.stretch_by_weight, stretches[fabric] / model.cut.fabrics[fabric].weight);
     piece.rigidity_by_weight =

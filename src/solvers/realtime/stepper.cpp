@@ -193,7 +193,7 @@ void Stepper::take_step(const Drive& drive, int done, int steps) {
        .air_density = static_cast<float>(drive.air.density)});
   hierarchy_->integrate({.step = step,
                          .kept_speed = static_cast<float>(std::exp(-drive.drag_rate * step)),
-                         .gravity = narrowed(model_.gravity)},
+                         .gravity = narrowed(drive.gravity)},
                         particles_);
   gas_.push(drive.time + time + step, step, drive.air.density, particles_);
   pull_to_targets((steps - done) * step, step);

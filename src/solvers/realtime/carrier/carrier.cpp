@@ -58,6 +58,7 @@ Cut cut_for(const Model& fine, const Simplified& coarse) {
 }  // namespace
 
 std::optional<Carrier> carrier_for(const Model& model, const std::vector<bool>& pinned) {
+  if (model.cut.is_prestrained()) return std::nullopt;
   const std::vector<double> radii = radii_for(model.mesh);
   if (std::ranges::max(radii) == 0) return std::nullopt;
   Simplified simple = simplify(model.mesh, radii, pinned);

@@ -17,7 +17,8 @@ struct Carrier {
   std::vector<Tie> ties;     ///< By fine vertex.
 };
 
-/// Nothing, if no piece of the model has enough vertices to spare.
+/// Nothing, if no piece of the model has enough vertices to spare, or if its lengths at rest
+/// are not the mesh's.
 std::optional<Carrier> carrier_for(const Model& model, const std::vector<bool>& pinned);
 
 }  // namespace muslin

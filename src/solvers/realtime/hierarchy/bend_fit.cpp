@@ -52,14 +52,17 @@ class BendFitter {
     const Vec3 area = cross(first, second);
     if (norm(area) <= 1e-3 * norm(first) * norm(second)) return std::nullopt;
 
-    add_curvatures(others, normalized(area), clamp.has_value(), bend);
+    const Level::Particle& particle = level_.particles[centre];
+    const RestFrame at_rest(particle.matter.prestrain, normalized(area), particle.warp);
+    add_curvatures(others, at_rest, clamp.has_value(), bend);
     // What the fit leaves of a slope is taken off along the arms, so that a turn costs nothing.
     const std::array duals{cross(second, area) / dot(area, area),
                            cross(area, first) / dot(area, area)};
     const std::array leftovers{sums_along(bend, duals[0]), sums_along(bend, duals[1])};
     for (int i = 0; i < 4; ++i) bend.terms[i].weights += (i % 2 == 0 ? -1 : 1) * leftovers[i / 2];
-    bend.arms_area = norm(area);
-    bend.rest = (1 - level_.particles[centre].matter.flatness) * sums_along(bend, normalized(area));
+    bend.arms_area = at_rest.area_ratio() * norm(area);
+    bend.rest = (1 - particle.matter.flatness) * at_rest.height_ratio() *
+                sums_along(bend, normalized(area));
     add_laws(area, bend);
     return bend;
   }
@@ -164,15 +167,15 @@ class BendFitter {
   }
 
   /// A clamp sets the slope, so only the curvatures are fitted there.
-  void add_curvatures(const std::vector<int>& others, Vec3 normal, bool clamped, Bend& bend) const {
+  void add_curvatures(const std::vector<int>& others, const RestFrame& at_rest, bool clamped,
+                      Bend& bend) const {
     const Level::Particle& particle = level_.particles[bend.centre];
-    const auto [weft, warp] = grain_in_plane(normal, particle.warp);
     std::vector<Row> rows;  // Times their trust.
     rows.reserve(others.size());
     std::array<Row, unknowns> products{};
     for (const int other : others) {
-      const Vec3 away = offset(bend.centre, other);
-      const Vec2 seen = Vec2{dot(away, weft), dot(away, warp)} / norm(away);
+      const Vec3 away = at_rest(offset(bend.centre, other));
+      const Vec2 seen = Vec2{away.x, away.y} / norm(away);
       const Vec2 unfolded = seen / std::max(norm(seen), 0.1);
       const Vec2 slope = (clamped ? 0 : 1 / norm(away)) * seen;
       const Row row{square(unfolded.x) / 2, square(unfolded.y) / 2, unfolded.x * unfolded.y,
@@ -191,7 +194,7 @@ class BendFitter {
       for (int k = 0; k < 3; ++k) {
         for (int i = 0; i < unknowns; ++i) weights[k] += inverse[k][i] * rows[j][i];
         weights[k] *= std::sqrt(particle.area * component(particle.matter.rigidity, k)) /
-                      square(norm(offset(bend.centre, others[j])));
+                      square(norm(at_rest(offset(bend.centre, others[j]))));
       }
       add_term(bend, others[j], {weights[0], weights[1], weights[2]});
       add_term(bend, bend.centre, {-weights[0], -weights[1], -weights[2]});

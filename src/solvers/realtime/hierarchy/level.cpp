@@ -26,6 +26,7 @@ void add(Level::Matter& sum, double weight, const Level::Matter& part) {
   sum.inflation += weight * part.inflation;
   sum.outward += weight * part.outward;
   sum.flatness += weight * part.flatness;
+  sum.prestrain = sum.prestrain + weight * part.prestrain;
   sum.normals = sum.normals + weight * part.normals;
 }
 
@@ -45,31 +46,15 @@ void absorb(Level::Particle& particle, double area, Vec3 warp, const Level::Matt
   add_direction(particle.warp, area * warp);
 }
 
-/// The part of a triangle that is nearest to each corner, kept positive as by Meyer et al. (2003).
-/// Equal thirds would leave some particles light, and the lightest limit the step.
-std::array<double, 3> corner_areas(const std::array<Vec3, 3>& corners) {
-  const double area = norm(area_vector(corners));
-  std::array<double, 3> areas{};
-  for (int i = 0; i < 3; ++i) {
-    const double cosine = dot(corners[next(i)] - corners[i], corners[previous(i)] - corners[i]);
-    if (cosine < 0) {
-      areas.fill(area / 4);
-      areas[i] = area / 2;
-      return areas;
-    }
-    const double part = square(norm(corners[next(i)] - corners[previous(i)])) * cosine / area / 16;
-    areas[next(i)] += part;
-    areas[previous(i)] += part;
-  }
-  return areas;
-}
-
 /// Twice the last, or more if the piece's usual spacing calls for it.
 std::vector<double> next_radii(const Level& fine) {
   const std::vector<int> pieces = pieces_of(fine.mesh);
   std::map<int, std::vector<double>> areas;
   for (int vertex = 0; vertex < count(pieces); ++vertex) {
-    areas[pieces[vertex]].push_back(fine.particles[vertex].area);
+    const Level::Particle& particle = fine.particles[vertex];
+    const Mat3& prestrain = particle.matter.prestrain;  // Radii are measured on the given mesh.
+    const double area_ratio = 1 + (prestrain[0].x + prestrain[1].y + prestrain[2].z) / 3;
+    areas[pieces[vertex]].push_back(particle.area / area_ratio);
   }
   for (auto& [piece, own] : areas) {
     std::erase(own, 0.0);
@@ -136,6 +121,7 @@ Level::Face face_of(const Level& level, const Triangle& triangle) {
     add_direction(face.warp, corner.warp);
     face.stretch += corner.matter.stretch / 3;
     face.borne += corner.matter.stretch_borne / 3;
+    face.prestrain = face.prestrain + 1.0 / 3 * corner.matter.prestrain;
     face.load += corner.matter.stretch_load / 3;
   }
   return face;
@@ -153,12 +139,6 @@ double largest_contraction(const Level& level) {
 
 bool is_clamped(const Level& level, const Triangle& triangle) {
   return std::ranges::all_of(triangle, [&](int vertex) { return level.particles[vertex].pinned; });
-}
-
-std::array<Vec3, 2> grain_in_plane(Vec3 normal, Vec3 guide) {
-  const Vec3 weft = cross(guide, normal);
-  if (norm(weft) <= 1e-3 * norm(guide)) return perpendiculars(normal);
-  return {normalized(weft), cross(normal, normalized(weft))};
 }
 
 double averaging_weight(const Level& fine, const Level& coarse, int particle, int corner) {
@@ -188,12 +168,13 @@ Level finest_level(const Model& model, std::span<const int> vertices,
     const Cut::Patch& patch = cut.patches[index];
     const Material& material = level.materials[patch.fabric];
     const auto corners = gather(level.rest, triangle);
-    const double area = norm(area_vector(corners));
-    const Vec3 normal = area_vector(corners) / area;
-    const Level::Face& face =
-        level.faces.emplace_back(Level::Face{.warp = warp_direction(corners, patch, normal),
-                                             .stretch = material.stretch,
-                                             .material = patch.fabric});
+    const RestTriangle& rest = model.rest[index];
+    const Vec3 normal = normalized(area_vector(corners));
+    const Level::Face& face = level.faces.emplace_back(
+        Level::Face{.warp = normalized(thread_tangents(rest, corners)[1]),
+                    .stretch = material.stretch,
+                    .material = patch.fabric,
+                    .prestrain = patch.is_prestrained() ? prestrain_of(rest, corners) : Mat3{}});
     const Level::Matter matter{.stretch = face.stretch,
                                .rigidity = flexures[index].rigidity,
                                .curl = flexures[index].curl,
@@ -201,15 +182,15 @@ Level finest_level(const Model& model, std::span<const int> vertices,
                                .inflation = 1.0 * std::abs(patch.outward),
                                .outward = patch.outward * normal,
                                .flatness = patch.rest == Cut::Rest::mesh ? 0.0 : 1.0,
-                               .normals = outer(normal, normal)};
+                               .normals = outer(normal, normal),
+                               .prestrain = face.prestrain};
     const bool clamped = is_clamped(level, triangle);
-    const std::array<double, 3> areas = corner_areas(corners);
     for (int i = 0; i < 3; ++i) {
       Level::Particle& particle = level.particles[triangle[i]];
-      particle.mass += cut.fabrics[patch.fabric].weight * areas[i];
+      particle.mass = model.masses[model.mesh.triangles[index][i]];
       particle.material = patch.fabric;
       particle.clamped = particle.clamped || clamped;
-      absorb(particle, clamped ? 0 : areas[i], face.warp, matter);
+      absorb(particle, clamped ? 0 : rest.corner_areas[i], face.warp, matter);
     }
   }
   return level;

@@ -5,6 +5,7 @@
 
 #include "geometry/simplify.hpp"
 #include "model/model.hpp"
+#include "solvers/realtime/hierarchy/prestrain.hpp"
 
 namespace muslin {
 
@@ -17,6 +18,7 @@ struct Level {
     Vec3 borne;    ///< N/m
     Vec3 load;     ///< The same, with its gain.
     int material = 0;
+    Mat3 prestrain{};
   };
 
   /// What is averaged from one level to the next.
@@ -34,6 +36,7 @@ struct Level {
     Vec3 outward;              ///< The mean normal of such cloth.
     double flatness = 0;       ///< 1 where the cloth would lie flat, however it is curved.
     Mat3 normals{};            ///< The mean outer product of the finest level's.
+    Mat3 prestrain{};
   };
 
   struct Particle {
@@ -49,7 +52,7 @@ struct Level {
 
   [[nodiscard]] bool is_coarse() const { return !ties.empty(); }
 
-  Mesh mesh;               ///< On the surface at rest.
+  Mesh mesh;               ///< On the surface as it was given.
   std::vector<Vec3> rest;  ///< Where the particles are then: the mean of the finer ones.
   std::vector<Material> materials;
   std::vector<Particle> particles;
@@ -80,9 +83,6 @@ Level coarser_level(const Level& fine, Coarsening coarsening);
 double largest_contraction(const Level& level);
 
 bool is_clamped(const Level& level, const Triangle& triangle);
-
-/// The weft's and the warp's unit vector in a plane, with the warp as near to a guide as can be.
-std::array<Vec3, 2> grain_in_plane(Vec3 normal, Vec3 guide);
 
 /// The weight of a fine particle in the place of a corner of its tie. A pin stays with its source.
 double averaging_weight(const Level& fine, const Level& coarse, int particle, int corner);

@@ -35,13 +35,14 @@ std::optional<Stretch> shape_of(const Level& level, int index) {
   if (is_clamped(level, triangle) || shrunken <= least_shrunken_area * area) return std::nullopt;
   const Vec3 normal = area_vector(corners) / shrunken;
   const auto [weft, warp] = grain_in_plane(normal, level.faces[index].warp);
+  const RestFrame at_rest(level.faces[index].prestrain, normal, warp);
   Stretch stretch{
       .corners = triangle,
-      .stiffness = {area, area, area},
+      .stiffness = at_rest.area_ratio() * Vec3{area, area, area},
       .slack = {slack_along(level, triangle, weft), slack_along(level, triangle, warp)}};
   for (int i = 0; i < 3; ++i) {
-    const Vec3 slope = cross(normal, corners[previous(i)] - corners[next(i)]) / (2 * shrunken);
-    stretch.slopes[i] = {dot(slope, weft), dot(slope, warp)};
+    const Vec3 edge = at_rest(corners[previous(i)] - corners[next(i)]);
+    stretch.slopes[i] = Vec2{-edge.y, edge.x} / (2 * at_rest.area_ratio() * shrunken);
   }
   return stretch;
 }
