@@ -29,8 +29,8 @@ std::size_t build(const PolyMesh& mesh) {
   for (ThreadLook& threads : look.threads) threads.density = 3000;
   const Weaving weaving(look, mesh, mesh.positions);
   const Loom loom(weaving, std::nullopt, mesh.positions);
-  const Posture posture(weaving.ground, mesh.positions, false);
-  const CurveStream stream = loom.stream(posture, 1);
+  const PosedGround pose(weaving.ground, mesh.positions, false);
+  const CurveStream stream = loom.stream(pose, 1);
   std::vector<Curves> tiles(stream.sets.size());
   parallel_for(count(tiles), 1, [&](int tile) { tiles[tile] = stream.make(tile); });
   return std::accumulate(tiles.begin(), tiles.end(), 0UL, [](std::size_t sum, const Curves& tile) {

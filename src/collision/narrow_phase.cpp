@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
 
-constexpr float lookout = 1.2F;  // Ranges. Other impulses may yet close such a gap.
+constexpr float search_margin = 1.2F;  // Ranges. Other impulses may yet close such a gap.
 constexpr float tiny = 1e-30F;
 
 using Corners = std::array<Vectors, 4>;
@@ -144,7 +144,7 @@ HWY_FLATTEN void touch(PairKind kind, std::span<Candidate> candidates,
     const Vectors miss = cross(before, now);
     const Mask grazed = dot(miss, miss) < all(0.25F) * range * range * dot(way, way);
     const Mask crossed = hn::And(dot(before, now) <= all(0), hn::Or(inside, grazed));
-    const Mask is_near = dot(now, now) < all(lookout * lookout) * range * range;
+    const Mask is_near = dot(now, now) < all(search_margin * search_margin) * range * range;
     const Bits touching = window.lanes_where(hn::Or(crossed, is_near));
     if (touching.bits == 0) {
       store_rows(by_row(now), last_separation);

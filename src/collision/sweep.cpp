@@ -7,7 +7,8 @@
 namespace muslin {
 namespace {
 
-constexpr double lookout = 1.25;       // Pairs are listed within this many ranges.
+constexpr double search_margin =
+    1.25;  // Pairs within this many ranges are listed, since the next iteration may close them.
 constexpr double zero_gap = 1e-7;      // Of the range.
 constexpr double smallest_gap = 1e-4;  // Of the range; a blocked pair is brought no nearer.
 
@@ -33,7 +34,7 @@ class Sweeper {
     Proximity nearest = proximity(to, pair.first_side);
     const bool never_meet =
         separated_until(to, from, pair.first_side, nearest.normal, 0.05 * range) >= 1;
-    if (never_meet && nearest.distance > lookout * range) return;
+    if (never_meet && nearest.distance > search_margin * range) return;
     if (is_exempt(pair.points, pair.first_side, exemptions_)) {
       result.left_out = result.left_out || !never_meet;
       return;
@@ -60,7 +61,7 @@ class Sweeper {
         result.safe_share = std::min(result.safe_share, start < smallest_gap * range ? 0 : share);
       }
     }
-    if (share == 1 && nearest.distance > lookout * range) return;
+    if (share == 1 && nearest.distance > search_margin * range) return;
 
     const std::span<const int> points = pair.points;
     result.contacts.push_back({.pair = pair,
@@ -87,7 +88,7 @@ class Sweeper {
 
 Sweep sweep(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
             std::span<const Vec3> to, std::span<const Exemption> exemptions) {
-  pairs.fit(from, to, lookout * surfaces.widest_gap());
+  pairs.fit(from, to, search_margin * surfaces.widest_gap());
   const Sweeper sweeper(surfaces, pairs, from, to, exemptions);
   std::vector<Sweep> parts =
       pairs.for_each_cluster<Sweep>([&](const Trees& trees, int cluster, Sweep& result) {

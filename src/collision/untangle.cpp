@@ -8,7 +8,7 @@
 namespace muslin {
 namespace {
 
-/// Moves each point by the mean of what the remedies ask of it.
+/// One Jacobi pass: moves each point by the mean of the shifts that would open its contacts.
 void open_gaps(const Surfaces& surfaces, const std::vector<Contact>& remedies,
                std::vector<Vec3>& points) {
   std::vector<Vec3> shifts(surfaces.cloth_points);

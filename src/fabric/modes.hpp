@@ -20,7 +20,7 @@ constexpr bool is_warp(int mode) {
   return mode == mode::warp_stretch || mode == mode::warp_bending;
 }
 
-/// As people list them.
+/// The order in which files and reports list the modes.
 inline constexpr ByMode<int> modes_in_order{mode::warp_stretch, mode::weft_stretch, mode::shear,
                                             mode::warp_bending, mode::weft_bending};
 
@@ -28,7 +28,7 @@ inline constexpr ByMode<int> modes_in_order{mode::warp_stretch, mode::weft_stret
 inline constexpr ByMode<std::string_view> mode_keys{"stretch.weft", "stretch.warp", "stretch.shear",
                                                     "bending.weft", "bending.warp"};
 
-/// Of a Fabric that may be constant.
+/// A reference to a mode's stiffness in a Fabric, constant or not.
 constexpr auto& stiffness_of(auto& fabric, int mode) {
   return *std::array{&fabric.stretch.weft, &fabric.stretch.warp, &fabric.stretch.shear,
                      &fabric.bending.weft, &fabric.bending.warp}[mode];

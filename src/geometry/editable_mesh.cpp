@@ -23,7 +23,7 @@ double quality_of(const std::array<Vec3, 3>& corners) {
   return 4 * std::sqrt(3.0) * norm(area_vector(corners)) / squares;
 }
 
-/// By less than 60 degrees.
+/// The two normals must differ by less than 60 degrees.
 bool turns_little(Vec3 before, Vec3 after) {
   return dot(before, after) > 0.5 * norm(before) * norm(after);
 }

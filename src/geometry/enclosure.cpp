@@ -6,7 +6,7 @@
 namespace muslin {
 namespace {
 
-/// Of the edges that no other face runs back along, by their start.
+/// The border: the edges that no other face runs back along, listed by their first vertex.
 std::multimap<int, int> border_of(const std::vector<Triangle>& faces) {
   std::vector<std::array<int, 3>> edges;  // The lower end, the higher, and the direction.
   for (const Triangle& face : faces) {

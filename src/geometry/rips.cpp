@@ -8,7 +8,7 @@
 namespace muslin {
 namespace {
 
-/// With each corner where its triangles have it, unless they disagree.
+/// A face whose corners are the vertices that its triangles now have there, unless those disagree.
 std::vector<PolyMesh::Face> faces_for(PolyMesh::Face face, std::span<const FaceTriangle> before,
                                       std::span<const Triangle> after) {
   std::map<int, int> moves;

@@ -105,8 +105,8 @@ class Simplifier {
     return beyond;
   }
 
-  /// Settles the fate of every linked vertex. The front starts from one that is kept, since fronts
-  /// from several would meet out of step.
+  /// Decides for every linked vertex whether it is kept. The front starts from one that is kept,
+  /// since fronts from several would meet out of step.
   void advance(const std::vector<std::vector<int>>& links) {
     std::vector<int> seeds(fates_.size());
     std::iota(seeds.begin(), seeds.end(), 0);
@@ -163,7 +163,8 @@ class Simplifier {
     return flipped;
   }
 
-  /// Walks over the surface from the vertex's heir, so it cannot land on another layer.
+  /// Walks over the surface from the vertex that this one was collapsed into, so it cannot land on
+  /// another layer.
   [[nodiscard]] Tie tie_of(int vertex) const {
     int heir = vertex;
     while (heirs_[heir] != heir) heir = heirs_[heir];

@@ -28,7 +28,7 @@ double step_at(const Image& image, Vec3 circle, double floor = -HUGE_VAL) {
   return quantile(steps, 0.25);
 }
 
-/// The best on a lattice around a circle.
+/// A grid search for the best circle near a given one.
 Vec3 best_near(const Image& image, Vec3 circle, double spacing, int shifts, int growths,
                double largest) {
   Vec3 best = circle;

@@ -17,7 +17,8 @@ constexpr double smallest_share = 0.01;  // Of the picture.
 constexpr double slight_contact = 0.02;  // Of an outline, with the frame.
 constexpr int edge_width = 4;            // px
 
-/// Dark behind high barriers: trial n passes the level 250 - 10 n.
+/// A picture that is the darker the stronger the edges are that part a pixel from the frame. Trial
+/// n passes the level 250 - 10 n.
 Image as_levels(const Field& barrier) {
   Image image(barrier.width, barrier.height);
   std::ranges::transform(barrier.values, image.pixels.begin(), [](float height) {
@@ -68,7 +69,7 @@ std::vector<Vec2> on_crests(std::span<const Vec2> outline, const Field& slopes) 
   return smooth;
 }
 
-/// Whether one place could be the other in shade.
+/// Whether two colours could be those of one surface, lit and in shadow.
 bool is_shade_of(Vec2 place, Vec2 other, const Opponents& colours) {
   const auto change = [&](int k) { return colours[k].at(place) - colours[k].at(other); };
   const double darkening = -change(0);

@@ -9,7 +9,7 @@ constexpr double discharge = 0.61;     // Of a sharp-edged orifice.
 constexpr double usual_density = 1.2;  // kg/m3
 constexpr double highest_pressure = 1e6;
 
-// In a second, as multiples of the sphere that the cloth could wrap.
+// The most gas that a pump moves in a second, in volumes of a sphere with the cloth's area.
 constexpr double pump_flow = 10;  // Of a pump for a pressure, into an empty cloth.
 constexpr double volume_flow = 4;
 
@@ -28,7 +28,7 @@ PressureLaw sealed_law(const Chamber& chamber, double product, double volume) {
 /// value.
 PressureLaw leaking_law(const Chamber& chamber, GasState last, double volume, double area,
                         double step) {
-  // Through so wide a tear, the inside is the outside.
+  // Through so wide a tear, the pressure inside is the ambient one at once.
   if (area > 0.1 * chamber.area || std::min(volume, last.volume) < 0.01 * sphere_volume(chamber)) {
     return {volume, 0, 0};
   }

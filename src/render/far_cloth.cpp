@@ -3,11 +3,11 @@
 namespace muslin {
 
 FarCloth::FarCloth(const Weaving& weaving, const Samples& samples, const YarnLook& yarn,
-                   Posture posture, std::optional<Near> near)
+                   PosedGround pose, std::optional<Near> near)
     : weaving_(weaving),
       samples_(samples),
       yarn_(yarn),
-      posture_(std::move(posture)),
+      pose_(std::move(pose)),
       near_(std::move(near)),
       cuts_(
           weaving.look.smooth || weaving.look.displacement_map
@@ -24,8 +24,8 @@ void FarCloth::add_facet(int facet) {
                                1.0 * row / cuts_};
       const double height =
           weaving_.displacement_at({facet, blend(weaving_.ground.facets[facet].places, weights)});
-      const Vec3 normal = blend(posture_.normals(facet), weights);
-      mesh_.positions.push_back(posture_.point_at(facet, weights) +
+      const Vec3 normal = blend(pose_.normals(facet), weights);
+      mesh_.positions.push_back(pose_.point_at(facet, weights) +
                                 height / std::max(norm(normal), 1e-9) * normal);
       mesh_.uvs.push_back({weights[1], weights[2]});
       const int above = own + cuts_ - row + 1;
@@ -99,13 +99,13 @@ FarCloth::Visit FarCloth::visit(const RayScene::Hit& hit, Vec3 direction) const 
   const double hand = weaving_.ground.chart_of(site.facet).is_mirrored ? -1 : 1;
   const Vec3 flat = hand * normalized(hit.normal);
   const auto [a, b, c] = weaving_.ground.facets[site.facet].places;
-  const Vec3 across_warp = gradient(posture_.corners(site.facet), {a.x, b.x, c.x});
+  const Vec3 across_warp = gradient(pose_.corners(site.facet), {a.x, b.x, c.x});
   const auto frame_about = [&](Vec3 normal) {
     const Vec3 x = reject(across_warp, normal);
     const Vec3 unit = std::isnormal(norm(x)) ? normalized(x) : perpendiculars(normal)[0];
     return Mat3{{unit, hand * cross(normal, unit), normal}};
   };
-  const Vec3 smooth = blend(posture_.normals(site.facet), weights);
+  const Vec3 smooth = blend(pose_.normals(site.facet), weights);
   const Mat3 level = frame_about(dot(smooth, flat) > 0.1 ? normalized(smooth) : flat);
   const Vec2 slope = slope_at(site);
   Vec3 normal = normalized(level[2] - slope.x * level[0] - slope.y * level[1]);
@@ -120,9 +120,9 @@ FarCloth::Visit FarCloth::visit(const RayScene::Hit& hit, Vec3 direction) const 
   // (Hanika 2021).
   double bulge = 0;
   for (int i = 0; i < 3; ++i) {
-    bulge += weights[i] *
-             dot(posture_.corners(site.facet)[i] - blend(posture_.corners(site.facet), weights),
-                 posture_.normals(site.facet)[i]);
+    bulge +=
+        weights[i] * dot(pose_.corners(site.facet)[i] - blend(pose_.corners(site.facet), weights),
+                         pose_.normals(site.facet)[i]);
   }
   bulge /= square(cuts_);
   const double clearance = 4 * rounding_at(position, norm(corners[1] - corners[0]));

@@ -3,7 +3,7 @@
 #include <optional>
 #include "render/blend.hpp"
 #include "render/swatch.hpp"
-#include "yarn/posture.hpp"
+#include "yarn/posed_ground.hpp"
 
 namespace muslin {
 
@@ -25,7 +25,7 @@ class FarCloth {
     Sphere detailed;  ///< Outside it, the blend serves.
   };
 
-  /// A ray's stay in the cloth.
+  /// The part of a path that lies within the cloth.
   struct Visit {
     const Swatch* swatch = nullptr;
     const Blend* blend = nullptr;  ///< If it serves here.
@@ -45,7 +45,7 @@ class FarCloth {
   };
 
   /// Keeps references to the weaving, the samples and the yarn.
-  FarCloth(const Weaving& weaving, const Samples& samples, const YarnLook& yarn, Posture posture,
+  FarCloth(const Weaving& weaving, const Samples& samples, const YarnLook& yarn, PosedGround pose,
            std::optional<Near> near);
 
   void add_to(RayScene& scene) const;
@@ -65,7 +65,7 @@ class FarCloth {
   const Weaving& weaving_;
   Samples samples_;
   const YarnLook& yarn_;
-  Posture posture_;
+  PosedGround pose_;
   std::optional<Near> near_;
   int cuts_;   // Of each facet's edges.
   Mesh mesh_;  // Its UVs are the weights of a facet's second and third corner.

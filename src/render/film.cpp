@@ -14,12 +14,13 @@ constexpr int block_size = 8;
 constexpr int least_samples = 16;  // Before a block is judged.
 constexpr int longest_pass = 32;
 
-/// From -1 to 1, with a triangle for its density.
+/// Samples the tent filter, from -1 to 1.
 double tent(double random) {
   return random < 0.5 ? std::sqrt(2 * random) - 1 : 1 - std::sqrt(2 - 2 * random);
 }
 
-/// A number of samples alone is kept to. A time or a noise alone decides by itself.
+/// If only a number of samples is given, every pixel gets that many. If only a time or a noise
+/// level is given, that alone ends the sampling.
 int most_samples_of(const PictureLook& look) {
   return look.samples.value_or(look.seconds || look.noise ? 1 << 16 : 64);
 }
@@ -51,7 +52,8 @@ class Film {
     int pixels = 0;
     for_each_pixel(block, [&](int x, int y) {
       for (int sample = block.samples; sample < total; ++sample) add_sample(x, y, sample);
-      // The eye sees about the root of the light.
+      // Perceived lightness goes roughly as the square root of radiance, so the error is weighed by
+      // that.
       const double mean = luminance(sums_.light.at(x, y)) / static_cast<double>(total);
       variance +=
           (squares_[y * look_.width + x] / total - square(mean)) / total / (4 * mean + 0.02);

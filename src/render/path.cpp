@@ -27,8 +27,8 @@ class Way {
         continue;
       }
       const auto* strands = std::get_if<Strands>(&shape);
-      spot_ = strands != nullptr ? strands->spot(ray_, *hit, fine)
-                                 : std::get<MatteSolid>(shape).spot(ray_, *hit);
+      interaction_ = strands != nullptr ? strands->interaction(ray_, *hit, fine)
+                                        : std::get<MatteSolid>(shape).interaction(ray_, *hit);
       return true;
     }
     return false;
@@ -36,20 +36,21 @@ class Way {
 
   /// Calls use(bsdf, albedo, normal) for the place that it has reached.
   [[nodiscard]] auto with_bsdf(Vec3 to_viewer, const auto& use) const {
-    if (!is_blended()) return use(spot_.bsdf(to_viewer), spot_.colour, spot_.normal);
+    if (!is_blended())
+      return use(interaction_.bsdf(to_viewer), interaction_.colour, interaction_.normal);
     const Blend::Lobes lobes(*visit_->blend, visit_->frame, to_viewer, visit_->dye);
     return use(lobes, lobes.albedo(),
                std::copysign(1.0, dot(to_viewer, visit_->frame[2])) * visit_->frame[2]);
   }
 
-  [[nodiscard]] Vec3 position() const { return visit_ ? visit_->position : spot_.position; }
+  [[nodiscard]] Vec3 position() const { return visit_ ? visit_->position : interaction_.position; }
 
   [[nodiscard]] bool sees(const Lights::Sample& light) const {
     if (is_blended()) {
       return !stage_.scene().is_blocked(visit_->leaving(light.direction), light.distance, true);
     }
     const Ray ray = from_spot(light.direction);
-    const bool inside = may_be_inside_ || spot_.enters(ray.direction);
+    const bool inside = may_be_inside_ || interaction_.enters(ray.direction);
     if (!visit_) return !stage_.scene().is_blocked(ray, light.distance, inside);
     return !visit_->swatch->is_blocked(ray, inside) &&
            !stage_.scene().is_blocked(visit_->leaving(light.direction), light.distance, inside);
@@ -62,7 +63,7 @@ class Way {
       may_be_inside_ = true;  // Of a stitch.
     } else {
       ray_ = from_spot(direction);
-      may_be_inside_ = may_be_inside_ || spot_.enters(ray_.direction);
+      may_be_inside_ = may_be_inside_ || interaction_.enters(ray_.direction);
     }
   }
 
@@ -71,23 +72,23 @@ class Way {
 
   bool stays_in_cloth(bool fine, Sampler& sampler) {
     if (is_blended()) return sampler.next().x >= visit_->blend->openness(-1 * ray_.direction);
-    const std::optional<Spot> spot =
+    const std::optional<Interaction> interaction =
         visit_->swatch->first_spot(ray_, may_be_inside_, fine, visit_->uv);
-    if (!spot) return false;
-    spot_ = *spot;
-    spot_.normal = visit_->to_world(spot->normal);
-    spot_.fibre = visit_->to_world(spot->fibre);
+    if (!interaction) return false;
+    interaction_ = *interaction;
+    interaction_.normal = visit_->to_world(interaction->normal);
+    interaction_.fibre = visit_->to_world(interaction->fibre);
     return true;
   }
 
   [[nodiscard]] Ray from_spot(Vec3 direction) const {
     const Vec3 own = visit_ ? visit_->frame * direction : direction;
-    return {spot_.start(own), own};
+    return {interaction_.start(own), own};
   }
 
   const Stage& stage_;
-  Ray ray_;    // In the swatch, during a visit.
-  Spot spot_;  // Likewise, but its normal and its fibre are always in the world.
+  Ray ray_;                  // In the swatch, during a visit.
+  Interaction interaction_;  // Likewise, but its normal and its fibre are always in the world.
   std::optional<FarCloth::Visit> visit_;
   bool may_be_inside_ = false;
 };

@@ -12,7 +12,8 @@ struct PathResult {
   Vec3 normal;
 };
 
-/// Follows light back from the camera, sampling both the lights and the scattering at each spot.
+/// Follows light back from the camera, sampling both the lights and the scattering at each
+/// interaction.
 PathResult trace_path(const Stage& stage, const Lights& lights, const Ray& ray, int bounces,
                       Sampler& sampler);
 

@@ -21,7 +21,7 @@ MatteSolid::MatteSolid(Mesh mesh, Rgb colour)
   }
 }
 
-Spot MatteSolid::spot(const Ray& ray, const RayScene::Hit& hit) const {
+Interaction MatteSolid::interaction(const Ray& ray, const RayScene::Hit& hit) const {
   const std::array weights{1 - hit.place.x - hit.place.y, hit.place.x, hit.place.y};
   const std::array<Vec3, 3> corners = gather(mesh_.positions, mesh_.triangles[hit.part]);
   const double side = dot(hit.normal, ray.direction) < 0 ? 1 : -1;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <vector>
+#include "render/interaction.hpp"
 #include "render/ray_scene.hpp"
-#include "render/spot.hpp"
 
 namespace muslin {
 
@@ -12,7 +12,7 @@ class MatteSolid {
   MatteSolid(Mesh mesh, Rgb colour);
 
   void add_to(RayScene& scene) const { scene.add_mesh(mesh_); }
-  [[nodiscard]] Spot spot(const Ray& ray, const RayScene::Hit& hit) const;
+  [[nodiscard]] Interaction interaction(const Ray& ray, const RayScene::Hit& hit) const;
 
  private:
   Mesh mesh_;

@@ -70,20 +70,22 @@ Vec3 Strands::tangent_at(int segment, double share) const {
 }
 
 /// A thread can show only the slope along itself.
-void Strands::add_bump(const CurvePoint& from, const CurvePoint& to, Vec2 uv, Spot& spot) const {
+void Strands::add_bump(const CurvePoint& from, const CurvePoint& to, Vec2 uv,
+                       Interaction& interaction) const {
   const Vec2 half = Vec2{to.u - from.u, to.v - from.v} / 2;
   const double rise = style_.yarn.bump * (style_.yarn.bump_map->level(uv + half) -
                                           style_.yarn.bump_map->level(uv - half));
-  const Vec3 run = norm(to.position() - from.position()) / RayScene::enlargement * spot.fibre;
-  spot.fibre = normalized(run + rise * spot.normal);
-  spot.normal = normalized(reject(spot.normal, spot.fibre));
+  const Vec3 run =
+      norm(to.position() - from.position()) / RayScene::enlargement * interaction.fibre;
+  interaction.fibre = normalized(run + rise * interaction.normal);
+  interaction.normal = normalized(reject(interaction.normal, interaction.fibre));
 }
 
 /// Each fibre of the thread's surface is a small cylinder with its own depth of dye.
-void Strands::add_relief(Vec3 axis, double radii_along, Spot& spot) const {
+void Strands::add_relief(Vec3 axis, double radii_along, Interaction& interaction) const {
   const Vec3 mark = reject({0.48, 0.6, 0.64}, axis);
-  const double angle = std::atan2(static_cast<float>(dot(cross(mark, spot.normal), axis)),
-                                  static_cast<float>(dot(mark, spot.normal)));
+  const double angle = std::atan2(static_cast<float>(dot(cross(mark, interaction.normal), axis)),
+                                  static_cast<float>(dot(mark, interaction.normal)));
   const double wound = angle - radii_along * twist_.y / twist_.x;
   const double waving = noise(1, radii_along / 2 + 2 * std::sin(wound));
   const double across = fibres_around / (2 * pi) * wound + (0.2 + 2 * std::abs(twist_.y)) * waving;
@@ -91,48 +93,51 @@ void Strands::add_relief(Vec3 axis, double radii_along, Spot& spot) const {
   const std::uint64_t key = mix(2, wrapped(static_cast<int>(fibre), fibres_around));
   const double relief = style_.yarn.relief;
   const double lean = 2 * (across - fibre) - 1;
-  const Vec3 side = cross(spot.fibre, spot.normal);
-  spot.normal = normalized(spot.normal + relief * lean * side);
-  spot.fibre = normalized(spot.fibre + 0.25 * relief * noise(key, radii_along / 2.5) * spot.normal);
-  spot.normal = normalized(reject(spot.normal, spot.fibre));
+  const Vec3 side = cross(interaction.fibre, interaction.normal);
+  interaction.normal = normalized(interaction.normal + relief * lean * side);
+  interaction.fibre = normalized(interaction.fibre + 0.25 * relief * noise(key, radii_along / 2.5) *
+                                                         interaction.normal);
+  interaction.normal = normalized(reject(interaction.normal, interaction.fibre));
   const auto depth = static_cast<float>(
       1 + relief * (0.22 * noise(mix(key, 0), radii_along / 4) + 0.3 * (square(lean) - 1.0 / 3)));
-  spot.colour = each(spot.colour, [&](float level) { return std::pow(level, depth); });
+  interaction.colour =
+      each(interaction.colour, [&](float level) { return std::pow(level, depth); });
 }
 
-Spot Strands::spot(const Ray& ray, const RayScene::Hit& hit, bool fine,
-                   std::optional<Rgb> dye) const {
+Interaction Strands::interaction(const Ray& ray, const RayScene::Hit& hit, bool fine,
+                                 std::optional<Rgb> dye) const {
   const CurvePoint& from = points_[starts_[hit.part]];
   const CurvePoint& to = points_[starts_[hit.part] + 1];
   const double share = hit.place.x;
   const Vec2 uv = lerp(Vec2{from.u, from.v}, {to.u, to.v}, share);
-  Spot spot{.position = ray.origin + hit.distance * ray.direction};
-  spot.clearance =
-      0.01 * from.radius / RayScene::enlargement + rounding_at(spot.position, hit.distance);
-  spot.colour = style_.texture
-                    ? style_.texture->colour(uv)
-                    : lerp(unpack(from.colour), unpack(to.colour), static_cast<float>(share));
-  spot.colour = each(dye.value_or(spot.colour), [](float level) { return std::min(level, 1.0F); });
+  Interaction interaction{.position = ray.origin + hit.distance * ray.direction};
+  interaction.clearance =
+      0.01 * from.radius / RayScene::enlargement + rounding_at(interaction.position, hit.distance);
+  interaction.colour =
+      style_.texture ? style_.texture->colour(uv)
+                     : lerp(unpack(from.colour), unpack(to.colour), static_cast<float>(share));
+  interaction.colour =
+      each(dye.value_or(interaction.colour), [](float level) { return std::min(level, 1.0F); });
   if (style_.yarn.is_diffuse && !style_.as_ribbons) {
-    spot.normal = spot.outward = unit_or(hit.normal, -1 * ray.direction);
-    return spot;
+    interaction.normal = interaction.outward = unit_or(hit.normal, -1 * ray.direction);
+    return interaction;
   }
   const Vec3 axis = tangent_at(hit.part, share);
-  spot.normal = spot.outward = unit_or(
+  interaction.normal = interaction.outward = unit_or(
       style_.as_ribbons ? reject(-1 * ray.direction, axis) : hit.normal, perpendiculars(axis)[0]);
-  if (style_.yarn.is_diffuse) return spot;
+  if (style_.yarn.is_diffuse) return interaction;
 
-  spot.yarn = &style_.yarn;
-  spot.normal = unit_or(reject(spot.outward, axis), perpendiculars(axis)[0]);
-  spot.fibre = twist_.x * axis + twist_.y * cross(axis, spot.normal);
+  interaction.yarn = &style_.yarn;
+  interaction.normal = unit_or(reject(interaction.outward, axis), perpendiculars(axis)[0]);
+  interaction.fibre = twist_.x * axis + twist_.y * cross(axis, interaction.normal);
   if (fine && !style_.are_fibres && style_.yarn.relief > 0) {
     add_relief(
         axis,
         (from.spare + share * static_cast<std::uint16_t>(to.spare - from.spare)) / steps_per_radius,
-        spot);
+        interaction);
   }
-  if (style_.yarn.bump_map) add_bump(from, to, uv, spot);
-  return spot;
+  if (style_.yarn.bump_map) add_bump(from, to, uv, interaction);
+  return interaction;
 }
 
 }  // namespace muslin

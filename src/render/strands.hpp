@@ -2,8 +2,8 @@
 
 #include <span>
 #include <vector>
+#include "render/interaction.hpp"
 #include "render/ray_scene.hpp"
-#include "render/spot.hpp"
 
 namespace muslin {
 
@@ -22,13 +22,14 @@ class Strands {
   void add_to(RayScene& scene) const { scene.add_curves(points_, starts_, style_.as_ribbons); }
 
   /// With `fine`, the fibres show on a thread. A `dye` replaces its colour.
-  [[nodiscard]] Spot spot(const Ray& ray, const RayScene::Hit& hit, bool fine,
-                          std::optional<Rgb> dye = {}) const;
+  [[nodiscard]] Interaction interaction(const Ray& ray, const RayScene::Hit& hit, bool fine,
+                                        std::optional<Rgb> dye = {}) const;
 
  private:
   [[nodiscard]] Vec3 tangent_at(int segment, double share) const;
-  void add_bump(const CurvePoint& from, const CurvePoint& to, Vec2 uv, Spot& spot) const;
-  void add_relief(Vec3 axis, double radii_along, Spot& spot) const;
+  void add_bump(const CurvePoint& from, const CurvePoint& to, Vec2 uv,
+                Interaction& interaction) const;
+  void add_relief(Vec3 axis, double radii_along, Interaction& interaction) const;
 
   std::vector<CurvePoint> points_;  // Enlarged. `spare` counts the length along a curve.
   std::vector<std::uint32_t> starts_;

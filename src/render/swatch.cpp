@@ -8,7 +8,7 @@ namespace {
 constexpr double most_points = 3e6;
 constexpr double margin = 8;  // Spacings around the period.
 
-/// Without what belongs to a place on the mesh.
+/// The look without the features that belong to one place on the mesh, since a swatch is tiled.
 WeaveLook everywhere(const WeaveLook& look) {
   WeaveLook own{.draft = look.draft,
                 .threads = look.threads,
@@ -47,8 +47,8 @@ Swatch::Swatch(const Weaving& weaving, const YarnLook& yarn)
     throw Error(
         "one repeat of the draft is too large to render; use fewer fibers, or a smaller draft");
   }
-  const Posture posture(flat.ground, sheet.positions, false);
-  auto sets = gathered(loom.stream(posture, 1), [](CurveSet /*set*/) { return true; });
+  const PosedGround pose(flat.ground, sheet.positions, false);
+  auto sets = gathered(loom.stream(pose, 1), [](CurveSet /*set*/) { return true; });
   refine(sets, nullptr, most_points);
   for (const CurveSet set : curve_sets) {
     Curves& curves = sets[static_cast<int>(set)];
@@ -86,18 +86,18 @@ bool Swatch::follow(Ray ray, const auto& takes) const {
   return false;
 }
 
-std::optional<Spot> Swatch::first_spot(const Ray& ray, bool may_be_inside, bool fine,
-                                       Vec2 uv) const {
-  std::optional<Spot> spot;
+std::optional<Interaction> Swatch::first_spot(const Ray& ray, bool may_be_inside, bool fine,
+                                              Vec2 uv) const {
+  std::optional<Interaction> interaction;
   follow(ray, [&](const Ray& leg, double length) {
     const std::optional<RayScene::Hit> hit = scene_.first_hit(leg, length, may_be_inside);
     if (!hit) return false;
     const Map& texture = textures_[hit->shape];
-    spot = strands_[hit->shape].spot(leg, *hit, fine,
-                                     texture ? std::optional(texture->colour(uv)) : std::nullopt);
+    interaction = strands_[hit->shape].interaction(
+        leg, *hit, fine, texture ? std::optional(texture->colour(uv)) : std::nullopt);
     return true;
   });
-  return spot;
+  return interaction;
 }
 
 bool Swatch::is_blocked(const Ray& ray, bool may_be_inside) const {
@@ -111,16 +111,16 @@ std::optional<Swatch::Exit> Swatch::scatter(Vec3 direction, std::optional<Rgb> d
   constexpr int most_bounces = 256;
   const Vec2 place = sampler.next();
   Ray ray = entering({place.x * period_.x, place.y * period_.y}, direction);
-  std::optional<Spot> spot = first_spot(ray, false, true, {});
-  if (!spot) return std::nullopt;
+  std::optional<Interaction> interaction = first_spot(ray, false, true, {});
+  if (!interaction) return std::nullopt;
   Rgb carried = grey(1);
-  for (int bounce = 0; spot; ++bounce) {
-    spot->colour = dye.value_or(spot->colour);
+  for (int bounce = 0; interaction; ++bounce) {
+    interaction->colour = dye.value_or(interaction->colour);
     if (bounce == most_bounces ||
-        scatter_once(spot->bsdf(-1 * direction), bounce, sampler, direction, carried) == 0) {
+        scatter_once(interaction->bsdf(-1 * direction), bounce, sampler, direction, carried) == 0) {
       return Exit{direction};
     }
-    spot = first_spot({spot->start(direction), direction}, true, false, {});
+    interaction = first_spot({interaction->start(direction), direction}, true, false, {});
   }
   return Exit{direction, carried};
 }

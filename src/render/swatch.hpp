@@ -17,8 +17,8 @@ class Swatch {
   [[nodiscard]] Ray entering(Vec2 place, Vec3 direction) const;
 
   /// `uv` is for the look's textures.
-  [[nodiscard]] std::optional<Spot> first_spot(const Ray& ray, bool may_be_inside, bool fine,
-                                               Vec2 uv) const;
+  [[nodiscard]] std::optional<Interaction> first_spot(const Ray& ray, bool may_be_inside, bool fine,
+                                                      Vec2 uv) const;
   [[nodiscard]] bool is_blocked(const Ray& ray, bool may_be_inside) const;
 
   struct Exit {

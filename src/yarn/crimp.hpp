@@ -22,21 +22,22 @@ class Crimp {
 
   Crimp(const WeaveLook& look, const std::array<Sett, 2>& setts);
 
-  /// Of a thread's axis above the middle of the cloth. `radii` is the sum of the two threads'.
+  /// The height of a thread's axis above the middle of the cloth. `radii` is the sum of the two
+  /// threads'.
   [[nodiscard]] double height(ThreadDirection direction, Sides sides, double radii) const {
     constexpr double arch = 1.15;  // Level points would give a float two humps.
     return shares_[direction] * radii * (sides[1] ? 1 : -1) *
            (sides[0] == sides[1] && sides[1] == sides[2] ? arch : 1);
   }
 
-  /// Of a knot along its thread, in spacings. It moves out from the end of a float, so that the
-  /// thread dives midway between the crossings.
+  /// The shift of a control point along its thread, in spacings. It moves out from the end of a
+  /// float, so that the thread dives midway between the crossings.
   static constexpr double shift(Sides sides) {
     constexpr double outward = 0.07;
     return (sides[0] == sides[1] ? outward : 0) - (sides[1] == sides[2] ? outward : 0);
   }
 
-  /// From the middle of the cloth to its face.
+  /// The distance from the middle of the cloth to its face.
   [[nodiscard]] double half_thickness() const { return half_thickness_; }
 
  private:

@@ -12,7 +12,8 @@ Vec3 any_direction(Random& random) {
   return {around.x, around.y, height};
 }
 
-/// Of unit length from the origin. It is the curvature that wanders, so it curls and has no kinks.
+/// A fibre's path, of unit length from the origin. Its curvature takes a random walk, so it curls
+/// and has no kinks.
 std::array<Vec3, fibre_points> scraggly_line(Vec3 heading, double scraggle, Random& random) {
   std::array<Vec3, fibre_points> line;
   Vec3 curl = any_direction(random);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double tile_points = 8192;  // A tile then stays in the second-level cache.
 
-// Far from any crossing's number.
+// This key for random numbers lies far from those of the crossings, so that the two never coincide.
 constexpr std::int64_t fray_stream = std::int64_t{1} << 40;
 constexpr std::int64_t fuzz_stream = std::int64_t{1} << 41;
 
@@ -80,27 +80,27 @@ bool Loom::frays_at(const Course::End& end) const {
          (edge == Ground::Edge::border && weaving_.look.fray.at_borders);
 }
 
-CurveStream Loom::stream(const Posture& posture, double scale) const {
+CurveStream Loom::stream(const PosedGround& pose, double scale) const {
   CurveStream result{
-      .make = [this, &posture, scale](int tile) { return make(tiles_[tile], posture, scale); }};
+      .make = [this, &pose, scale](int tile) { return make(tiles_[tile], pose, scale); }};
   for (const Tile& tile : tiles_) result.sets.push_back(tile.set);
   return result;
 }
 
-Curves Loom::make(const Tile& tile, const Posture& posture, double scale) const {
+Curves Loom::make(const Tile& tile, const PosedGround& pose, double scale) const {
   Curves curves;
   curves.points.reserve(static_cast<std::size_t>(1.01 * tile.points));
   const KnotSink sink = [&](std::span<const Knot> knots) {
     for (; knots.size() > longest_curve; knots = knots.subspan(longest_curve - 1)) {
-      posture.place(knots.first(longest_curve), scale, curves);
+      pose.place(knots.first(longest_curve), scale, curves);
     }
-    posture.place(knots, scale, curves);
+    pose.place(knots, scale, curves);
   };
   if (tile.set == CurveSet::stitches) add_stitches(tile.first, sink);
   for (int i = tile.first; i < tile.end; ++i) {
     const Course& course = courses_[tile.direction][i];
     weaving_.weave(tile.direction, course, [&](const Weaving::Piece& piece) {
-      if (tile.set == CurveSet::fray) return add_fray(tile.direction, course, piece, posture, sink);
+      if (tile.set == CurveSet::fray) return add_fray(tile.direction, course, piece, pose, sink);
       if (tile.set == CurveSet::fuzz) return add_fuzz(piece, sink);
       add_strands(tile.direction, piece, sink);
     });
@@ -166,7 +166,7 @@ void Loom::add_strands(ThreadDirection direction, const Weaving::Piece& piece,
 }
 
 void Loom::add_fray(ThreadDirection direction, const Course& course, const Weaving::Piece& piece,
-                    const Posture& posture, const KnotSink& sink) const {
+                    const PosedGround& pose, const KnotSink& sink) const {
   for (const int side : {0, 1}) {
     const Course::End& end = course.ends[side];
     if (!piece.is_broken[side] && !frays_at(end)) continue;
@@ -176,7 +176,7 @@ void Loom::add_fray(ThreadDirection direction, const Course& course, const Weavi
     const bool is_torn = !piece.is_broken[side] &&
                          weaving_.ground.facets[end.facet].edges[end.edge] == Ground::Edge::torn;
     const double growth =
-        is_torn ? smooth_step(posture.opening(end.facet, end.edge) / (20 * knot.radius)) : 1;
+        is_torn ? smooth_step(pose.opening(end.facet, end.edge) / (20 * knot.radius)) : 1;
     grow_fray(weaving_.look.fray, knot, place_at(direction, 0, 2 * side - 1), growth,
               mix(piece.key, fray_stream + 2 * (piece.first_crossing + index) + side), sink);
   }

@@ -3,13 +3,13 @@
 #include <optional>
 #include <vector>
 #include "geometry/curves.hpp"
-#include "yarn/posture.hpp"
+#include "yarn/posed_ground.hpp"
 #include "yarn/weaving.hpp"
 
 namespace muslin {
 
 /// Shares a weaving out into tiles, which are bands of neighbouring threads, and makes their
-/// curves. A tile has the same curves and points in every posture.
+/// curves. A tile has the same curves and points in every pose.
 class Loom {
  public:
   /// Keeps a reference to the weaving. The region is where the mesh has those positions.
@@ -19,8 +19,8 @@ class Loom {
   [[nodiscard]] double estimated_points() const { return estimated_points_; }
   [[nodiscard]] double largest_tile() const { return largest_tile_; }
 
-  /// Keeps references to the loom and the posture. `scale` takes metres to the curves' units.
-  [[nodiscard]] CurveStream stream(const Posture& posture, double scale) const;
+  /// Keeps references to the loom and the pose. `scale` takes metres to the curves' units.
+  [[nodiscard]] CurveStream stream(const PosedGround& pose, double scale) const;
 
  private:
   struct Tile {
@@ -38,12 +38,12 @@ class Loom {
   [[nodiscard]] int steps(ThreadDirection direction) const;
   [[nodiscard]] bool frays_at(const Course::End& end) const;
 
-  [[nodiscard]] Curves make(const Tile& tile, const Posture& posture, double scale) const;
+  [[nodiscard]] Curves make(const Tile& tile, const PosedGround& pose, double scale) const;
   void add_stitches(int thread, const KnotSink& sink) const;
   void add_strands(ThreadDirection direction, const Weaving::Piece& piece,
                    const KnotSink& sink) const;
   void add_fray(ThreadDirection direction, const Course& course, const Weaving::Piece& piece,
-                const Posture& posture, const KnotSink& sink) const;
+                const PosedGround& pose, const KnotSink& sink) const;
   void add_fuzz(const Weaving::Piece& piece, const KnotSink& sink) const;
 
   const Weaving& weaving_;

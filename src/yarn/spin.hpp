@@ -28,7 +28,7 @@ struct Core {
 /// How many points a strand has for each control of a thread of that radius and spacing.
 int spun_points(const Spin& spin, double radius, double spacing);
 
-/// Of a strand, as a share of the thread's.
+/// The radius of a strand, as a share of the thread's.
 double strand_radius(const Spin& spin);
 
 /// Visits each strand with its number. `steps` is from spun_points().

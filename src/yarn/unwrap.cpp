@@ -81,7 +81,8 @@ Shape shape_of(const PolyMesh& mesh, const FaceTriangle& triangle) {
   return shape;
 }
 
-/// Turns each triangle to fit, and then moves the UVs to fit them all.
+/// One local-global iteration: finds the best rotation of each triangle, and then the UVs that fit
+/// them all.
 void relax(std::span<const Shape> shapes, Cholesky& solver, std::vector<Vec2>& uvs) {
   std::vector<double> pull_u(uvs.size());
   std::vector<double> pull_v(uvs.size());

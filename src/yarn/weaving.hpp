@@ -33,7 +33,7 @@ class Weaving {
                                 const Ground::Site& site) const;
   [[nodiscard]] bool has_holes() const { return look.hole_map || !look.gaps.empty(); }
 
-  /// Of the cloth's middle above the mesh, by the displacement map.
+  /// The height of the cloth's middle above the mesh, by the displacement map.
   [[nodiscard]] double displacement_at(const Ground::Site& site) const {
     return look.displacement_map
                ? look.displacement * look.displacement_map->level(ground.uv_at(site))

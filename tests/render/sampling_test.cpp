@@ -81,10 +81,10 @@ double albedo_of(const auto& bsdf) {
 
 Bsdf bsdf_of(Fibre fibre, Rgb colour, Vec3 to_viewer) {
   const YarnLook yarn = yarn_of(fibre);
-  return Spot{.normal = {1, 0, 0},
-              .fibre = {0, 0, 1},
-              .colour = colour,
-              .yarn = yarn.is_diffuse ? nullptr : &yarn}
+  return Interaction{.normal = {1, 0, 0},
+                     .fibre = {0, 0, 1},
+                     .colour = colour,
+                     .yarn = yarn.is_diffuse ? nullptr : &yarn}
       .bsdf(to_viewer);
 }
 

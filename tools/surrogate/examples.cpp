@@ -14,30 +14,31 @@ namespace {
 
 constexpr std::uint64_t series = 0x5eed;
 
-Recipe random_recipe(int index) {
+DrapeParameters random_parameters(int index) {
   Random random(series, index);
-  Recipe recipe{};
-  for (int i = 0; i < count(recipe); ++i) {
-    recipe[i] = random.uniform(recipe_ranges[i].low, recipe_ranges[i].high);
+  DrapeParameters parameters{};
+  for (int i = 0; i < count(parameters); ++i) {
+    parameters[i] = random.uniform(parameter_ranges[i].low, parameter_ranges[i].high);
   }
   // Most rigs are the standard one, most fabrics curl little, and typed-in ones are flawless.
-  if (random.uniform() < 0.4) recipe[ingredient::disc] = Rig().disc / Rig().specimen;
-  recipe[ingredient::curl] *= std::sqrt(random.uniform());
+  if (random.uniform() < 0.4) parameters[parameter::disc] = Rig().disc / Rig().specimen;
+  parameters[parameter::curl] *= std::sqrt(random.uniform());
   if (random.uniform() < 0.3) {
-    recipe[ingredient::curl] = recipe[ingredient::unevenness] = recipe[ingredient::cockle] = 0;
+    parameters[parameter::curl] = parameters[parameter::unevenness] =
+        parameters[parameter::cockle] = 0;
   }
-  return recipe;
+  return parameters;
 }
 
 Example simulate(int index) {
-  const Recipe recipe = random_recipe(index);
-  const Rig rig{.disc = recipe[ingredient::disc] * Rig().specimen};
-  Fabric fabric = bent_as(recipe, default_prior(0.15), rig);
+  const DrapeParameters parameters = random_parameters(index);
+  const Rig rig{.disc = parameters[parameter::disc] * Rig().specimen};
+  Fabric fabric = bent_as(parameters, default_prior(0.15), rig);
   const double tension = fabric.weight * standard_gravity * overhang(rig);
-  const double stretch = tension * std::exp(recipe[ingredient::stretch]);
-  fabric.stretch = {stretch, stretch, tension * std::exp(recipe[ingredient::shear])};
+  const double stretch = tension * std::exp(parameters[parameter::stretch]);
+  fabric.stretch = {stretch, stretch, tension * std::exp(parameters[parameter::shear])};
   const Drop drop = Drapemeter{fabric, rig, default_resolution(rig)}.drop(series, index);
-  return drop.report.converged ? Example{recipe, statistics_of(drop.drape, rig)} : Example();
+  return drop.report.converged ? Example{parameters, statistics_of(drop.drape, rig)} : Example();
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ std::vector<Example> simulated_examples(int wanted, const std::filesystem::path&
   }
   examples.resize(wanted);
   std::erase_if(examples,
-                [](const Example& example) { return example.recipe[ingredient::disc] == 0; });
+                [](const Example& example) { return example.parameters[parameter::disc] == 0; });
   return examples;
 }
 

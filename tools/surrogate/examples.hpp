@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <vector>
 
-#include "lab/calibrate/recipe.hpp"
+#include "lab/calibrate/drape_parameters.hpp"
 
 namespace muslin {
 
 /// One simulated drop.
 struct Example {
-  Recipe recipe{};
+  DrapeParameters parameters{};
   Statistics statistics{};
 };
 

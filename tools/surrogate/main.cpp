@@ -22,7 +22,7 @@ constexpr float length_emphasis = 6;  // The coefficient sets the bending length
 
 Statistics targets_of(const Example& example) {
   Statistics targets = example.statistics;
-  targets[statistic::length] -= example.recipe[ingredient::length];
+  targets[statistic::length] -= example.parameters[parameter::length];
   return targets;
 }
 
@@ -60,7 +60,7 @@ class Training {
 
  private:
   void add_gradient(const Example& example, Weights& gradient) const {
-    const Activity activity = run(weights_, example.recipe);
+    const Activity activity = run(weights_, example.parameters);
     const Statistics targets = targets_of(example);
     Activity::value_type slopes{};
     for (int i = 0; i < statistics; ++i) {
@@ -114,8 +114,8 @@ void report(std::string_view name, const Weights& weights, std::span<const Examp
   double misses = 0;
   double likeness = 0;
   for (const Example& example : examples) {
-    const Forecast expected = forecast(weights, example.recipe);
-    if (example.recipe[ingredient::unevenness] == 0) {
+    const Prediction expected = prediction(weights, example.parameters);
+    if (example.parameters[parameter::unevenness] == 0) {
       flawless.push_back(square(expected.mean[0] - example.statistics[0]));
     }
     for (int i = 0; i < statistics; ++i) {
@@ -127,7 +127,7 @@ void report(std::string_view name, const Weights& weights, std::span<const Examp
   }
   fmt::print(
       "{} {} drops: bending length of flawless ones within {:.1f}% RMS; similarity {:.3f}; "
-      "misses of {:.2f} forecast deviations\n",
+      "misses of {:.2f} predicted deviations\n",
       examples.size(), name, 100 * std::sqrt(mean(flawless, std::identity())),
       likeness / count(examples), std::sqrt(misses / count(examples) / statistics));
 }

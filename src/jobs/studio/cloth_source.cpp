@@ -25,11 +25,11 @@ class ClothSource : public Source {
   }
 
   void outline(int frame, Subject& subject) override {
-    const Posture posture(weaving_.ground, garment_.positions(frame), false);
+    const PosedGround pose(weaving_.ground, garment_.positions(frame), false);
     Vec3 sum;
     double area = 1e-30;
     for (int facet = 0; facet < count(weaving_.ground.facets); ++facet) {
-      const std::array<Vec3, 3> corners = posture.corners(facet);
+      const std::array<Vec3, 3> corners = pose.corners(facet);
       subject.points.insert(subject.points.end(), corners.begin(), corners.end());
       sum += (weaving_.ground.chart_of(facet).is_mirrored ? -1 : 1) * area_vector(corners);
       area += norm(area_vector(corners));
@@ -38,7 +38,7 @@ class ClothSource : public Source {
   }
 
   void fill(Stage& stage, int frame, const Camera& camera, const RenderLook& look) override {
-    const Posture posture(weaving_.ground, garment_.positions(frame), weaving_.look.smooth);
+    const PosedGround pose(weaving_.ground, garment_.positions(frame), weaving_.look.smooth);
     const Detail detail = look.picture.detail;
     const bool has_region = weaving_.look.region.has_value();
     std::array<Curves, curve_sets.size()> sets;
@@ -46,12 +46,12 @@ class ClothSource : public Source {
         (detail == Detail::automatic && !has_region && crossing_points() < always_affordable)) {
       const Loom loom(weaving_, weaving_.look.region, weaving_.ground.rest);
       check_stage_size(name_, loom.estimated_points());
-      sets = gathered(loom.stream(posture, 1), [](CurveSet /*set*/) { return true; });
+      sets = gathered(loom.stream(pose, 1), [](CurveSet /*set*/) { return true; });
     } else {
       std::optional<FarCloth::Near> near;
-      if (detail == Detail::automatic) near = near_part(camera, posture);
-      sets = with_far_cloth(posture, near);
-      stage.add(FarCloth(weaving_, samples_for(camera, posture, look.yarn), look.yarn, posture,
+      if (detail == Detail::automatic) near = near_part(camera, pose);
+      sets = with_far_cloth(pose, near);
+      stage.add(FarCloth(weaving_, samples_for(camera, pose, look.yarn), look.yarn, pose,
                          std::move(near)));
     }
     refine(sets, &camera, refinement_budget);
@@ -76,19 +76,19 @@ class ClothSource : public Source {
   }
 
   /// The look's region; or else all that is so near the camera that its threads show.
-  [[nodiscard]] FarCloth::Near near_part(const Camera& camera, const Posture& posture) const {
+  [[nodiscard]] FarCloth::Near near_part(const Camera& camera, const PosedGround& pose) const {
     if (weaving_.look.region) return {*weaving_.look.region, weaving_.ground.rest};
     Sphere sphere{camera.position,
                   weaving_.setts[0].mean_spacing() / (least_pixels * camera.pixel_angle())};
     while (sphere.radius > 1e-3 &&
-           Loom(weaving_, sphere, posture.positions()).estimated_points() > most_near_points) {
+           Loom(weaving_, sphere, pose.positions()).estimated_points() > most_near_points) {
       sphere.radius *= 0.9;
     }
-    return {sphere, posture.positions()};
+    return {sphere, pose.positions()};
   }
 
   /// Each is made when it is first needed.
-  FarCloth::Samples samples_for(const Camera& camera, const Posture& posture,
+  FarCloth::Samples samples_for(const Camera& camera, const PosedGround& pose,
                                 const YarnLook& yarn) {
     if (!swatch_) swatch_.emplace(weaving_, yarn);
     double repeat = 0;
@@ -101,7 +101,7 @@ class ClothSource : public Source {
     };
     const Map& print = weaving_.look.threads[warp_wise].texture;
     if (!blend_ && print == weaving_.look.threads[weft_wise].texture &&
-        std::ranges::any_of(posture.positions(), is_beyond)) {
+        std::ranges::any_of(pose.positions(), is_beyond)) {
       blend_.emplace(*swatch_, print != nullptr);
     }
     return {&*swatch_, blend_ ? &*blend_ : nullptr, detailed};
@@ -109,16 +109,16 @@ class ClothSource : public Source {
 
   /// Stitches and fray are curves at any distance.
   [[nodiscard]] std::array<Curves, curve_sets.size()> with_far_cloth(
-      const Posture& posture, const std::optional<FarCloth::Near>& near) const {
+      const PosedGround& pose, const std::optional<FarCloth::Near>& near) const {
     const auto is_trim = [](CurveSet set) {
       return set == CurveSet::stitches || set == CurveSet::fray;
     };
     check_stage_size(name_, weaving_.stitches.estimated_points());
-    auto sets = gathered(Loom(weaving_, std::nullopt, {}).stream(posture, 1), is_trim);
+    auto sets = gathered(Loom(weaving_, std::nullopt, {}).stream(pose, 1), is_trim);
     if (!near) return sets;
     const Loom loom(weaving_, near->sphere, near->positions);
     check_stage_size(name_, loom.estimated_points());
-    auto threads = gathered(loom.stream(posture, 1), [&](CurveSet set) { return !is_trim(set); });
+    auto threads = gathered(loom.stream(pose, 1), [&](CurveSet set) { return !is_trim(set); });
     for (const CurveSet set : curve_sets) {
       if (!is_trim(set)) sets[static_cast<int>(set)] = std::move(threads[static_cast<int>(set)]);
     }

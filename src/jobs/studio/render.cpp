@@ -9,7 +9,7 @@
 #include "formats/files/input_guard.hpp"
 #include "formats/files/output.hpp"
 #include "formats/mesh/mesh_file.hpp"
-#include "jobs/studio/reel.hpp"
+#include "jobs/studio/picture_writer.hpp"
 #include "jobs/studio/source.hpp"
 #include "muslin/scene.hpp"
 
@@ -109,14 +109,14 @@ Subject subject_of(Source& source, const std::vector<int>& frames) {
 Rendering render_input(const fs::path& input, const Scene* scene, const fs::path& output,
                        const RenderSettings& settings) {
   check(settings);
-  Reel reel(output);
-  if (settings.turntable > 0) reel.make_sequence();
+  PictureWriter writer(output);
+  if (settings.turntable > 0) writer.make_sequence();
   Rendering result;
   const LookTable root = LookTable::open(settings.cloth.look);
   const auto colours = render_look(root, settings, 1).colours;  // Faults come before the long work.
   WeaveLook weave = weave_look(root, settings.cloth, result.warnings);
   check_replaceable(output);
-  const bool shows_all = reel.is_sequence() && settings.turntable == 0 && !settings.frame;
+  const bool shows_all = writer.is_sequence() && settings.turntable == 0 && !settings.frame;
   const std::unique_ptr<Source> source =
       scene != nullptr ? scene_source(*scene, shows_all, weave, colours, settings, result.warnings)
                        : open_source(input, std::move(weave), settings, result.warnings);
@@ -129,7 +129,7 @@ Rendering render_input(const fs::path& input, const Scene* scene, const fs::path
   }
 
   const bool turns = settings.turntable > 0;
-  reel.check_numbers(turns ? 0 : frames.front(), turns ? count(frames) - 1 : frames.back());
+  writer.check_numbers(turns ? 0 : frames.front(), turns ? count(frames) - 1 : frames.back());
   std::optional<Stage> stage;
   for (int i = 0; i < count(frames) && !result.stopped; ++i) {
     const auto began = std::chrono::steady_clock::now();
@@ -153,10 +153,10 @@ Rendering render_input(const fs::path& input, const Scene* scene, const fs::path
           "the camera sees nothing but the background; its position and target are in the input's "
           "units");
     }
-    reel.add(exposure, turns ? i : frames[i], look.picture, result);
+    writer.add(exposure, turns ? i : frames[i], look.picture, result);
   }
-  reel.finish(settings.cloth.fps.value_or(turns ? turntable_fps : source->fps.value_or(60)),
-              result);
+  writer.finish(settings.cloth.fps.value_or(turns ? turntable_fps : source->fps.value_or(60)),
+                result);
   return result;
 }
 

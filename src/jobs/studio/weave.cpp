@@ -54,10 +54,10 @@ Weave weave(const fs::path& mesh, const fs::path& output, const WeaveSettings& s
   const Loom loom = loom_for(mesh, weaving);
   check_room(output, loom.estimated_points(), garment.frames());
   check_memory(mesh, loom);
-  std::optional<Posture> posture;
+  std::optional<PosedGround> pose;
   const auto stream = [&](int frame) {
-    return loom.stream(
-        posture.emplace(weaving.ground, garment.positions(frame), weaving.look.smooth), 1 / unit);
+    return loom.stream(pose.emplace(weaving.ground, garment.positions(frame), weaving.look.smooth),
+                       1 / unit);
   };
   const std::vector<CurveCensus> census = take_census(stream(0));
   result.build_seconds =

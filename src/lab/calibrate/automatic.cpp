@@ -29,22 +29,23 @@ class Search {
         prior_(prior),
         settings_(settings),
         target_(mean_length_statistic(photos)) {
-    const std::optional<Recipe> start = starting_recipe(photos, prior, settings, result_.warnings);
+    const std::optional<DrapeParameters> start =
+        starting_parameters(photos, prior, settings, result_.warnings);
     if (!start) return;
     shape_ = fit_shape(photos, settings.rig, *start, settings.seed);
-    const Recipe& recipe = shape_->recipe;
+    const DrapeParameters& parameters = shape_->parameters;
     const bool is_foreign = prior.lab || settings.solver != Solver::accurate;
-    forecast_ = {recipe[ingredient::length], is_foreign ? foreign_error : surrogate_error};
-    drop_error_ = forecast(recipe).deviation[statistic::length];
-    // The drops take turns, whichever faces the photos show.
-    target_ = expected_length(recipe, std::array{Drape()});
+    prediction_ = {parameters[parameter::length], is_foreign ? foreign_error : surrogate_error};
+    drop_error_ = prediction(parameters).deviation[statistic::length];
+    // The drops are face up and face down in turn, whichever faces the photos show.
+    target_ = expected_length(parameters, std::array{Drape()});
     result_.anisotropy_determined = shape_->anisotropy_determined;
   }
 
   Fitted run() {
     const int budget = settings_.max_simulations.value_or(automatic_budget);
     ProgressCounter progress(settings_.progress, budget);
-    double log_length = shape_ ? forecast_.log_length : target_;
+    double log_length = shape_ ? prediction_.log_length : target_;
     LengthEstimate estimate;
     while (result_.simulations < budget) {
       if (!rounds_.empty() && std::abs(estimate.log_length - log_length) > change_worth_making) {
@@ -71,7 +72,7 @@ class Search {
   };
 
   [[nodiscard]] Fabric fabric_for(double log_length) const {
-    Fabric fabric = shape_ ? bent_as(shape_->recipe, prior_, settings_.rig) : prior_;
+    Fabric fabric = shape_ ? bent_as(shape_->parameters, prior_, settings_.rig) : prior_;
     const double factor =
         std::pow(overhang(settings_.rig) * std::exp(log_length) / mean_bending_length(fabric), 3);
     fabric.bending.warp *= factor;
@@ -99,11 +100,12 @@ class Search {
         {log_length, target_ - mean_length_statistic(std::span(result_.drops).last(size)), size});
   }
 
-  /// The surrogate and each round say where the target lies. Rounds that came nearest count most.
+  /// The surrogate and each round of simulations estimate the bending length that would match the
+  /// photos. This is their weighted mean, in which the rounds that came nearest count most.
   [[nodiscard]] LengthEstimate pooled() const {
     const double gain = correction_gain();
-    double total_weight = 1 / square(forecast_.error);
-    double sum = total_weight * forecast_.log_length;
+    double total_weight = 1 / square(prediction_.error);
+    double sum = total_weight * prediction_.log_length;
     for (const Round& round : rounds_) {
       const double step = gain * round.shortfall;
       const double weight = 1 / (square(drop_error_) / round.drops + square(0.3 * step));
@@ -133,7 +135,7 @@ class Search {
   double target_;
   double drop_error_ = usual_drop_error;
   std::optional<ShapeFit> shape_;
-  LengthEstimate forecast_;
+  LengthEstimate prediction_;
   std::vector<Round> rounds_;
   Calibration result_;
 };

@@ -37,8 +37,8 @@ void add_warnings(std::span<const Drape> photos, const Rig& rig, Calibration& re
   warn_if_coarse(default_resolution(rig), mean_bending_length(result.fabric), result.warnings);
 }
 
-/// An estimate of its bending gives way to the photos. Its laws follow its weight, which the caller
-/// may have changed.
+/// Where the prior's bending was only estimated, the photos replace it. Its laws are made again for
+/// its weight, which the caller may have changed.
 Fabric prepared(Fabric prior) {
   if (!prior.lab) return prior;
   LabData lab = *prior.lab;

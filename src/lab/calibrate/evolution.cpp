@@ -43,7 +43,7 @@ class Population {
   }
 
  private:
-  /// Leaves that many, the most promising first.
+  /// Keeps that many of the candidates, in the order of their guessed fitness.
   void keep_promising(std::vector<Genes>& candidates, int kept) const {
     if (!settings_.screen) return;
     std::vector<std::pair<double, Genes>> ranked(candidates.size());

@@ -34,15 +34,15 @@ Fabric fabric_for(const Genes& genes, Fabric fabric, double central_length) {
 }
 
 /// The similarity that the surrogate expects, less a penalty for the wrong coefficient.
-double promise_of(const Recipe& recipe, std::span<const Drape> photos) {
-  if (!is_within_training(recipe)) return -1;
-  const Forecast expected = forecast(recipe);
+double promise_of(const DrapeParameters& parameters, std::span<const Drape> photos) {
+  if (!is_within_training(parameters)) return -1;
+  const Prediction expected = prediction(parameters);
   double distance = 0;
   for (const Drape& photo : photos) {
     for (int k = 0; k < spectrum_terms; ++k) {
       const double root = expected.mean[statistic::spectrum + k];
       const double spread = expected.deviation[statistic::spectrum + k];
-      // Nearly the mean size of a normal miss.
+      // This approximates the mean absolute value of a normally distributed error.
       distance += std::hypot(square(root) - photo.spectrum[k], 1.6 * root * spread) / count(photos);
     }
   }
@@ -70,9 +70,9 @@ Fitted evolve_fabric(std::span<const Drape> photos, const Fabric& prior,
   EvolutionSettings plan{.seed = settings.seed, .progress = settings.progress};
   plan.max_evaluations = settings.max_simulations.value_or(plan.max_evaluations);
   std::vector<std::string> warnings;
-  if (starting_recipe(photos, prior, settings, warnings)) {
+  if (starting_parameters(photos, prior, settings, warnings)) {
     plan.screen = [&](const Genes& genes) {
-      return promise_of(recipe_of(fabric_for(genes, prior, central_length), rig), photos);
+      return promise_of(parameters_of(fabric_for(genes, prior, central_length), rig), photos);
     };
   }
   const Evolution evolution = evolve(fitness, plan);

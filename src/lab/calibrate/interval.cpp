@@ -15,28 +15,29 @@ namespace {
 
 constexpr double mesh_error = 0.01;
 
-/// The change of statistic::length with an ingredient. Without the surrogate, it is `usual`.
+/// The change of statistic::length with a parameter. Without the surrogate, it is `usual`.
 double slope_of(const Fitted& fitted, int index, double usual) {
   if (!fitted.shape) return usual;
-  const double step = (recipe_ranges[index].high - recipe_ranges[index].low) / 16;
+  const double step = (parameter_ranges[index].high - parameter_ranges[index].low) / 16;
   const auto at = [&](double change) {
-    Recipe recipe = fitted.shape->recipe;
-    recipe[index] += change;
-    return forecast(recipe).mean[statistic::length];
+    DrapeParameters parameters = fitted.shape->parameters;
+    parameters[index] += change;
+    return prediction(parameters).mean[statistic::length];
   };
   return (at(step) - at(-step)) / (2 * step);
 }
 
-double gain_of(const Fitted& fitted) { return 1 / slope_of(fitted, ingredient::length, 1); }
+double gain_of(const Fitted& fitted) { return 1 / slope_of(fitted, parameter::length, 1); }
 
-/// With few photos it leans on how the twin scatters, or else on how real specimens do.
+/// Few photos say little of their own scatter, so the estimate is shrunk toward that of the
+/// simulated fabric, or else toward that of real specimens.
 Uncertainty from_drops(std::span<const Drape> photos, const Fitted& fitted) {
   constexpr double photos_it_counts_for = 3;
   const double usual =
-      fitted.shape ? forecast(fitted.shape->recipe).deviation[statistic::length] : 0.04;
+      fitted.shape ? prediction(fitted.shape->parameters).deviation[statistic::length] : 0.04;
   const double own = scatter(photos, [&](const Drape& photo) {  // Less what its face explains.
     return mean_length_statistic({&photo, 1}) -
-           (fitted.shape ? expected_length(fitted.shape->recipe, {&photo, 1}) : 0);
+           (fitted.shape ? expected_length(fitted.shape->parameters, {&photo, 1}) : 0);
   });
   const double variance =
       (photos_it_counts_for * square(usual) + own) / (photos_it_counts_for + count(photos) - 1);
@@ -68,9 +69,9 @@ Uncertainty from_priors(const Fitted& fitted) {
   constexpr double of_stretch = 1;
   constexpr double measured = 0.1;
   const auto error_for = [&](double shear, double stretch) {
-    return gain_of(fitted) * std::hypot(of_twist * slope_of(fitted, ingredient::twist, 0.08),
-                                        shear * slope_of(fitted, ingredient::shear, 0.03),
-                                        stretch * slope_of(fitted, ingredient::stretch, 0.01));
+    return gain_of(fitted) * std::hypot(of_twist * slope_of(fitted, parameter::twist, 0.08),
+                                        shear * slope_of(fitted, parameter::shear, 0.03),
+                                        stretch * slope_of(fitted, parameter::stretch, 0.01));
   };
   const std::shared_ptr<const LabData>& lab = fitted.calibration.fabric.lab;
   const double tested = error_for(measured, measured);

@@ -2,11 +2,11 @@
 
 namespace muslin::network {
 
-Activity run(std::span<const float, weight_count> weights, const Recipe& recipe) {
+Activity run(std::span<const float, weight_count> weights, const DrapeParameters& parameters) {
   Activity activity{};
   for (int i = 0; i < inputs; ++i) {
-    const auto& [name, low, high] = recipe_ranges[i];
-    activity[0][i] = static_cast<float>((2 * recipe[i] - low - high) / (high - low));
+    const auto& [name, low, high] = parameter_ranges[i];
+    activity[0][i] = static_cast<float>((2 * parameters[i] - low - high) / (high - low));
   }
   const float* row = weights.data();
   for (int layer = 0; layer < layers; ++layer) {
@@ -24,15 +24,16 @@ Activity run(std::span<const float, weight_count> weights, const Recipe& recipe)
   return activity;
 }
 
-Forecast forecast(std::span<const float, weight_count> weights, const Recipe& recipe) {
-  const Activity::value_type outputs = run(weights, recipe).back();
-  Forecast result;
+Prediction prediction(std::span<const float, weight_count> weights,
+                      const DrapeParameters& parameters) {
+  const Activity::value_type outputs = run(weights, parameters).back();
+  Prediction result;
   for (int i = 0; i < statistics; ++i) {
     result.mean[i] = outputs[i];
     result.deviation[i] = std::exp(outputs[statistics + i]);
   }
   // The network gives only the departure from the nominal curve.
-  result.mean[statistic::length] += recipe[ingredient::length];
+  result.mean[statistic::length] += parameters[parameter::length];
   return result;
 }
 

@@ -1,20 +1,20 @@
 #pragma once
 
 #include <span>
-#include "lab/calibrate/recipe.hpp"
+#include "lab/calibrate/drape_parameters.hpp"
 
 namespace muslin {
 
 /// What the surrogate expects of single drops.
-struct Forecast {
+struct Prediction {
   Statistics mean{};
   Statistics deviation{};
 };
 
-/// A perceptron from a recipe to a forecast, with two hidden layers of tanh.
+/// A perceptron from a parameter set to a prediction, with two hidden layers of tanh.
 namespace network {
 
-inline constexpr int inputs = std::tuple_size_v<Recipe>;
+inline constexpr int inputs = std::tuple_size_v<DrapeParameters>;
 inline constexpr int statistics = std::tuple_size_v<Statistics>;
 inline constexpr std::array widths{inputs, 48, 48, 2 * statistics};
 inline constexpr int layers = count(widths) - 1;
@@ -30,9 +30,10 @@ inline constexpr int weight_count = first_weight(layers);
 /// The values of each layer. The last has the means, and then the logarithms of the deviations.
 using Activity = std::array<std::array<float, widths.back()>, widths.size()>;
 
-Activity run(std::span<const float, weight_count> weights, const Recipe& recipe);
+Activity run(std::span<const float, weight_count> weights, const DrapeParameters& parameters);
 
-Forecast forecast(std::span<const float, weight_count> weights, const Recipe& recipe);
+Prediction prediction(std::span<const float, weight_count> weights,
+                      const DrapeParameters& parameters);
 
 }  // namespace network
 

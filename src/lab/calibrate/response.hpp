@@ -10,7 +10,7 @@ namespace muslin {
 // The drape coefficient is nearly a logistic function of the logarithm of the bending length. That
 // gives a first guess and the size of a correction; simulations decide where the search ends.
 
-/// The logarithm of the bending length, over the overhang, that such a curve gives a coefficient.
+/// Inverts that curve: ln(bending length / overhang) for a drape coefficient.
 double nominal_log_length(double coefficient);
 
 /// Coefficients beyond these say only that the fabric is limper, or stiffer, than the rig can show.

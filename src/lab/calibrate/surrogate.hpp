@@ -5,21 +5,23 @@
 
 namespace muslin {
 
-/// By the weights that `make surrogate` trained.
-Forecast forecast(const Recipe& recipe);
+/// Evaluates the network with the weights that `make surrogate` trained.
+Prediction prediction(const DrapeParameters& parameters);
 
-bool is_within_training(const Recipe& recipe);
+bool is_within_training(const DrapeParameters& parameters);
 
-/// The prior's recipe, with the bending length that the photos' coefficient suggests. Nothing if
-/// the surrogate is not wanted; or if it was not trained there, which a warning then says.
-std::optional<Recipe> starting_recipe(std::span<const Drape> photos, const Fabric& prior,
-                                      const CalibrationSettings& settings,
-                                      std::vector<std::string>& warnings);
+/// The prior's parameter set, with the bending length that the photos' coefficient suggests.
+/// Nothing if the surrogate is not wanted; or if it was not trained there, which a warning then
+/// says.
+std::optional<DrapeParameters> starting_parameters(std::span<const Drape> photos,
+                                                   const Fabric& prior,
+                                                   const CalibrationSettings& settings,
+                                                   std::vector<std::string>& warnings);
 
-/// The recipe with its face that way.
-inline Recipe turned(Recipe recipe, Face face) {
-  if (face == Face::down) recipe[ingredient::curl] *= -1;
-  return recipe;
+/// The same fabric with that face up, which reverses its curl.
+inline DrapeParameters turned(DrapeParameters parameters, Face face) {
+  if (face == Face::down) parameters[parameter::curl] *= -1;
+  return parameters;
 }
 
 }  // namespace muslin

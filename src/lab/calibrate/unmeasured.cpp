@@ -14,7 +14,7 @@ namespace {
 constexpr double close_enough = 0.01;  // Of the coefficient.
 const double widest_change = std::log(10.0);
 
-/// With what the lab did not measure multiplied by exp(change).
+/// The fabric with the values that the lab did not measure multiplied by exp(change).
 Fabric stiffened(Fabric fabric, double change) {
   const double factor = std::exp(change);
   if (fits_bending_friction(fabric)) {
@@ -49,9 +49,9 @@ Fitted fit_unmeasured(std::span<const Drape> photos, const Fabric& prior,
   std::vector<std::string> warnings;
   std::optional<ShapeFit> shape;
   Fabric shaped = prior;
-  if (const auto start = starting_recipe(photos, prior, settings, warnings)) {
+  if (const auto start = starting_parameters(photos, prior, settings, warnings)) {
     shape = fit_shape(photos, settings.rig, *start, settings.seed);
-    shaped = bent_as(shape->recipe, prior, settings.rig);
+    shaped = bent_as(shape->parameters, prior, settings.rig);
     shaped.bending = prior.bending;
   }
   Calibration best;

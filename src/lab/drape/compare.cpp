@@ -46,7 +46,8 @@ class PooledDistances {
   std::vector<double> row_sums_;
 };
 
-/// The share of all partings that are the given one, or its mirror image.
+/// The least p-value that the test can give: the share of all partitions that are the given one, or
+/// that one with its sides swapped.
 double smallest_p_value(int first, int second) {
   double share = first == second ? 2 : 1;
   for (int i = 1; i <= first; ++i) share *= 1.0 * i / (second + i);

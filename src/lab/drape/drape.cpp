@@ -36,7 +36,8 @@ std::complex<double> fourier_term(std::span<const double> samples, int k) {
 
 std::vector<double> prominences(std::span<const double> samples, double least) {
   const int size = count(samples);
-  // The lowest point on the way to higher ground. Of equal heights, the earlier counts as higher.
+  // A peak's key saddle: the lowest point on the way to a higher one. Of equal heights, the earlier
+  // counts as higher.
   const auto valley = [&](int peak, int direction) {
     double lowest = samples[peak];
     for (int distance = 1; distance < size; ++distance) {

@@ -20,7 +20,8 @@ bool has_colour(const Picture& picture) {
          }) > 0.015;
 }
 
-/// A specimen does. A lit field does not, where a specimen joins it to a black border.
+/// A specimen's outline surrounds its centroid. That of a lit field does not, where a specimen
+/// joins it to a black border.
 bool surrounds_its_centroid(std::span<const Vec2> outline) {
   return !outline.empty() &&
          std::ranges::min(farthest_crossings(outline, centroid(outline), 64)) > 0;
@@ -149,7 +150,7 @@ Outline find_specimen(const Photo& photo, const Photo* background, const Rig& ri
       background == nullptr ? search.by_level(photo.grey) : std::nullopt;
   if (dark && dark->field_is_even && !has_colour(photo.small)) return {dark->outline};
   if (std::optional<Outline> outline = search.by_edges(photo, background)) {
-    // Where both agree, the level has the finer outline.
+    // Where the threshold and the edges find the same shape, the threshold gives the finer outline.
     if (dark && widest_gap(dark->outline, outline->pixels) < 3 * photo.factor) {
       outline->pixels = dark->outline;
     }

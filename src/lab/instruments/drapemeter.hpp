@@ -27,7 +27,7 @@ struct Drapemeter {
   Solver solver = Solver::accurate;
 };
 
-/// Of drops that take turns.
+/// Drops are face up and face down in turn.
 inline Face face_of_drop(int index) { return index % 2 == 0 ? Face::up : Face::down; }
 
 /// The spacing that gives any rig about 2,000 vertices.

@@ -12,7 +12,7 @@ inline constexpr Quantity clamped_side{"a side of a specimen", "m", "cm mm", 0.0
 
 enum class KesKind { tensile, shear, bend };
 
-/// That which the test measures. On the bias it is several.
+/// The mode of deformation that the test measures. A test on the bias mixes several.
 std::optional<int> mode_of(KesKind kind, Direction direction);
 
 }  // namespace muslin

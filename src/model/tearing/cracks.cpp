@@ -63,7 +63,7 @@ class CrackPropagator {
     double load = 0;
   };
 
-  /// The highest first.
+  /// The vertices at a load of 1 or more, the most loaded first.
   [[nodiscard]] std::vector<int> overloaded() const {
     std::vector<double> loads(first_copy_);
     for (int vertex = 0; vertex < first_copy_; ++vertex) loads[vertex] = loads_.at(vertex);
@@ -97,7 +97,7 @@ class CrackPropagator {
     return found;
   }
 
-  /// Where two lips meet.
+  /// Whether a vertex is the tip of a tear, where its two lips meet.
   [[nodiscard]] bool is_tip(int vertex) const {
     const std::vector<int> lips = ripper_.border_neighbours(vertex);
     return lips.size() == 2 && ripper_.origin(lips[0]) == ripper_.origin(lips[1]);
@@ -139,7 +139,8 @@ class CrackPropagator {
     return along.x * v - along.y * u;
   }
 
-  /// The most loaded that leads on that way, or any way for none.
+  /// The most loaded seam that leads on from a vertex in that direction; in any direction, if that
+  /// is zero.
   [[nodiscard]] Seam seam_from(int vertex, Vec3 way) const {
     Seam best;
     for (const int other : ripper_.inner_neighbours(vertex)) {
@@ -219,7 +220,8 @@ class CrackPropagator {
     return path;
   }
 
-  /// Both ways; from a border, only the way that leads farther in.
+  /// The path of a new tear through a vertex, which runs both ways. From a border, it takes only
+  /// the way that leads farther in.
   [[nodiscard]] std::vector<int> new_path(int vertex) const {
     const Seam seam = seam_from(vertex, {});
     const Vec3 way =
@@ -237,7 +239,7 @@ class CrackPropagator {
     return other.size() > path.size() ? other : path;
   }
 
-  /// It stops short of setting a scrap free.
+  /// Rips along the path, less its last edges if they would set a small scrap free.
   bool rip(std::vector<int> path, double load) {
     const int smallest = load < forcing_load ? smallest_piece : smallest_forced_piece;
     for (int dropped = 0; ripper_.frees_scrap(path, smallest); ++dropped) {

@@ -35,7 +35,7 @@ Surfaces ripped_surfaces(const Surfaces& whole, const Rips& rips) {
   return surfaces;
 }
 
-/// It holds each copy of its vertices too.
+/// The pin with each copy of its vertices too.
 Pin ripped_pin(Pin pin, const Rips& rips, int whole) {
   for (int copy = 0; copy < count(rips.copies); ++copy) {
     const auto held = std::ranges::lower_bound(pin.vertices, rips.copies[copy].parent);

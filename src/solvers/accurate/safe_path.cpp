@@ -8,7 +8,7 @@
 namespace muslin {
 namespace {
 
-// Loads, as in load_of().
+// Contact forces, in the units of load_of().
 constexpr double pinching_load = 100;
 constexpr double impossible_load = 1e5;
 

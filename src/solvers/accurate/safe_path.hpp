@@ -9,7 +9,7 @@
 
 namespace muslin {
 
-/// None yet, for a model with these unknowns held.
+/// The exemptions with which a solve starts: only that held vertices cannot give way.
 std::vector<Exemption> exemptions_of(const std::vector<bool>& held);
 
 /// A path on which nothing crosses, led toward Newton's iterate.
@@ -32,7 +32,7 @@ class SafePath {
   /// do so only if it deforms.
   [[nodiscard]] std::vector<Contact> pinched(const std::function<bool(int body)>& deforms) const;
 
-  /// Those whose forces have run away: cloth has no room, or the step is too long.
+  /// The contacts whose forces have run away: cloth has no room, or the step is too long.
   [[nodiscard]] std::vector<Contact> overloaded() const;
 
   /// Lets the cloth around a contact pass through things of that kind.

@@ -18,8 +18,8 @@ constexpr double damping_over_swing = 0.003;
 constexpr double least_damping = 1.5;  // Steps.
 constexpr double most_damping = 5;
 
-// The finest level alone would hold a piece's own weight at about this strain, or less where
-// more triangles let a load gather in a smaller spot.
+// The finest level alone would hold a piece's own weight at about this strain, or less where more
+// triangles let a load gather in a smaller spot. The numbers are empirical.
 double finest_strain(int triangles) {
   return 0.037 * std::min(std::pow(4000.0 / triangles, 0.3), 1.0);
 }

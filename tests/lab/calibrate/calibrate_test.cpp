@@ -68,7 +68,7 @@ TEST(Surrogate, StillAgreesWithTheSolver) {
   for (const double length : {0.008, 0.013, 0.022}) {
     const Fabric fabric = test_fabric(length, 3);
     const std::vector<Drape> drops = drape_test(fabric, {.rig = rig, .drops = 2}).drops;
-    const Forecast expected = forecast(recipe_of(fabric, rig));
+    const Prediction expected = prediction(parameters_of(fabric, rig));
     EXPECT_NEAR(expected.mean[statistic::length], mean_length_statistic(drops), 0.035);
     EXPECT_NEAR(expected.mean[statistic::folds], statistics_of(drops[0], rig)[statistic::folds],
                 0.35);

@@ -39,10 +39,10 @@ void bear_bending(Level& level, StepPlan plan, std::vector<Bend>& bends) {
   std::vector<double> shares;
   std::vector<double> damping;
   for (const Bend& bend : bends) {
-    const Level::Matter& matter = level.particles[bend.centre].matter;
-    borne.push_back(matter.bending_load);
-    shares.push_back(1 - matter.bending_borne);
-    damping.push_back(matter.damping - matter.damping_borne);
+    const Level::Properties& properties = level.particles[bend.centre].properties;
+    borne.push_back(properties.bending_load);
+    shares.push_back(1 - properties.bending_borne);
+    damping.push_back(properties.damping - properties.damping_borne);
   }
   const std::vector<Capacity::Load> loads = loads_of(level, bends);
   Capacity capacity(level, 1, share_of_bend_limit, interval);
@@ -55,13 +55,13 @@ void bear_bending(Level& level, StepPlan plan, std::vector<Bend>& bends) {
   damping = capacity.grant(loads, damping, viscous_gain);
   for (int i = 0; i < count(bends); ++i) {
     Bend& bend = bends[i];
-    Level::Matter& matter = level.particles[bend.centre].matter;
+    Level::Properties& properties = level.particles[bend.centre].properties;
     bend.share = shares[i];
     bend.creased_share = shares[i] + spare[i];
     bend.damping = shares[i] * least_damping + damping[i];
-    matter.bending_borne += bend.share;
-    matter.damping_borne += bend.damping;
-    matter.bending_load += gain * bend.share + viscous_gain * bend.damping;
+    properties.bending_borne += bend.share;
+    properties.damping_borne += bend.damping;
+    properties.bending_load += gain * bend.share + viscous_gain * bend.damping;
   }
 }
 

@@ -53,7 +53,7 @@ class BendFitter {
     if (norm(area) <= 1e-3 * norm(first) * norm(second)) return std::nullopt;
 
     const Level::Particle& particle = level_.particles[centre];
-    const RestFrame at_rest(particle.matter.prestrain, normalized(area), particle.warp);
+    const RestFrame at_rest(particle.properties.prestrain, normalized(area), particle.warp);
     add_curvatures(others, at_rest, clamp.has_value(), bend);
     // What the fit leaves of a slope is taken off along the arms, so that a turn costs nothing.
     const std::array duals{cross(second, area) / dot(area, area),
@@ -61,7 +61,7 @@ class BendFitter {
     const std::array leftovers{sums_along(bend, duals[0]), sums_along(bend, duals[1])};
     for (int i = 0; i < 4; ++i) bend.terms[i].weights += (i % 2 == 0 ? -1 : 1) * leftovers[i / 2];
     bend.arms_area = at_rest.area_ratio() * norm(area);
-    bend.rest = (1 - particle.matter.flatness) * at_rest.height_ratio() *
+    bend.rest = (1 - particle.properties.flatness) * at_rest.height_ratio() *
                 sums_along(bend, normalized(area));
     add_laws(area, bend);
     return bend;
@@ -72,11 +72,12 @@ class BendFitter {
     const Level::Particle& particle = level_.particles[bend.centre];
     std::array<double, 2> scales{};  // From a curvature to its sum.
     for (int k = 0; k < 2; ++k) {
-      scales[k] = std::sqrt(particle.area * component(particle.matter.rigidity, k));
+      scales[k] = std::sqrt(particle.area * component(particle.properties.rigidity, k));
       const Law& law = level_.materials[particle.material].laws[mode::weft_bending + k];
       bend.springs[k] = rescaled(part_of(law, {0, INFINITY}), scales[k], scales[k]);
     }
-    const Vec2 curl = std::copysign(1.0, dot(normal, face_at(bend.centre))) * particle.matter.curl;
+    const Vec2 curl =
+        std::copysign(1.0, dot(normal, face_at(bend.centre))) * particle.properties.curl;
     bend.rest += {scales[0] * curl.x, scales[1] * curl.y, 0};
   }
 
@@ -193,7 +194,7 @@ class BendFitter {
       std::array<double, 3> weights{};
       for (int k = 0; k < 3; ++k) {
         for (int i = 0; i < unknowns; ++i) weights[k] += inverse[k][i] * rows[j][i];
-        weights[k] *= std::sqrt(particle.area * component(particle.matter.rigidity, k)) /
+        weights[k] *= std::sqrt(particle.area * component(particle.properties.rigidity, k)) /
                       square(norm(at_rest(offset(bend.centre, others[j]))));
       }
       add_term(bend, others[j], {weights[0], weights[1], weights[2]});

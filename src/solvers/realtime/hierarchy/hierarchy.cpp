@@ -29,7 +29,7 @@ Hierarchy::Shares shares_of(const Level& level) {
     shares.stretch += own * share_of(face.stretch);
     shares.full_stretch += own * share_of(full_stretch(level, face));
     for (const int corner : triangle) {
-      shares.bending += own / 3 * level.particles[corner].matter.bending_borne;
+      shares.bending += own / 3 * level.particles[corner].properties.bending_borne;
     }
   }
   if (area == 0) return {1, 1, 1};
@@ -49,13 +49,14 @@ std::vector<float> relative_shares(const Level& level) {
   return shares;
 }
 
-bool wants_bending(const Level::Matter& matter) {
-  return matter.bending_borne < enough || matter.damping_borne < enough * matter.damping;
+bool wants_bending(const Level::Properties& properties) {
+  return properties.bending_borne < enough ||
+         properties.damping_borne < enough * properties.damping;
 }
 
 bool wants_bending(const Level& level) {
   const auto wanting = std::ranges::count_if(level.particles, [](const Level::Particle& particle) {
-    return particle.area > 0 && wants_bending(particle.matter);
+    return particle.area > 0 && wants_bending(particle.properties);
   });
   return wanting > (1 - enough) * count(level.particles);
 }

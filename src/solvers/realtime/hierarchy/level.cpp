@@ -13,7 +13,7 @@ namespace {
 constexpr double radius_over_spacing = 1.8;  // Between a grid's diagonal and two of its cells.
 constexpr double least_reduction = 0.85;
 
-void add(Level::Matter& sum, double weight, const Level::Matter& part) {
+void add(Level::Properties& sum, double weight, const Level::Properties& part) {
   sum.stretch += weight * part.stretch;
   sum.stretch_borne += weight * part.stretch_borne;
   sum.stretch_load += weight * part.stretch_load;
@@ -36,13 +36,14 @@ void add_direction(Vec3& sum, Vec3 direction) {
 }
 
 /// Adds some area of cloth to a particle's averages.
-void absorb(Level::Particle& particle, double area, Vec3 warp, const Level::Matter& matter) {
+void absorb(Level::Particle& particle, double area, Vec3 warp,
+            const Level::Properties& properties) {
   if (area <= 0) return;
   particle.area += area;
-  Level::Matter mixed;
-  add(mixed, 1 - area / particle.area, particle.matter);
-  add(mixed, area / particle.area, matter);
-  particle.matter = mixed;
+  Level::Properties mixed;
+  add(mixed, 1 - area / particle.area, particle.properties);
+  add(mixed, area / particle.area, properties);
+  particle.properties = mixed;
   add_direction(particle.warp, area * warp);
 }
 
@@ -52,7 +53,7 @@ std::vector<double> next_radii(const Level& fine) {
   std::map<int, std::vector<double>> areas;
   for (int vertex = 0; vertex < count(pieces); ++vertex) {
     const Level::Particle& particle = fine.particles[vertex];
-    const Mat3& prestrain = particle.matter.prestrain;  // Radii are measured on the given mesh.
+    const Mat3& prestrain = particle.properties.prestrain;  // Radii are measured on the given mesh.
     const double area_ratio = 1 + (prestrain[0].x + prestrain[1].y + prestrain[2].z) / 3;
     areas[pieces[vertex]].push_back(particle.area / area_ratio);
   }
@@ -68,8 +69,8 @@ std::vector<double> next_radii(const Level& fine) {
   return radii;
 }
 
-/// The fine particles' matter, with the stretch stiffness that their faces have now taken on.
-std::vector<Level::Matter> matter_of(const Level& fine) {
+/// The fine particles' properties, with the stretch stiffness that their faces have now taken on.
+std::vector<Level::Properties> properties_of(const Level& fine) {
   std::vector<Level::Particle> averages(fine.particles.size());
   for (int index = 0; index < count(fine.faces); ++index) {
     const Triangle& triangle = fine.mesh.triangles[index];
@@ -81,30 +82,30 @@ std::vector<Level::Matter> matter_of(const Level& fine) {
              {.stretch = face.stretch, .stretch_borne = face.borne, .stretch_load = face.load});
     }
   }
-  std::vector<Level::Matter> matter;
+  std::vector<Level::Properties> properties;
   for (int vertex = 0; vertex < count(averages); ++vertex) {
-    Level::Matter& own = matter.emplace_back(fine.particles[vertex].matter);
+    Level::Properties& own = properties.emplace_back(fine.particles[vertex].properties);
     if (averages[vertex].area == 0) continue;
-    own.stretch = averages[vertex].matter.stretch;
-    own.stretch_borne = averages[vertex].matter.stretch_borne;
-    own.stretch_load = averages[vertex].matter.stretch_load;
+    own.stretch = averages[vertex].properties.stretch;
+    own.stretch_borne = averages[vertex].properties.stretch_borne;
+    own.stretch_load = averages[vertex].properties.stretch_load;
   }
-  return matter;
+  return properties;
 }
 
 void gather_particles(const Level& fine, Level& coarse) {
-  const std::vector<Level::Matter> matter = matter_of(fine);
-  for (int vertex = 0; vertex < count(matter); ++vertex) {
+  const std::vector<Level::Properties> properties = properties_of(fine);
+  for (int vertex = 0; vertex < count(properties); ++vertex) {
     const Level::Particle& part = fine.particles[vertex];
     const auto& [corners, weights] = coarse.ties[vertex];
     for (int i = 0; i < 3; ++i) {
       Level::Particle& whole = coarse.particles[corners[i]];
       absorb(whole, weights[i] * part.area, part.area > 0 ? part.warp / part.area : Vec3{},
-             matter[vertex]);
+             properties[vertex]);
       if (!part.pinned) whole.mass += weights[i] * part.mass;
     }
   }
-  for (int vertex = 0; vertex < count(matter); ++vertex) {
+  for (int vertex = 0; vertex < count(properties); ++vertex) {
     const auto& [corners, weights] = coarse.ties[vertex];
     for (int i = 0; i < 3; ++i) {
       const double weight = averaging_weight(fine, coarse, vertex, i);
@@ -119,10 +120,10 @@ Level::Face face_of(const Level& level, const Triangle& triangle) {
   for (const int vertex : triangle) {
     const Level::Particle& corner = level.particles[vertex];
     add_direction(face.warp, corner.warp);
-    face.stretch += corner.matter.stretch / 3;
-    face.borne += corner.matter.stretch_borne / 3;
-    face.prestrain = face.prestrain + 1.0 / 3 * corner.matter.prestrain;
-    face.load += corner.matter.stretch_load / 3;
+    face.stretch += corner.properties.stretch / 3;
+    face.borne += corner.properties.stretch_borne / 3;
+    face.prestrain = face.prestrain + 1.0 / 3 * corner.properties.prestrain;
+    face.load += corner.properties.stretch_load / 3;
   }
   return face;
 }
@@ -175,22 +176,22 @@ Level finest_level(const Model& model, std::span<const int> vertices,
                     .stretch = material.stretch,
                     .material = patch.fabric,
                     .prestrain = patch.is_prestrained() ? prestrain_of(rest, corners) : Mat3{}});
-    const Level::Matter matter{.stretch = face.stretch,
-                               .rigidity = flexures[index].rigidity,
-                               .curl = flexures[index].curl,
-                               .damping = patch.damping,
-                               .inflation = 1.0 * std::abs(patch.outward),
-                               .outward = patch.outward * normal,
-                               .flatness = patch.rest == Cut::Rest::mesh ? 0.0 : 1.0,
-                               .normals = outer(normal, normal),
-                               .prestrain = face.prestrain};
+    const Level::Properties properties{.stretch = face.stretch,
+                                       .rigidity = flexures[index].rigidity,
+                                       .curl = flexures[index].curl,
+                                       .damping = patch.damping,
+                                       .inflation = 1.0 * std::abs(patch.outward),
+                                       .outward = patch.outward * normal,
+                                       .flatness = patch.rest == Cut::Rest::mesh ? 0.0 : 1.0,
+                                       .normals = outer(normal, normal),
+                                       .prestrain = face.prestrain};
     const bool clamped = is_clamped(level, triangle);
     for (int i = 0; i < 3; ++i) {
       Level::Particle& particle = level.particles[triangle[i]];
       particle.mass = model.masses[model.mesh.triangles[index][i]];
       particle.material = patch.fabric;
       particle.clamped = particle.clamped || clamped;
-      absorb(particle, clamped ? 0 : rest.corner_areas[i], face.warp, matter);
+      absorb(particle, clamped ? 0 : rest.corner_areas[i], face.warp, properties);
     }
   }
   return level;

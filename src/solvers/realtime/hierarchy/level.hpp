@@ -22,7 +22,7 @@ struct Level {
   };
 
   /// What is averaged from one level to the next.
-  struct Matter {
+  struct Properties {
     Vec3 stretch;
     Vec3 stretch_borne;
     Vec3 stretch_load;
@@ -46,7 +46,7 @@ struct Level {
     bool pinned = false;
     bool clamped = false;  ///< It is a corner of a triangle with three pins.
     Vec3 warp;
-    Matter matter;
+    Properties properties;
     int material = 0;  ///< Whose laws it follows.
   };
 

@@ -19,9 +19,9 @@ double slack_along(const Level& level, const Triangle& triangle, Vec3 direction)
   double sine_squared = 0;
   double doubled = 0;  // Gas opens cloth that is folded on itself, as at a pillow's edge.
   for (const int vertex : triangle) {
-    const Level::Matter& matter = level.particles[vertex].matter;
-    sine_squared += (1 - matter.inflation) * dot(direction, matter.normals * direction) / 3;
-    doubled = std::max(doubled, 0.8 * matter.inflation - norm(matter.outward));
+    const Level::Properties& properties = level.particles[vertex].properties;
+    sine_squared += (1 - properties.inflation) * dot(direction, properties.normals * direction) / 3;
+    doubled = std::max(doubled, 0.8 * properties.inflation - norm(properties.outward));
   }
   return 1 / std::sqrt(std::max(1 - sine_squared, 0.1)) - 1 + doubled;
 }
@@ -57,7 +57,7 @@ double firmness_of(const Level& level, const Triangle& triangle, double stiffnes
     longest = std::max(longest, norm(level.rest[triangle[i]] - level.rest[triangle[next(i)]]));
     const Level::Particle& corner = level.particles[triangle[i]];
     if (corner.pinned) continue;
-    rigidity = std::min({rigidity, corner.matter.rigidity.x, corner.matter.rigidity.y});
+    rigidity = std::min({rigidity, corner.properties.rigidity.x, corner.properties.rigidity.y});
     weight = std::max(weight, corner.mass / corner.area);
   }
   const double harmless = allowed_stiffening * 64 * rigidity *

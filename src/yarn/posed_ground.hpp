@@ -7,11 +7,12 @@
 
 namespace muslin {
 
-/// A ground in one frame.
-class Posture {
+/// The mesh of a Ground as it lies in one frame, which takes control points from their charts into
+/// space.
+class PosedGround {
  public:
   /// Keeps a reference to the ground. If it is `smooth`, facets bulge to meet their normals.
-  Posture(const Ground& ground, std::vector<Vec3> positions, bool smooth);
+  PosedGround(const Ground& ground, std::vector<Vec3> positions, bool smooth);
 
   /// Appends a curve. `scale` takes metres to its units.
   void place(std::span<const Knot> knots, double scale, Curves& curves) const;

@@ -6,7 +6,7 @@
 namespace muslin {
 
 /// Where a ray meets something that scatters it.
-struct Spot {
+struct Interaction {
   Vec3 position;
   Vec3 outward;          ///< The true normal, on the ray's side.
   double clearance = 0;  ///< That a ray needs to leave it.

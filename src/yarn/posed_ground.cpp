@@ -1,4 +1,4 @@
-#include "yarn/posture.hpp"
+#include "yarn/posed_ground.hpp"
 
 namespace muslin {
 namespace {
@@ -14,7 +14,7 @@ Vec3 bulge(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normal
 
 }  // namespace
 
-Posture::Posture(const Ground& ground, std::vector<Vec3> positions, bool smooth)
+PosedGround::PosedGround(const Ground& ground, std::vector<Vec3> positions, bool smooth)
     : ground_(ground),
       positions_(std::move(positions)),
       normals_(ground.normal_count),
@@ -34,12 +34,12 @@ Posture::Posture(const Ground& ground, std::vector<Vec3> positions, bool smooth)
   }
 }
 
-Vec3 Posture::point_at(int facet, const std::array<double, 3>& weights) const {
+Vec3 PosedGround::point_at(int facet, const std::array<double, 3>& weights) const {
   return blend(corners(facet), weights) +
          (smooth_ ? bulge(corners(facet), normals(facet), weights) : Vec3{});
 }
 
-void Posture::place(std::span<const Knot> knots, double scale, Curves& curves) const {
+void PosedGround::place(std::span<const Knot> knots, double scale, Curves& curves) const {
   curves.sizes.push_back(count(knots));
   for (auto knot = knots.begin(); knot != knots.end();) {
     const int facet = knot->site.facet;
@@ -69,7 +69,7 @@ void Posture::place(std::span<const Knot> knots, double scale, Curves& curves) c
   }
 }
 
-double Posture::opening(int facet, int edge) const {
+double PosedGround::opening(int facet, int edge) const {
   const std::array<Vec3, 3> own = corners(facet);
   const std::array<Vec3, 3> beyond = corners(ground_.facets[facet].neighbours[edge]);
   double widest = 0;

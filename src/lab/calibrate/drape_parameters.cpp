@@ -1,4 +1,4 @@
-#include "lab/calibrate/recipe.hpp"
+#include "lab/calibrate/drape_parameters.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/material.hpp"
 #include "lab/calibrate/response.hpp"
@@ -6,7 +6,7 @@
 
 namespace muslin {
 
-Recipe recipe_of(const Fabric& fabric, const Rig& rig) {
+DrapeParameters parameters_of(const Fabric& fabric, const Rig& rig) {
   const double length = mean_bending_length(fabric);
   const double tension = fabric.weight * standard_gravity * overhang(rig);
   const Vec3 stretch = material_of(fabric).stretch;
@@ -21,20 +21,20 @@ Recipe recipe_of(const Fabric& fabric, const Rig& rig) {
           fabric.irregular.curvature * length};
 }
 
-Fabric bent_as(const Recipe& recipe, Fabric prior, const Rig& rig) {
-  const double length = overhang(rig) * std::exp(recipe[ingredient::length]);
+Fabric bent_as(const DrapeParameters& parameters, Fabric prior, const Rig& rig) {
+  const double length = overhang(rig) * std::exp(parameters[parameter::length]);
   const double rigidity = rigidity_for(length, prior.weight);
-  const double lean = std::exp(
-      std::copysign(recipe[ingredient::anisotropy] / 2, prior.bending.warp - prior.bending.weft));
+  const double lean = std::exp(std::copysign(parameters[parameter::anisotropy] / 2,
+                                             prior.bending.warp - prior.bending.weft));
   prior.bending = {.warp = rigidity * lean, .weft = rigidity / lean};
-  if (const double twist = recipe[ingredient::twist]; std::abs(twist) > 1e-9) {
+  if (const double twist = parameters[parameter::twist]; std::abs(twist) > 1e-9) {
     prior.bending.bias = bias_for(prior.bending, std::exp(twist));
   }
   const double more_curl =
-      recipe[ingredient::curl] / length - (prior.curl.warp + prior.curl.weft) / 2;
+      parameters[parameter::curl] / length - (prior.curl.warp + prior.curl.weft) / 2;
   prior.curl = {prior.curl.warp + more_curl, prior.curl.weft + more_curl};
-  prior.irregular = {.stiffness = recipe[ingredient::unevenness],
-                     .curvature = recipe[ingredient::cockle] / length,
+  prior.irregular = {.stiffness = parameters[parameter::unevenness],
+                     .curvature = parameters[parameter::cockle] / length,
                      .size = overhang(rig) / 2,
                      .seed = prior.irregular.seed};
   return prior;

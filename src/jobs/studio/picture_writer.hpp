@@ -6,10 +6,10 @@
 namespace muslin {
 
 /// Develops exposures and writes them: as one picture, numbered ones, or an animated PNG.
-class Reel {
+class PictureWriter {
  public:
   /// Throws Error now if the path cannot be written.
-  explicit Reel(std::filesystem::path path);
+  explicit PictureWriter(std::filesystem::path path);
 
   [[nodiscard]] bool is_sequence() const { return is_animated_ || is_numbered_; }
   /// Throws Error now if the pictures of those numbers could not be written.

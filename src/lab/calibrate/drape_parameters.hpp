@@ -10,10 +10,11 @@
 
 namespace muslin {
 
-/// A fabric on a round rig, in pure numbers. Equal recipes drape alike at any size and weight.
-using Recipe = std::array<double, 9>;
+/// A fabric on a round rig, as dimensionless groups. Fabrics with equal groups drape alike at any
+/// size and weight.
+using DrapeParameters = std::array<double, 9>;
 
-namespace ingredient {
+namespace parameter {
 enum : int {
   disc,        ///< Its diameter over the specimen's.
   length,      ///< ln(mean bending length / overhang)
@@ -25,16 +26,16 @@ enum : int {
   unevenness,  ///< Irregular stiffness.
   cockle,      ///< Irregular curvature, times the bending length.
 };
-}  // namespace ingredient
+}  // namespace parameter
 
-struct IngredientRange {
+struct ParameterRange {
   std::string_view name;
   double low = 0;
   double high = 0;
 };
 
-/// Within which the surrogate is trained.
-inline constexpr std::array<IngredientRange, std::tuple_size_v<Recipe>> recipe_ranges{{
+/// The ranges within which the surrogate is trained.
+inline constexpr std::array<ParameterRange, std::tuple_size_v<DrapeParameters>> parameter_ranges{{
     {"the disc's share of the specimen", 0.45, 0.72},
     {"the bending length", -2.4, -0.1},
     {"the anisotropy", 0, 2.6},
@@ -47,12 +48,12 @@ inline constexpr std::array<IngredientRange, std::tuple_size_v<Recipe>> recipe_r
 }};
 
 /// A non-linear fabric counts with its slopes at rest.
-Recipe recipe_of(const Fabric& fabric, const Rig& rig);
+DrapeParameters parameters_of(const Fabric& fabric, const Rig& rig);
 
-/// The prior with the recipe's bending, curl and irregularity. Its stiffer thread stays so.
-Fabric bent_as(const Recipe& recipe, Fabric prior, const Rig& rig);
+/// The prior with the parameter set's bending, curl and irregularity. Its stiffer thread stays so.
+Fabric bent_as(const DrapeParameters& parameters, Fabric prior, const Rig& rig);
 
-/// Of a drape, as if its specimen were 30 cm across.
+/// The statistics of a drape, scaled to a specimen that is 30 cm across.
 using Statistics = std::array<double, 2 + spectrum_terms>;
 
 namespace statistic {

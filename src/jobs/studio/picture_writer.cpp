@@ -1,4 +1,4 @@
-#include "jobs/studio/reel.hpp"
+#include "jobs/studio/picture_writer.hpp"
 #include <fmt/core.h>
 #include "base/text.hpp"
 #include "formats/files/file.hpp"
@@ -10,7 +10,8 @@
 
 namespace muslin {
 
-Reel::Reel(std::filesystem::path path) : path_(std::move(path)), is_numbered_(is_numbered(path_)) {
+PictureWriter::PictureWriter(std::filesystem::path path)
+    : path_(std::move(path)), is_numbered_(is_numbered(path_)) {
   const std::string extension = extension_of(path_);
   is_linear_ = extension == ".exr";
   is_animated_ = extension == ".apng";
@@ -20,11 +21,12 @@ Reel::Reel(std::filesystem::path path) : path_(std::move(path)), is_numbered_(is
   check_writable(path_);
 }
 
-void Reel::check_numbers(int first, int last) const {
+void PictureWriter::check_numbers(int first, int last) const {
   if (is_numbered_ && !is_animated_) check_numbered_writable(path_, first, last);
 }
 
-void Reel::add(const Exposure& exposure, int number, const PictureLook& look, Rendering& result) {
+void PictureWriter::add(const Exposure& exposure, int number, const PictureLook& look,
+                        Rendering& result) {
   std::optional<Picture> clean;
   if (look.denoise.value_or(!is_linear_)) clean = denoised(exposure);
   if (!clean && look.denoise.value_or(false) && result.frames == 0) {
@@ -47,7 +49,7 @@ void Reel::add(const Exposure& exposure, int number, const PictureLook& look, Re
               bytes);
 }
 
-void Reel::finish(double fps, Rendering& result) const {
+void PictureWriter::finish(double fps, Rendering& result) const {
   if (is_animated_) write_bytes(result.files.emplace_back(path_), encode_apng(frames_, fps));
 }
 
