@@ -1,6 +1,6 @@
 # Each target installs what it needs. See docs/contributing.md.
-.PHONY: build developer demo test lint format validate bench wheel deb sanitize build-sanitize build-races \
-  examples pictures gallery surrogate clean
+.PHONY: build developer demo test separate lint format validate baseline bench wheel deb sanitize \
+  build-sanitize build-races examples pictures gallery surrogate clean
 MUSLIN := build/muslin
 PYTHON := build/venv/bin/python
 
@@ -27,6 +27,12 @@ test: developer
 	ctest --preset developer --parallel 2
 	$(PYTHON) -m pytest
 	scripts/lint
+	$(MAKE) separate
+
+# Each source by itself, so that none leans on its neighbours in a unity file.
+separate: developer
+	cmake --preset separate --log-level=WARNING
+	cmake --build --preset separate
 
 lint: developer
 	scripts/lint
@@ -45,11 +51,18 @@ build/jolt:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge jolt-physics=5.5 || \
 	  echo "Jolt comes from conda-forge; without micromamba it is left out." >&2
 
-bench: build/jolt developer
+BASELINE := bf164c0
+
+baseline:
+	scripts/install-packages build
+	scripts/build-commit $(BASELINE) build/baseline
+
+bench: baseline build/jolt developer
 	scripts/install-packages blender
 	build/bench/drape_bench
 	build/bench/tearing_bench
 	OPENBLAS_NUM_THREADS=1 OMP_THREAD_LIMIT=1 build/bench/cholesky_bench
+	$(PYTHON) -m bench.baseline
 	$(PYTHON) -m bench.laws
 	$(PYTHON) -m bench.scaling
 	$(PYTHON) -m bench.scenes
@@ -118,4 +131,4 @@ surrogate: developer
 	build/train_surrogate 3000 build/surrogate-drops src/lab/calibrate/weights.inc
 
 clean:
-	rm -rf build build-races build-sanitize build-wheel
+	rm -rf build build-races build-sanitize build-separate build-wheel

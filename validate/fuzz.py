@@ -8,6 +8,7 @@ import re
 import shutil
 import struct
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -34,9 +35,9 @@ SEEDS = {
     "u3m": "linear.json whole.json",
     "quantity": "",
     "fabric": "linear.toml instruments.toml curves.toml replicates.toml",
-    "scene": "scene.toml run.toml moving.toml clip.toml layers.toml",
+    "scene": "scene.toml run.toml moving.toml clip.toml layers.toml pattern.toml",
     "look": "look.toml damask.toml",
-    "checkpoint": "state.bin",
+    "checkpoint": "state.bin present.bin",
 }
 
 # A few bytes of these may rightly ask for long work, which a cap on one allocation cuts short.
@@ -71,6 +72,11 @@ def write_seeds() -> None:
     )
     whole = Path("realtime.usda.checkpoint").read_bytes()
     Path("state.bin").write_bytes(whole[whole.index(b"\n") + 1 : -8])
+    script = "import sys, muslin; run = muslin.Simulation('run.toml'); run.step(); "
+    script += "sys.stdout.buffer.write(bytes(run.save()))"
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "build/python")}
+    whole = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    Path("present.bin").write_bytes(whole[whole.index(b"\n") + 1 : -8])
 
 
 def dictionary() -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from .frames import Indices, Points
-from .harness import muslin
+from .harness import PROGRAM, muslin
 
 
 @dataclass
@@ -60,6 +60,7 @@ def run(
     stretch: float = 2000,
     upright: bool = False,
     folder: Path = Path(),
+    program: Path = PROGRAM,
 ) -> tuple[float, Points]:
     """Returns the milliseconds of stepping in a frame, and the frames."""
     lines = [f"v {u} {-v} 0" if upright else f"v {u} 0 {-v}" for u, v in sheet.uvs]
@@ -74,6 +75,8 @@ def run(
         '[[cloth]]\nmesh = "sheet.obj"\nfabric = "fabric.toml"\nself_contact = false\n'
         f"pins = [{{ vertices = {np.flatnonzero(sheet.uvs[:, 1] == 0).tolist()} }}]\n"
     )
-    result = muslin("simulate", folder / "hang.toml", "-o", folder / "hang.pc2", *words)
+    result = muslin(
+        "simulate", folder / "hang.toml", "-o", folder / "hang.pc2", *words, program=program
+    )
     frames = np.fromfile(folder / "hang.pc2", "<f4", offset=32).reshape(result["frames"], -1, 3)
     return 1000 * result["step_seconds"] / (result["frames"] - 1), frames.astype(float)

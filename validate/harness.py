@@ -51,8 +51,8 @@ REAL_FABRICS = [
 ]
 
 
-def muslin(*words: object, may_give_up: bool = False) -> dict[str, Any]:
-    command = [str(word) for word in (PROGRAM, *words, "--json", "--quiet")]
+def muslin(*words: object, may_give_up: bool = False, program: Path = PROGRAM) -> dict[str, Any]:
+    command = [str(word) for word in (program, *words, "--json", "--quiet")]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode not in ((0, 3) if may_give_up else (0,)):
         raise RuntimeError(f"{' '.join(command)}: {result.stderr}")

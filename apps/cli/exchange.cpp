@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/math.hpp"
 #include "fabric/fabric.hpp"
 #include "fabric/quantities.hpp"
 #include "jobs/import/import.hpp"

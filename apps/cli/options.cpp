@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include <fmt/core.h>
+
 #include "fabric/quantities.hpp"
 #include "formats/look/look_file.hpp"
 #include "lab/drape/rig.hpp"

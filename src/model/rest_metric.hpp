@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "base/math.hpp"
 #include "model/cut.hpp"
 
 namespace muslin {

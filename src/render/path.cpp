@@ -36,8 +36,9 @@ class Way {
 
   /// Calls use(bsdf, albedo, normal) for the place that it has reached.
   [[nodiscard]] auto with_bsdf(Vec3 to_viewer, const auto& use) const {
-    if (!is_blended())
+    if (!is_blended()) {
       return use(interaction_.bsdf(to_viewer), interaction_.colour, interaction_.normal);
+    }
     const Blend::Lobes lobes(*visit_->blend, visit_->frame, to_viewer, visit_->dye);
     return use(lobes, lobes.albedo(),
                std::copysign(1.0, dot(to_viewer, visit_->frame[2])) * visit_->frame[2]);

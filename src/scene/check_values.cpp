@@ -54,8 +54,9 @@ void check_fields(const SceneKey& key, const auto& shape) {
   if constexpr (requires { shape.normal; }) check_normal(key, shape.normal);
   if constexpr (requires { shape.from; }) check_ends(key, shape.from, shape.to);
   if constexpr (requires { shape.radius; }) check_sizes(key, "radius", {shape.radius});
-  if constexpr (requires { shape.radii; })
+  if constexpr (requires { shape.radii; }) {
     check_sizes(key, "radius", {shape.radii[0], shape.radii[1]});
+  }
   if constexpr (requires { shape.resolution; }) check_sizes(key, "resolution", {shape.resolution});
   if constexpr (requires { shape.size; }) check_sizes(key, "size", {shape.size.x, shape.size.y});
   if constexpr (requires { shape.size.z; }) check_sizes(key, "size", {shape.size.z});

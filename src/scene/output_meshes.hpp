@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/state.hpp"
 #include "scene/prepared_scene.hpp"
 
 namespace muslin {

@@ -2,9 +2,11 @@
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 import muslin
@@ -78,6 +80,16 @@ def test_an_interrupted_run_of_a_dict_goes_on_only_for_the_same_arrays(tmp_path)
         muslin.simulate(changed, tmp_path / "out.pc2", resume=True)
     with pytest.raises(KeyboardInterrupt):
         muslin.simulate(scene, tmp_path / "out.pc2", resume=True, progress=interrupt)
+
+
+def test_a_run_of_format_1_goes_on_from_a_dict_if_it_must(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests/released/files", tmp_path / "files"))
+    scene = tomllib.loads(Path("run.toml").read_text())
+    with pytest.warns(muslin.MuslinWarning, match="not checked against the scene"):
+        assert muslin.simulate(scene, "accurate.usda", resume=True).resumed_from > 0
+    del scene["cloth"][1]
+    with pytest.raises(muslin.Error, match="does not fit"):
+        muslin.simulate(scene, "realtime.usda", resume=True, solver="realtime")
 
 
 def test_a_fault_in_a_dict_is_told_by_its_key():

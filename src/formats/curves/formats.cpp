@@ -48,7 +48,8 @@ void append_colour(std::string& out, Rgb colour, std::string_view separator) {
   out.resize(out.size() - separator.size());
 }
 
-void for_each_line(const fs::path& path, const std::function<bool(std::string_view)>& goes_on) {
+void for_each_line(const std::filesystem::path& path,
+                   const std::function<bool(std::string_view)>& goes_on) {
   TextStream stream(path);
   std::string text;
   std::int64_t number = 0;

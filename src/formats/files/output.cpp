@@ -6,6 +6,7 @@
 #include <csignal>
 #include "base/text.hpp"
 #include "formats/files/input_guard.hpp"
+#include "muslin/error.hpp"
 
 namespace muslin {
 namespace {

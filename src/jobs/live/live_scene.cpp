@@ -54,6 +54,12 @@ std::optional<Hold> LiveScene::hand() const {
   return Hold{grab_->vertex, place + at_most(grab_->target - place, reach), grab_->stiffness};
 }
 
+std::vector<Hold> LiveScene::holds() const {
+  std::vector<Hold> all = holds_;
+  if (const std::optional<Hold> pull = hand()) all.push_back(*pull);
+  return all;
+}
+
 void LiveScene::step() {
   Controls controls{.air = air, .holds = pins_};
   if (const std::optional<Hold> pull = hand()) controls.holds.push_back(*pull);

@@ -51,7 +51,7 @@ class LiveScene {
   [[nodiscard]] const Model& model() const { return simulator_->model(); }
   [[nodiscard]] const Surfaces& surfaces() const { return model().surfaces; }
   [[nodiscard]] const std::vector<Vec3>& points() const { return points_; }  ///< The surfaces'.
-  [[nodiscard]] const std::vector<Hold>& holds() const { return holds_; }    ///< Of all pins.
+  [[nodiscard]] std::vector<Hold> holds() const;  ///< Of all pins, and of the hand.
   [[nodiscard]] int added_pins() const { return count(pins_); }
   [[nodiscard]] int added_spheres() const {
     return surfaces().colliders() - count(scene_.colliders);

@@ -51,7 +51,7 @@ Pin ripped_pin(Pin pin, const Rips& rips, int whole) {
 }  // namespace
 
 void Split::extend(std::vector<Vec3>& values) const {
-  for (const int parent : parents) values.push_back(Vec3(values[parent]));
+  for (const int parent : parents) values.push_back(values[parent]);
 }
 
 void Split::extend_and_part(std::vector<Vec3>& positions) const {

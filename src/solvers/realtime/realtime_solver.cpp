@@ -102,9 +102,9 @@ void RealtimeSolver::follow(const Split& split, const Forcing& forcing, double t
 }
 
 std::vector<std::string> RealtimeSolver::warnings() const {
-  constexpr double enough = 0.9;
+  constexpr double nearly_all = 0.9;
   const double borne = stepper_->stepper().hierarchy().shares().bending;
-  if (borne >= enough) return {};
+  if (borne >= nearly_all) return {};
   return {fmt::format(
       "the realtime solver bears only {:.0f}% of this cloth's bending rigidity; give a shorter "
       "step in [realtime], or use the accurate solver",

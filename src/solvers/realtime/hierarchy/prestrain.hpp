@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/math.hpp"
 #include "model/rest_metric.hpp"
 
 namespace muslin {
