@@ -40,7 +40,7 @@ struct Hessian {
 
 /// Of an energy, by a change of pose.
 struct Derivatives {
-  /// Makes them zero for that mesh, and keeps their memory.
+  /// Zeroes them for that mesh, but for the triangles' blocks: ElasticTerm sets those, so is first.
   void reset(const Mesh& mesh);
 
   std::vector<double> gradient;

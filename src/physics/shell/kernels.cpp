@@ -12,11 +12,11 @@ namespace muslin::HWY_NAMESPACE {
 
 /// Writes as many triangles' values as there is room for.
 template <std::size_t Size>
-void scatter_add(const std::array<Wide, Size>& values, std::span<double> out) {
+void scatter(const std::array<Wide, Size>& values, std::span<double> out) {
   std::array<Lanes, Size> lanes;
   for (std::size_t i = 0; i < Size; ++i) values[i].store(lanes[i]);
   for (std::size_t lane = 0; lane < out.size() / Size; ++lane) {
-    for (std::size_t i = 0; i < Size; ++i) out[lane * Size + i] += lanes[i][lane];
+    for (std::size_t i = 0; i < Size; ++i) out[lane * Size + i] = lanes[i][lane];
   }
 }
 
@@ -78,8 +78,8 @@ HWY_FLATTEN void derivatives_of(const ElementBatch& batch, const SpringBatch* sp
   Bending(batch, springs, pose, edges).set_derivatives(regularisation, gradient, hessian);
   Membrane(batch, springs, edges)
       .add_derivatives(load(assumed_strains), regularisation, gradient, hessian, out.strains);
-  scatter_add(gradient, out.gradients);
-  scatter_add(hessian, out.hessians);
+  scatter(gradient, out.gradients);
+  scatter(hessian, out.hessians);
 }
 
 }  // namespace muslin::HWY_NAMESPACE

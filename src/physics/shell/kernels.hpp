@@ -24,7 +24,7 @@ void batch_remember(const ElementBatch& batch, const Pose* pose, const SpringLan
 /// Adds the bending viscosity, for one step of that length from the pose.
 void batch_damp(ElementBatch& batch, const Pose& pose, double step);
 
-/// Where the derivatives of a batch are added, triangle after triangle.
+/// Where the derivatives of a batch go, triangle after triangle.
 struct BatchDerivatives {
   std::span<double> gradients;
   std::span<double> hessians;

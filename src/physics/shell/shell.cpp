@@ -120,7 +120,7 @@ Strains Shell::strains(const Pose& pose) const {
 void Shell::differentiate(const Pose& pose, const Strains& assumed, double regularisation,
                           Derivatives& sum, Linearisation& linear) const {
   const std::size_t triangles = triangle_count_;
-  linear.gradients.assign(triangles * element_size, 0);
+  linear.gradients.resize(triangles * element_size);
   linear.strains.resize(batches_.size());
   parallel_for(count(batches_), heavy_grain, [&](int index) {
     batch_derivatives(batches_[index], springs_of(index), pose, assumed[index], regularisation,

@@ -99,6 +99,7 @@ bool DirectSolver::set_matrix(Hessian& hessian, std::span<const Vec3> positions)
   std::vector<double>& values = hessian.triangles;
   values.resize(values.size() + pair_block_size * planned_.size());
   for (int vertex = 0; vertex < count(hessian.vertices); ++vertex) {
+    if (hessian.vertices[vertex] == Mat3{}) continue;
     add_to_triangle(triangle_at_[vertex], {vertex, vertex}, hessian.vertices[vertex], values);
   }
   unplanned_.clear();

@@ -35,6 +35,7 @@ TimeStep::TimeStep(const Forcing& forcing, const Shell& model_shell, const State
 }
 
 std::vector<Term*> TimeStep::terms() {
+  // Elasticity comes first, since it sets the triangles' blocks of the Hessian.
   std::vector<Term*> all{&elasticity, &weight, &inertia, &drag, &soft_pins, &contact};
   for (PressureTerm& pressure : pressures) all.push_back(&pressure);
   return all;
