@@ -58,7 +58,7 @@ muslin_module(geometry USES base)
 muslin_module(image USES geometry)
 muslin_module(fabric USES base)
 
-muslin_module(collision USES geometry LIBRARIES hwy::hwy)
+muslin_module(collision USES geometry linalg LIBRARIES hwy::hwy)
 muslin_module(model USES collision fabric)
 muslin_module(physics USES model LIBRARIES hwy::hwy)
 muslin_module(solvers/interface USES model)

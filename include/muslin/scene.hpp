@@ -110,6 +110,7 @@ struct Scene {
     std::optional<double> seam_strength;
     std::vector<std::variant<std::vector<int>, Span>> cuts;
     std::filesystem::path folder;  ///< Of the mesh's material libraries.
+    int layer = 1;
   };
 
   /// The positions of a mesh's vertices in each frame, in its unit.

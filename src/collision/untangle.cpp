@@ -1,116 +1,161 @@
 #include "collision/untangle.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <set>
+#include <tuple>
 
-#include "base/parallel.hpp"
-#include "geometry/triangle.hpp"
+#include "collision/untangle/clearance.hpp"
+#include "collision/untangle/direct_search.hpp"
+#include "collision/untangle/sheets.hpp"
+#include "collision/untangle/sides.hpp"
+#include "collision/untangle/smooth_mover.hpp"
+#include "collision/untangle/solids.hpp"
 
 namespace muslin {
 namespace {
 
-/// One Jacobi pass: moves each point by the mean of the shifts that would open its contacts.
-void open_gaps(const Surfaces& surfaces, const std::vector<Contact>& remedies,
-               std::vector<Vec3>& points) {
-  std::vector<Vec3> shifts(surfaces.cloth_points);
-  std::vector<double> shares(surfaces.cloth_points);
-  for (const Contact& remedy : remedies) {
-    const double needed = remedy.range - gap_of(remedy, points);
-    double mobility = 0;
-    for (int i = 0; i < 4; ++i) {
-      mobility += surfaces.is_cloth(remedy.pair.points[i]) ? std::abs(remedy.weights[i]) : 0;
-    }
-    for (int i = 0; i < 4 && needed > 0; ++i) {
-      const int point = remedy.pair.points[i];
-      if (!surfaces.is_cloth(point)) continue;
-      shifts[point] += remedy.weights[i] * needed / mobility * remedy.normal;
-      shares[point] += std::abs(remedy.weights[i]);
-    }
-  }
-  for (int point = 0; point < surfaces.cloth_points; ++point) {
-    if (shares[point] > 0) points[point] += shifts[point] / std::max(shares[point], 0.25);
-  }
+/// The share of their range that pairs are to keep. Where some rounds have not made that much room
+/// there is none, so less and less is asked for.
+double share_in_round(int round) {
+  constexpr int patient_rounds = 6;
+  constexpr double least = 0.15;
+  return std::clamp(std::pow(0.85, round - patient_rounds), least, 1.0);
 }
 
-/// Cloth that starts well within its gap of a collider would jump. With no gap at all it has no
-/// side yet, and is put outside.
-void lift_off_colliders(const Surfaces& surfaces, PairSearch& pairs, std::vector<Vec3>& points) {
-  if (surfaces.cloth_points == count(points)) return;
-  pairs.fit(points, points, 0);
-  parallel_for(surfaces.cloth_points, 256, [&](int point) {
-    const Contact nearest = nearest_collider(surfaces, pairs, points, point);
-    const double gap = gap_of(nearest, points);
-    if (gap > -0.1 * nearest.range && gap < 0.8 * nearest.range) {
-      points[point] += (nearest.range - gap) * nearest.normal;
+/// Each round finds what is on the wrong side or too close, and moves the cloth to mend that.
+class Untangler {
+ public:
+  Untangler(const Surfaces& surfaces, const UntangleSettings& settings)
+      : surfaces_(surfaces),
+        layers_(settings.layers),
+        clearance_(surfaces),
+        solids_(surfaces, settings.gravity) {
+    layers_.resize(surfaces.cloths);
+  }
+
+  UntangleReport run(std::vector<Vec3>& best) {
+    constexpr int most_rounds = 30;
+    UntangleReport report{.contained = solids_.contained()};
+    std::vector<Vec3> points = best;
+    std::tuple<int, double> least_faults;
+    constexpr int most_searched = 100;
+    int last_crossings = 2 * most_searched;
+    bool searches = false;
+    for (int round = 0; round < most_rounds; ++round) {
+      const double share = share_in_round(round);
+      const Clearance::Survey survey = clearance_.survey(points, share);
+      const Remedies remedies = remedies_for(survey, points, share, round);
+      const std::tuple faults{count(survey.crossings) + count(remedies.separations()),
+                              -survey.least};
+      if (round == 0 || faults <= least_faults) {
+        least_faults = faults;
+        best = points;
+        report.crossings.clear();
+        for (const Meeting& own : survey.crossings) {
+          report.crossings.push_back(
+              {surfaces_.body_of[own.spots[0].corners[0]], own.spots[0].in(points)});
+        }
+      }
+      if (std::get<0>(faults) == 0 && survey.tight.empty()) break;
+      // The two methods take turns once neither makes good progress.
+      const int crossings = count(survey.crossings);
+      searches = !searches && crossings <= most_searched && 2 * crossings > last_crossings;
+      last_crossings = crossings;
+      if (searches) {
+        search_away(surfaces_, survey.crossings, points);
+      } else {
+        move(remedies, survey.tight, share, points);
+      }
     }
-  });
-}
-
-/// Which way the edge must move to shorten the curve along which two sheets cross (Volino and
-/// Magnenat-Thalmann 2006). `around` has the triangles at the edge's first end.
-Vec3 shortening_direction(const Mesh& mesh, const std::vector<Vec3>& points,
-                          const Crossing& crossing, const std::vector<int>& around) {
-  const Vec3 normal = area_vector(gather(points, mesh.triangles[crossing.triangle]));
-  const Vec3 edge = points[crossing.ends[1]] - points[crossing.ends[0]];
-  Vec3 sum;
-  for (const int triangle : around) {
-    if (std::ranges::count(mesh.triangles[triangle], crossing.ends[1]) == 0) continue;
-    const auto corners = gather(points, mesh.triangles[triangle]);
-    const Vec3 line = cross(normal, area_vector(corners));
-    const Vec3 inward = reject(centre(corners) - crossing.place, normalized(edge));
-    const Vec3 along = std::copysign(1.0, dot(line, inward)) * normalized(line);
-    sum += along - dot(edge, along) / dot(edge, normal) * normal;
+    return report;
   }
-  return std::isfinite(norm(sum)) ? sum / std::hypot(norm(sum), 1.0) : Vec3{};
-}
 
-/// Slides crossings within cloth toward a hem, or shrinks their loops, by a small step.
-void shorten_crossings(const Surfaces& surfaces, const std::vector<Crossing>& crossings,
-                       std::vector<Vec3>& points) {
-  const auto around = triangles_at(surfaces.mesh);
-  std::vector<Vec3> shifts(surfaces.cloth_points);
-  for (const Crossing& crossing : crossings) {
-    const Triangle& corners = surfaces.mesh.triangles[crossing.triangle];
-    if (!surfaces.is_cloth(std::max(crossing.ends[0], corners[0]))) continue;
-    const Vec3 shift =
-        surfaces.materials[corners[0]].gap *
-        shortening_direction(surfaces.mesh, points, crossing, around[crossing.ends[0]]);
-    const auto [a, b] = crossing.ends;
-    const double along = norm(crossing.place - points[a]) / norm(points[b] - points[a]);
-    shifts[a] += (1 - along) * shift;
-    shifts[b] += along * shift;
-    for (int i = 0; i < 3; ++i) shifts[corners[i]] += -crossing.weights[i] * shift;
+ private:
+  Remedies remedies_for(const Clearance::Survey& survey, const std::vector<Vec3>& points,
+                        double share, int round) {
+    Remedies remedies(surfaces_);
+    std::vector<bool> inside(surfaces_.cloth_points);
+    for (const Separation& exit : solids_.exits(points, share)) {
+      remedies.add(exit);
+      inside[exit.first.corners[0]] = true;
+    }
+    // Layers that cannot be put in order must not keep the cloth from coming clear.
+    constexpr int ordering_rounds = 12;
+    const bool has_layers =
+        round < ordering_rounds && std::ranges::min(layers_) != std::ranges::max(layers_);
+    if (survey.crossings.empty() && survey.touches.empty() && !has_layers) return remedies;
+
+    if (!sheets_) sheets_.emplace(surfaces_);
+    sheets_->note_crossings(survey.crossings);
+    SideChooser sides({surfaces_, *sheets_, clearance_, layers_, points, share}, remedies);
+    if (has_layers) sides.order_layers();
+    for (const std::vector<Meeting>* meetings : {&survey.crossings, &survey.touches}) {
+      for (const Meeting& meeting : *meetings) {
+        const Triangle& corners = surfaces_.mesh.triangles[meeting.triangles[0]];
+        if (!solids_.is_solid(meeting.triangles[1], corners[0])) {
+          sides.part_sheets(meeting);
+        } else if (std::ranges::none_of(corners, [&](int point) { return inside[point]; })) {
+          sides.cover_solid(meeting);
+        }
+      }
+    }
+    return remedies;
   }
-  for (int point = 0; point < surfaces.cloth_points; ++point) points[point] += shifts[point];
-}
+
+  /// Cloth that is in the way is pushed along, so that layers keep their order.
+  void move(const Remedies& remedies, const std::vector<Separation>& tight, double share,
+            std::vector<Vec3>& points) {
+    constexpr int most_sweeps = 3;
+    if (!mover_) mover_.emplace(surfaces_);
+    std::vector<Separation> separations = remedies.separations();
+    std::ranges::copy_if(tight, std::back_inserter(separations), [&](const Separation& own) {
+      return !remedies.lets_pass(own.first, own.second);
+    });
+    const std::vector<Vec3> start = points;
+    points = mover_->moved(start, separations);
+    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+      const std::vector<Separation> guards = clearance_.guards(start, points, share, remedies);
+      if (guards.empty()) break;
+      separations.insert(separations.end(), guards.begin(), guards.end());
+      points = mover_->moved(start, separations);
+    }
+    back_off(start, remedies, points);
+  }
+
+  /// Separations are linear and can give way. Where that made a new crossing, the move is
+  /// shortened.
+  void back_off(const std::vector<Vec3>& start, const Remedies& remedies,
+                std::vector<Vec3>& points) {
+    constexpr int halvings = 3;
+    for (int attempt = 0;; ++attempt) {
+      std::set<int> culprits;
+      for (const Meeting& crossing : clearance_.crossings(points)) {
+        if (remedies.lets_pass(crossing.spots[0], crossing.spots[1])) continue;
+        for (const Spot& spot : crossing.spots)
+          culprits.insert(spot.corners.begin(), spot.corners.end());
+      }
+      std::erase_if(culprits, [&](int point) { return points[point] == start[point]; });
+      if (culprits.empty()) return;
+      for (const int point : culprits) {
+        points[point] = attempt < halvings ? lerp(start[point], points[point], 0.5) : start[point];
+      }
+    }
+  }
+
+  const Surfaces& surfaces_;
+  std::vector<int> layers_;
+  Clearance clearance_;
+  SolidSpace solids_;
+  std::optional<Sheets> sheets_;  // Most starts need neither of these.
+  std::optional<SmoothMover> mover_;
+};
 
 }  // namespace
 
-std::vector<Crossing> untangle(const Surfaces& surfaces, std::vector<Vec3>& points) {
-  // Pulling back by the shortest way is quick but can go round in circles, so the slow and sure
-  // way takes over for cloth that crosses itself.
-  constexpr int quick_rounds = 3;
-  constexpr int most_rounds = 400;
-  PairSearch pairs(surfaces);
-  lift_off_colliders(surfaces, pairs, points);
-  std::vector<Vec3> trial = points;
-  std::vector<Crossing> fewest;
-  for (int round = 0; round < most_rounds; ++round) {
-    std::vector<Exemption> exemptions(surfaces.cloth_points);
-    Tangles tangles = find_tangles(surfaces, pairs, trial, exemptions);
-    if (round == 0 || tangles.crossings.size() < fewest.size()) {
-      fewest = tangles.crossings;
-      points = trial;
-    }
-    if (fewest.empty()) break;
-    if (round >= quick_rounds) {
-      std::erase_if(tangles.remedies, [&](const Contact& remedy) {
-        return surfaces.is_cloth(std::ranges::max(remedy.pair.points));
-      });
-      shorten_crossings(surfaces, tangles.crossings, trial);
-    }
-    open_gaps(surfaces, tangles.remedies, trial);
-  }
-  return fewest;
+UntangleReport untangle(const Surfaces& surfaces, std::vector<Vec3>& points,
+                        const UntangleSettings& settings) {
+  return surfaces.can_touch() ? Untangler(surfaces, settings).run(points) : UntangleReport();
 }
 
 }  // namespace muslin

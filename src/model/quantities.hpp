@@ -16,6 +16,7 @@ inline constexpr Quantity gustiness{"a share of the wind's speed", "", "", 0, 2}
 inline constexpr Quantity angle{"an angle", "rad", "deg rad turn", -1e5, 1e5};
 inline constexpr Quantity damping{"a relaxation time", "s", "ms s", 0, 10};
 inline constexpr Quantity gap{"a contact gap", "m", "mm", 1e-5, 0.05};
+inline constexpr Quantity layer{"a layer's number", "", "", -1000, 1000};
 inline constexpr Quantity pressure{"a pressure above the ambient", "Pa", "Pa kPa mbar", -1e5, 1e6};
 inline constexpr Quantity volume_ratio{"a multiple of the starting volume", "", "", 0.01, 1000};
 inline constexpr Quantity gas_density{"a gas's density", "kg/m3", "kg/m3", 0, 20};

@@ -2,17 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "base/describe.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
 #include "collision/proximity.hpp"
-#include "collision/untangle.hpp"
 #include "geometry/triangle.hpp"
-#include "geometry/twins.hpp"
 #include "model/tearing/torn_model.hpp"
 #include "muslin/error.hpp"
 #include "scene/contact_materials.hpp"
+#include "scene/mend_start.hpp"
 #include "scene/placement_warnings.hpp"
 
 namespace muslin {
@@ -66,47 +62,6 @@ void add_trajectories(const PreparedScene& scene, Model& model) {
       return picked(positions_at(time), vertices);
     };
   }
-}
-
-void untangle_start(PreparedScene& scene, Surfaces& surfaces) {
-  std::vector<Vec3> points = surfaces.mesh.positions;
-  int first = 0;
-  for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    for (const Vec3 shift : layer_shifts(cloth.welded.mesh)) {
-      points[first] += surfaces.materials[first].gap * shift;
-      ++first;
-    }
-  }
-  const std::vector<Crossing> left = untangle(surfaces, points);
-  for (int body = 0; body < count(scene.cloths); ++body) {
-    std::vector<int> moved;
-    for (int point = 0; point < surfaces.cloth_points; ++point) {
-      if (surfaces.body_of[point] == body && points[point] != surfaces.mesh.positions[point]) {
-        moved.push_back(point);
-      }
-    }
-    if (moved.empty()) continue;
-    const auto shift = [&](int point) {
-      return norm(points[point] - surfaces.mesh.positions[point]);
-    };
-    const int farthest = std::ranges::max(moved, {}, shift);
-    scene.warnings.push_back(
-        fmt::format("'{}' touched or crossed something at the start; {} of its vertices moved, by "
-                    "up to {} near {}",
-                    scene.cloths[body].source.name, moved.size(),
-                    format_quantity(shift(farthest), "mm", 2), describe(points[farthest])));
-  }
-  if (!left.empty()) {
-    scene.warnings.push_back(
-        fmt::format("{} at the start could not be undone; one is in '{}' near {}",
-                    counted(count(left), "crossing"),
-                    scene
-                        .cloths[surfaces.body_of[std::min(
-                            left[0].ends[0], surfaces.mesh.triangles[left[0].triangle][0])]]
-                        .source.name,
-                    describe(left[0].place)));
-  }
-  surfaces.mesh.positions = std::move(points);
 }
 
 void add_chambers(const PreparedScene& scene, Model& model) {
@@ -176,7 +131,7 @@ Model build_model(PreparedScene& scene, Solver solver) {
   add_trajectories(scene, model);
   add_surfaces(scene, model);
   warn_of_placement(scene);
-  untangle_start(scene, model.surfaces);
+  mend_start(scene, model.surfaces);
   attach_pins(scene, model);
   add_chambers(scene, model);
   return model;

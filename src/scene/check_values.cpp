@@ -115,6 +115,7 @@ void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
   check_range(key, "shrink", cloth.shrink, quantities::shrinkage);
   check_range(key, "damping", cloth.damping, quantities::damping);
   check_range(key, "gap", cloth.gap, quantities::gap);
+  check_range(key, "layer", cloth.layer, quantities::layer);
   check_range(key, "tear_strain", cloth.tear_strain, quantities::tear_strain);
   check_range(key, "tear_force", cloth.tear_force, quantities::tear_force);
   check_range(key, "seam_strength", cloth.seam_strength, quantities::seam_share);

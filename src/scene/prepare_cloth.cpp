@@ -103,6 +103,7 @@ PreparedScene::Cloth prepare_cloth(const Scene::Cloth& given, PreparedScene& sce
   prepare_tearing(given, cloth, key);
   cloth.velocity = given.velocity;
   cloth.self_contact = given.self_contact;
+  cloth.layer = given.layer;
   cloth.gap = given.gap;
   return cloth;
 }

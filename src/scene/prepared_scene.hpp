@@ -33,6 +33,7 @@ struct PreparedScene {
     Vec3 velocity;
     std::optional<double> gap;  ///< In place of that of each fabric.
     bool self_contact = true;
+    int layer = 1;
     std::vector<Chamber> chambers;  ///< Of the welded mesh, with their gas and their triangles.
     std::vector<std::vector<int>> cuts;  ///< Through its vertices.
   };

@@ -68,6 +68,16 @@ auto fields_of(Is<Fabric> auto& a) {
                     seed);
 }
 
-std::uint64_t fingerprint(const Scene& scene) { return checksum(to_bytes(scene)); }
+std::uint64_t fingerprint(const Scene& scene) {
+  std::string bytes = to_bytes(scene);
+  const auto add_if = [&](bool is_set, const std::string& key, int index, const auto& value) {
+    if (is_set) serialise(bytes, std::tie(key, index, value));
+  };
+  for (int i = 0; i < count(scene.cloths); ++i) {
+    const Scene::Cloth& cloth = scene.cloths[i];
+    add_if(cloth.layer != 1, "layer", i, cloth.layer);
+  }
+  return checksum(bytes);
+}
 
 }  // namespace muslin

@@ -63,7 +63,7 @@ TEST(Untangle, PartsTwoSheetsThatCrossAtAShallowAngle) {
   PairSearch pairs(surfaces);
   std::vector<Vec3> points = surfaces.mesh.positions;
   ASSERT_FALSE(find_crossings(surfaces, pairs, points).empty());
-  EXPECT_TRUE(untangle(surfaces, points).empty());
+  EXPECT_TRUE(untangle(surfaces, points).crossings.empty());
   EXPECT_TRUE(find_crossings(surfaces, pairs, points).empty());
 }
 

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -37,6 +38,12 @@ Scene::Pin read_pin(const TomlTable& table) {
   return pin;
 }
 
+int read_layer(const TomlTable& table) {
+  const double layer = table.optional_quantity("layer", quantities::layer).value_or(1);
+  if (layer != std::round(layer)) table.fail("layer", "layer takes a whole number");
+  return static_cast<int>(layer);
+}
+
 void read_tearing(const TomlTable& table, Scene::Cloth& cloth) {
   cloth.tear_strain = read_by_thread(table, "tear_strain", quantities::tear_strain);
   cloth.tear_force = read_by_thread(table, "tear_force", quantities::tear_force);
@@ -59,7 +66,7 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
                "velocity",   "fabric",        "fabrics",     "rest",      "damping",
                "pins",       "self_contact",  "gap",         "pressure",  "held_pressure",
                "volume",     "gas",           "gas_density", "cap_holes", "tear_strain",
-               "tear_force", "seam_strength", "cuts",        "shrink"});
+               "tear_force", "seam_strength", "cuts",        "shrink",    "layer"});
   Scene::Cloth cloth;
   const std::string_view kind =
       table.one_of({"mesh", "rectangle", "disc", "tube", "pillow", "sphere"});
@@ -84,6 +91,7 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
   cloth.damping = table.optional_quantity("damping", quantities::damping).value_or(cloth.damping);
   cloth.gap = table.optional_quantity("gap", quantities::gap);
   cloth.self_contact = table.flag("self_contact", true);
+  cloth.layer = read_layer(table);
   for (const TomlTable& pin : table.tables("pins")) cloth.pins.push_back(read_pin(pin));
   cloth.gas = read_gas(table);
   read_tearing(table, cloth);
