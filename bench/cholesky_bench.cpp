@@ -41,11 +41,12 @@ void compare_at(double resolution) {
   Derivatives derivatives;
   differentiate(model, pose, derivatives);
 
-  const EliminationTree tree = dissect(pattern_of(model));
-  Cholesky cholesky(tree);
+  const Pattern pattern = pattern_of(model);
+  const EliminationTree tree = plan_elimination(pattern, dissect(pattern));
+  Cholesky<double> cholesky;
   const std::vector<double> inertia = inertia_of(model);
-  const double own =
-      best_seconds([&] { return cholesky.factorise(derivatives.hessian.triangles, inertia); });
+  const double own = best_seconds(
+      [&] { return cholesky.factorise(tree, derivatives.hessian.triangles, inertia); });
   using Matrix = Eigen::SparseMatrix<double>;
   fmt::print("{:8}  {:6.1f} ms  {:6.1f}x  {:6.1f}x\n", pose.positions.size(), 1000 * own,
              peer_seconds<Eigen::CholmodSupernodalLLT<Matrix>>(model, derivatives) / own,

@@ -18,7 +18,7 @@ double seconds_for(const auto& job) {
 /// Sets those of the shell's energy.
 inline void differentiate(const StaticModel& model, const Pose& pose, Derivatives& derivatives) {
   Shell::Linearisation linear;
-  derivatives.reset(model.mesh);
+  derivatives.reset(model.mesh, pose);
   model.shell.differentiate(pose, model.shell.strains(pose), 0, derivatives, linear);
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <numeric>
 #include <string>
+#include <vector>
+
 #include "base/task.hpp"
 
 namespace muslin {
@@ -11,6 +14,17 @@ namespace muslin {
 
 /// Calls body(i) for each i below `size`, handing a thread about `grain` indices at a time.
 void parallel_for(int size, int grain, const std::function<void(int)>& body);
+
+/// The sum of term(i) for each i below `size`, in runs of that length.
+double parallel_sum(int size, int run, const auto& term) {
+  std::vector<double> sums((size + run - 1) / run);
+  parallel_for(static_cast<int>(sums.size()), 1, [&](int index) {
+    double sum = 0;
+    for (int i = run * index; i < size && i < run * (index + 1); ++i) sum += term(i);
+    sums[index] = sum;
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
 
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second);
 

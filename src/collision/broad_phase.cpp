@@ -66,9 +66,13 @@ struct Placed {
   const MovingBox& box;
 };
 
-/// Visits the clusters that one of cloth may touch, perhaps itself.
-HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visit) {
-  const Placed own{trees.cloth.clusters[index], trees.cloth.nodes[trees.cloth.leaves[index]].box};
+HWY_INLINE Placed placed(const ClusterTree& tree, int cluster) {
+  return {tree.clusters[cluster], tree.nodes[tree.leaves[cluster]].box};
+}
+
+/// Calls visit(index, cluster) for those of a tree that one cluster may touch, from `first` on.
+HWY_INLINE void for_each_in(const Trees& trees, const ClusterTree& tree, int first,
+                            const Placed& own, const auto& visit) {
   const auto is_harmless = [&](const Cluster& other, int other_index) {
     if (other.body != own.cluster.body) return false;
     if (!trees.bodies[other.body].self_contact) return true;
@@ -77,18 +81,24 @@ HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visi
     return std::sqrt(dot(turn, turn)) + other.spread + own.cluster.spread < harmless_spread &&
            std::ranges::binary_search(own.cluster.neighbours, other_index);
   };
+  for (int at = 0; at < count(tree.nodes);) {
+    const ClusterTree::Node& node = tree.nodes[at];
+    if (node.last_cluster < first || !meet(node.box, own.box)) {
+      at = node.end;
+    } else if (node.end == ++at) {
+      const Cluster& other = tree.clusters[node.last_cluster];
+      if (!is_harmless(other, node.last_cluster)) visit(node.last_cluster, Placed{other, node.box});
+    }
+  }
+}
+
+/// Visits the clusters that one of cloth may touch, perhaps itself.
+HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visit) {
+  const Placed own = placed(trees.cloth, index);
   for (const ClusterTree* tree : {&trees.cloth, &trees.colliders}) {
     if (tree == &trees.cloth && !trees.cloth_meets_cloth) continue;
-    const int first = tree == &trees.cloth ? index : 0;
-    for (int at = 0; at < count(tree->nodes);) {
-      const ClusterTree::Node& node = tree->nodes[at];
-      if (node.last_cluster < first || !meet(node.box, own.box)) {
-        at = node.end;
-      } else if (node.end == ++at) {
-        const Cluster& other = tree->clusters[node.last_cluster];
-        if (!is_harmless(other, node.last_cluster)) visit(own, Placed{other, node.box});
-      }
-    }
+    for_each_in(trees, *tree, tree == &trees.cloth ? index : 0, own,
+                [&](int /*index*/, const Placed& other) HWY_ATTR { visit(own, other); });
   }
 }
 
@@ -121,11 +131,27 @@ HWY_INLINE void add_edge_pairs(const Placed& own, const Placed& other, Overlaps&
   }
 }
 
+HWY_INLINE void add_overlaps(const Placed& earlier, const Placed& later, Overlaps& overlaps) {
+  add_vertex_faces(earlier, later, overlaps);
+  if (&earlier.cluster != &later.cluster) add_vertex_faces(later, earlier, overlaps);
+  add_edge_pairs(earlier, later, overlaps);
+}
+
 HWY_FLATTEN void overlaps_of(const Trees& trees, int cluster, Overlaps& overlaps) {
   for_each_partner(trees, cluster, [&](const Placed& own, const Placed& other) HWY_ATTR {
-    add_vertex_faces(own, other, overlaps);
-    if (&own.cluster != &other.cluster) add_vertex_faces(other, own, overlaps);
-    add_edge_pairs(own, other, overlaps);
+    add_overlaps(own, other, overlaps);
+  });
+}
+
+HWY_FLATTEN void new_overlaps_of(const Trees& trees, const ClusterTree& tree, int cluster,
+                                 Overlaps& overlaps) {
+  const bool is_cloth = &tree == &trees.cloth;
+  if (is_cloth) overlaps_of(trees, cluster, overlaps);
+  if (is_cloth && !trees.cloth_meets_cloth) return;
+  const Placed own = placed(tree, cluster);
+  for_each_in(trees, trees.cloth, 0, own, [&](int index, const Placed& other) HWY_ATTR {
+    if (!other.cluster.changed && (!is_cloth || index < cluster))
+      add_overlaps(other, own, overlaps);
   });
 }
 
@@ -195,6 +221,7 @@ HWY_AFTER_NAMESPACE();
 namespace muslin {
 
 HWY_EXPORT(overlaps_of);
+HWY_EXPORT(new_overlaps_of);
 HWY_EXPORT(edges_at_faces);
 HWY_EXPORT(crossing_at);
 
@@ -214,6 +241,11 @@ Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out) {
 
 void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps) {
   HWY_DYNAMIC_DISPATCH(overlaps_of)(trees, cluster, overlaps);
+}
+
+void find_new_overlaps(const Trees& trees, const ClusterTree& tree, int cluster,
+                       Overlaps& overlaps) {
+  HWY_DYNAMIC_DISPATCH(new_overlaps_of)(trees, tree, cluster, overlaps);
 }
 
 void find_edges_at_faces(const Trees& trees, int cluster, std::vector<EdgeAndFace>& pairs) {

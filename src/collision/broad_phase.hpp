@@ -15,6 +15,9 @@ using Paths = std::array<std::span<const Float3>, 2>;
 
 void refit(ClusterTree& tree, const Paths& paths, float margin);
 
+/// The boxes alone, where only the paths of those clusters have changed.
+void refit(ClusterTree& tree, std::span<const int> clusters, const Paths& paths, float margin);
+
 /// A vertex and then a triangle, or two edges.
 using Quartet = std::array<int, 4>;
 
@@ -39,6 +42,10 @@ Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out = {})
 /// Appends the pairs that share no point and whose boxes meet, between a cluster of cloth and the
 /// colliders or later cloth.
 void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps);
+
+/// The same for a changed cluster of either tree, against all that are unchanged or later.
+void find_new_overlaps(const Trees& trees, const ClusterTree& tree, int cluster,
+                       Overlaps& overlaps);
 
 struct EdgeAndFace {
   std::array<int, 2> edge{};

@@ -32,6 +32,7 @@ struct Contact {
   Vec3 normal;
   double range = 0;      ///< The gap below which it pushes, m.
   double stiffness = 0;  ///< At that gap, N/m.
+  double hardening = 0;  ///< What the loads around it add to that, N/m.
   double friction = 0;
   double force = 0;     ///< The estimate of its normal force, N.
   Vec3 slip;            ///< How far friction was already sheared when the step began, m.

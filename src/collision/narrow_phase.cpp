@@ -93,6 +93,15 @@ HWY_INLINE Corners corners_of(const auto& window, std::span<const Float3> places
   return {corner(0), corner(1), corner(2), corner(3)};
 }
 
+/// How far the first side lies beyond the second along an axis, times the axis's length.
+HWY_INLINE Floats clearance_along(const Vectors& axis, PairKind kind, const Corners& corners) {
+  const Floats second = dot(axis, corners[1] - corners[0]);
+  const Floats far_side =
+      hn::Max(dot(axis, corners[2] - corners[0]), dot(axis, corners[3] - corners[0]));
+  return kind == PairKind::vertex_face ? hn::Neg(hn::Max(second, far_side))
+                                       : hn::Min(second, all(0)) - far_side;
+}
+
 /// A pair is dropped if the plane between its nearest places still parts it at the end.
 HWY_FLATTEN void keep(PairKind kind, std::span<const Quartet> pairs, const Paths& paths,
                       float reach, std::vector<Candidate>& kept) {
@@ -100,18 +109,38 @@ HWY_FLATTEN void keep(PairKind kind, std::span<const Quartet> pairs, const Paths
     const Window<const Quartet> window{pairs.subspan(first)};
     const Vectors separation = nearest_of(kind, corners_of(window, paths[0])).separation;
     const Floats distance = hn::Sqrt(dot(separation, separation));
-    const Corners end = corners_of(window, paths[1]);
-    const Floats second = dot(separation, end[1] - end[0]);
-    const Floats far_side =
-        hn::Max(dot(separation, end[2] - end[0]), dot(separation, end[3] - end[0]));
-    const Floats clearance = kind == PairKind::vertex_face ? hn::Neg(hn::Max(second, far_side))
-                                                           : hn::Min(second, all(0)) - far_side;
+    const Floats clearance = clearance_along(separation, kind, corners_of(window, paths[1]));
     const Batched<Float3> separations = unpacked(separation);
     for (const int lane :
          window.lanes_where(hn::Or(distance < all(reach), clearance < all(reach) * distance))) {
       kept.push_back({window[lane], separations[lane]});
     }
   }
+}
+
+/// Any plane that parts a pair at both ends of its paths parts it all along. So the nearest places
+/// need not be exact, and only the clearances must allow for rounding.
+HWY_FLATTEN void drop(PairKind kind, std::vector<Quartet>& pairs, const Paths& paths, float reach) {
+  int kept = 0;
+  for (int first = 0; first < count(pairs); first += width) {
+    const Window<const Quartet> window{std::span(pairs).subspan(first)};
+    const Corners start = corners_of(window, paths[0]);
+    const Corners end = corners_of(window, paths[1]);
+    Floats farthest = all(0);
+    HWY_UNROLL(4) for (int i = 0; i < 4; ++i) {
+      farthest = hn::Max(farthest, hn::Max(dot(start[i], start[i]), dot(end[i], end[i])));
+    }
+    const Floats slack = all(2 * float_rounding) * hn::Sqrt(farthest);
+    const auto parts = [&](const Corners& nearest_at) HWY_ATTR {
+      const Vectors axis = normalized(nearest_of(kind, nearest_at).separation);
+      return hn::And(clearance_along(axis, kind, start) > slack + all(0.05F * reach),
+                     clearance_along(axis, kind, end) > slack + all(reach));
+    };
+    Mask is_parted = parts(end);
+    if (!hn::AllTrue(Tag(), is_parted)) is_parted = hn::Or(is_parted, parts(start));
+    for (const int lane : window.lanes_where(hn::Not(is_parted))) pairs[kept++] = window[lane];
+  }
+  pairs.resize(kept);
 }
 
 HWY_FLATTEN void limit(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
@@ -177,12 +206,18 @@ HWY_AFTER_NAMESPACE();
 namespace muslin {
 
 HWY_EXPORT(keep);
+HWY_EXPORT(drop);
 HWY_EXPORT(limit);
 HWY_EXPORT(touch);
 
 void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
                std::vector<Candidate>& kept) {
   HWY_DYNAMIC_DISPATCH(keep)(kind, pairs, paths, reach, kept);
+}
+
+void drop_parted(Overlaps& overlaps, const Paths& paths, float reach) {
+  HWY_DYNAMIC_DISPATCH(drop)(PairKind::vertex_face, overlaps.vertex_faces, paths, reach);
+  HWY_DYNAMIC_DISPATCH(drop)(PairKind::edge_pair, overlaps.edge_pairs, paths, reach);
 }
 
 void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,12 @@ enum class PairKind { vertex_face, edge_pair };
 /// Appends the pairs that may come within `reach` on their paths, with their separations.
 void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
                std::vector<Candidate>& kept);
+
+/// Of a coordinate, with room for a few sums.
+inline constexpr float float_rounding = 8 * std::numeric_limits<float>::epsilon();
+
+/// Drops pairs that certainly neither meet on their paths nor end within `reach`.
+void drop_parted(Overlaps& overlaps, const Paths& paths, float reach);
 
 /// Lowers the range of a pair within one body to half its distance at rest, where that is less.
 void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,

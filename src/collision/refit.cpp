@@ -1,4 +1,5 @@
 // Fits the boxes and the normal cones of a tree of clusters to the points' paths.
+#include "base/parallel.hpp"
 #include "base/team.hpp"
 #include "collision/broad_phase.hpp"
 
@@ -28,7 +29,7 @@ HWY_INLINE void fit(Features& features, const Paths& paths, float margin) {
   }
 }
 
-HWY_INLINE void fit_cone(Cluster& cluster, const Paths& paths) {
+HWY_FLATTEN void fit_cone(Cluster& cluster, const Paths& paths) {
   std::array<Vectors, 2 * batch_size / width> normals;
   Vectors sum = all(Float3{});
   for (int i = 0; i < count(normals); ++i) {
@@ -51,7 +52,6 @@ HWY_FLATTEN void fit_cluster(Cluster& cluster, const Paths& paths, float margin,
   fit<3>(cluster.faces, paths, margin);
   for (Features& edges : cluster.edges) fit<2>(edges, paths, margin);
   for (Features& corners : cluster.corners) fit<1>(corners, paths, margin);
-  fit_cone(cluster, paths);
   const Point padding = load(Float3{margin, margin, margin});
   for (int time = 0; time < 2; ++time) {
     Point low = load(paths[time][cluster.faces.points[0][0]]);
@@ -86,6 +86,7 @@ HWY_AFTER_NAMESPACE();
 namespace muslin {
 
 HWY_EXPORT(fit_cluster);
+HWY_EXPORT(fit_cone);
 HWY_EXPORT(fit_nodes);
 
 void refit(ClusterTree& tree, const Paths& paths, float margin) {
@@ -93,7 +94,18 @@ void refit(ClusterTree& tree, const Paths& paths, float margin) {
     for (int i = first; i < end; ++i) {
       HWY_DYNAMIC_DISPATCH(fit_cluster)
       (tree.clusters[i], paths, margin, tree.nodes[tree.leaves[i]].box);
+      HWY_DYNAMIC_DISPATCH(fit_cone)(tree.clusters[i], paths);
     }
+  });
+  HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes);
+}
+
+void refit(ClusterTree& tree, std::span<const int> clusters, const Paths& paths, float margin) {
+  if (clusters.empty()) return;
+  parallel_for(count(clusters), 256, [&](int index) {
+    const int i = clusters[index];
+    HWY_DYNAMIC_DISPATCH(fit_cluster)
+    (tree.clusters[i], paths, margin, tree.nodes[tree.leaves[i]].box);
   });
   HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes);
 }

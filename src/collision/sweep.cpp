@@ -1,6 +1,8 @@
 #include "collision/sweep.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 #include "collision/proximity.hpp"
 
@@ -10,7 +12,7 @@ namespace {
 constexpr double search_margin =
     1.25;  // Pairs within this many ranges are listed, since the next iteration may close them.
 constexpr double zero_gap = 1e-7;      // Of the range.
-constexpr double smallest_gap = 1e-4;  // Of the range; a blocked pair is brought no nearer.
+constexpr double smallest_gap = 1e-4;  // Of the range, at rest.
 
 PairPoints points_of(const Pair& pair, std::span<const Vec3> points) {
   const auto [a, b, c, d] = pair.points;
@@ -20,9 +22,9 @@ PairPoints points_of(const Pair& pair, std::span<const Vec3> points) {
 /// The exact tests of one sweep.
 class Sweeper {
  public:
-  Sweeper(const Surfaces& surfaces, const PairSearch& pairs, std::span<const Vec3> from,
-          std::span<const Vec3> to, std::span<const Exemption> exemptions)
-      : surfaces_(surfaces), pairs_(pairs), from_(from), to_(to), exemptions_(exemptions) {}
+  Sweeper(const Surfaces& surfaces, std::span<const Vec3> from, std::span<const Vec3> to,
+          std::span<const Exemption> exemptions)
+      : surfaces_(surfaces), from_(from), to_(to), exemptions_(exemptions) {}
 
   void examine(const Pair& pair, Sweep& result) const {
     const ContactMaterial& first = surfaces_.materials[pair.points[0]];
@@ -56,17 +58,11 @@ class Sweeper {
         return;
       }
       share = safe_share(from, to, pair.first_side, std::min(0.1 * start, 0.02 * range));
-      if (share < 1) {
-        nearest = proximity(part_way(from, to, share), pair.first_side);
-        result.safe_share = std::min(result.safe_share, start < smallest_gap * range ? 0 : share);
-      }
+      if (share < 1) nearest = proximity(part_way(from, to, share), pair.first_side);
     }
     if (share == 1 && nearest.distance > search_margin * range) return;
 
-    const std::span<const int> points = pair.points;
     result.contacts.push_back({.pair = pair,
-                               .triangles = {pairs_.triangle_with(points.first(pair.first_side)),
-                                             pairs_.triangle_with(points.subspan(pair.first_side))},
                                .weights = nearest.weights,
                                .normal = nearest.normal,
                                .range = range,
@@ -78,36 +74,51 @@ class Sweeper {
 
  private:
   const Surfaces& surfaces_;
-  const PairSearch& pairs_;
   std::span<const Vec3> from_;
   std::span<const Vec3> to_;
   std::span<const Exemption> exemptions_;
 };
+
+Sweep examine_overlaps(const PairSearch& pairs, const Sweeper& sweeper, const auto& matters) {
+  const std::vector<Sweep> parts =
+      pairs.for_each_overlap<Sweep>([&](const Overlaps& overlaps, Sweep& result) {
+        for (const Quartet& points : overlaps.vertex_faces) {
+          if (matters(points)) sweeper.examine({points, 1}, result);
+        }
+        for (const Quartet& points : overlaps.edge_pairs) {
+          if (matters(points)) sweeper.examine({points, 2}, result);
+        }
+      });
+  Sweep all;
+  all.contacts.reserve(
+      std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                            [](const Sweep& part) { return part.contacts.size(); }));
+  for (const Sweep& part : parts) {
+    all.contacts.insert(all.contacts.end(), part.contacts.begin(), part.contacts.end());
+    all.left_out = all.left_out || part.left_out;
+  }
+  return all;
+}
 
 }  // namespace
 
 Sweep sweep(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
             std::span<const Vec3> to, std::span<const Exemption> exemptions) {
   pairs.fit(from, to, search_margin * surfaces.widest_gap());
-  const Sweeper sweeper(surfaces, pairs, from, to, exemptions);
-  std::vector<Sweep> parts =
-      pairs.for_each_cluster<Sweep>([&](const Trees& trees, int cluster, Sweep& result) {
-        thread_local Overlaps overlaps;
-        overlaps.vertex_faces.clear();
-        overlaps.edge_pairs.clear();
-        find_overlaps(trees, cluster, overlaps);
-        for (const Quartet& points : overlaps.vertex_faces) sweeper.examine({points, 1}, result);
-        for (const Quartet& points : overlaps.edge_pairs) sweeper.examine({points, 2}, result);
-      });
+  return examine_overlaps(pairs, Sweeper(surfaces, from, to, exemptions),
+                          [](const Quartet& /*points*/) { return true; });
+}
 
-  Sweep all;
-  for (Sweep& part : parts) {
-    all.contacts.insert(all.contacts.end(), part.contacts.begin(), part.contacts.end());
-    all.safe_share = std::min(all.safe_share, part.safe_share);
-    all.left_out = all.left_out || part.left_out;
-  }
-  std::ranges::sort(all.contacts, {}, &Contact::pair);
-  return all;
+Sweep sweep_again(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
+                  std::span<const Vec3> to, std::span<const Exemption> exemptions,
+                  std::span<const int> changed) {
+  pairs.redirect(changed, to);
+  std::vector<bool> is_changed(to.size());
+  for (const int point : changed) is_changed[point] = true;
+  return examine_overlaps(
+      pairs, Sweeper(surfaces, from, to, exemptions), [&](const Quartet& points) {
+        return std::ranges::any_of(points, [&](int point) -> bool { return is_changed[point]; });
+      });
 }
 
 }  // namespace muslin

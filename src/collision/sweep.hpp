@@ -9,8 +9,7 @@
 namespace muslin {
 
 struct Sweep {
-  std::vector<Contact> contacts;  ///< In order of their pairs, with no force or slip.
-  double safe_share = 1;          ///< Nothing crosses over this much of the way.
+  std::vector<Contact> contacts;  ///< With no force, slip or triangles.
   bool left_out = false;  ///< A pair that may meet: it is exempt, or has no gap and so no side.
 };
 
@@ -18,5 +17,10 @@ struct Sweep {
 /// range, and takes its normal from the last place that it reaches.
 Sweep sweep(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
             std::span<const Vec3> to, std::span<const Exemption> exemptions);
+
+/// After a sweep from the same places, those pairs alone that have one of the `changed` points.
+Sweep sweep_again(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
+                  std::span<const Vec3> to, std::span<const Exemption> exemptions,
+                  std::span<const int> changed);
 
 }  // namespace muslin

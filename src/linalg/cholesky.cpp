@@ -1,175 +1,204 @@
 #include "linalg/cholesky.hpp"
 
-#include <algorithm>
+#include <hwy/cache_control.h>
+
 #include <array>
+#include <bit>
+#include <new>
+#include <utility>
 
 #include "base/parallel.hpp"
 
 namespace muslin {
 namespace {
 
-/// Calls visit(0) and visit(1) if the front has children, at once if they are worth a thread.
-void for_each_child(const Front& front, const auto& visit) {
-  constexpr int elements_worth_a_thread = 200;
-  if (front.subtree_elements >= elements_worth_a_thread) {
+// Multiplications of a factorisation: about 0.1 ms of it, and of a solve with its factor.
+constexpr double worth_factorising_apart = 2e6;
+constexpr double worth_solving_apart = 2e7;
+
+/// Calls visit(0) and visit(1) if the front has children, at once if it has that much work.
+void for_each_child(const Front& front, double worth_a_thread, const auto& visit) {
+  if (front.work >= worth_a_thread && !front.children.empty()) {
     parallel_invoke([&] { visit(0); }, [&] { visit(1); });
   } else {
     for (int side = 0; side < count(front.children); ++side) visit(side);
   }
 }
 
-int first_border_row(const Front& front) { return lanes_for(count(front.pivots)) * lane_count; }
-
-double& entry(std::vector<Lanes>& vector, unsigned row) {
-  return vector[row / lane_count][row % lane_count];
+/// Calls visit(row, entry of a vector) for the front's pivots.
+void for_each_pivot(const EliminationTree& tree, const Front& front, const auto& visit) {
+  int row = 0;
+  for (const int node : std::span(front.nodes).first(front.pivot_nodes)) {
+    for (int k = 0; k < tree.sizes[node]; ++k) visit(row++, tree.stride * node + k);
+  }
 }
 
-/// A front's matrix while it is summed: the pivots' columns, and the rest.
-class FrontMatrix {
- public:
-  FrontMatrix(const Front& front, BandedTriangle& pivot_columns, BandedTriangle& rest)
-      : split_(first_border_row(front)) {
-    const int pivot_bands = split_ / lane_count;
-    const int border_bands = lanes_for(count(front.border));
-    pivot_columns.reset(pivot_bands + border_bands, pivot_bands);
-    rest.reset(border_bands, border_bands);
-    rows_.resize(split_ + front.border.size());
-    for (int row = 0; row < count(rows_); ++row) {
-      if (split_ > 0) rows_[row][0] = &pivot_columns.at(row, 0);
-      if (row >= split_) rows_[row][1] = &rest.at(row - split_, 0);
-    }
-  }
-
-  /// For row >= column.
-  double& at(int row, int column) {
-    return column < split_ ? rows_[row][0][stride * column]
-                           : rows_[row][1][stride * (column - split_)];
-  }
-
-  void add_element(const Front::Element& element, const double* values) {
-    const std::span rows = element.rows;
-    const int among_pivots = pivots_in(rows);
-    auto source = element.sources.begin();
-    for (int i = 0; i < count(rows); ++i) {
-      const auto [pivot_part, rest_part] = rows_[rows[i]];
-      int j = 0;
-      for (; j < std::min(i + 1, among_pivots); ++j) {
-        pivot_part[stride * rows[j]] += values[*source++];
-      }
-      for (; j <= i; ++j) rest_part[stride * (rows[j] - split_)] += values[*source++];
-    }
-  }
-
-  /// Adds what a child left over. Its rows ascend, so its lower triangle lands in this one's.
-  void add_remainder(std::span<const int> rows, const BandedTriangle& remainder) {
-    const int among_pivots = pivots_in(rows);
-    int first = 0;
-    for (; first + lane_count <= count(rows); first += lane_count) {
-      const Lanes* band = remainder.band(first / lane_count);
-      const auto add_columns = [&](int part, int begin, int end, int origin) {
-        const std::array to{rows_[rows[first]][part], rows_[rows[first + 1]][part],
-                            rows_[rows[first + 2]][part], rows_[rows[first + 3]][part]};
-        for (int j = begin; j < end; ++j) {
-          const std::ptrdiff_t column = stride * (rows[j] - origin);
-          const Lanes values = band[j];
-          to[0][column] += values[0];
-          to[1][column] += values[1];
-          to[2][column] += values[2];
-          to[3][column] += values[3];
+/// The size is the element's, as a constant that unrolls the loops.
+template <int Size, typename Real>
+void add_element(const Pattern::Element& element, const double* values, FrontMatrix<Real> matrix) {
+  const std::span<const int> rows = element.nodes();
+  const std::ptrdiff_t pitch = matrix.shape.rows();
+  for (int a = 0; a < count(rows); ++a) {
+    for (int b = 0; b <= a; ++b) {
+      const auto [left, top] = std::minmax(rows[a], rows[b]);
+      if (left < 0) continue;
+      Real* block = matrix.column(left) + top;
+      const auto [down, across] =
+          rows[a] >= rows[b] ? std::array{1L, pitch} : std::array{pitch, 1L};
+      HWY_UNROLL(5) for (int i = 0; i < Size; ++i) {
+        const int row = Size * a + i;
+        const double* from = values + row * (row + 1) / 2 + Size * b;
+        HWY_UNROLL(5) for (int j = 0; j < Size; ++j) {
+          if (a != b || j <= i) block[i * down + j * across] += static_cast<Real>(from[j]);
         }
-      };
-      add_columns(0, 0, std::min(first, among_pivots), 0);
-      add_columns(1, among_pivots, first, split_);
-      for (int i = first; i < first + lane_count; ++i) {
-        for (int j = first; j <= i; ++j) at(rows[i], rows[j]) += band[j][i - first];
       }
     }
-    for (int i = first; i < count(rows); ++i) {
-      const Lanes* band = remainder.band(first / lane_count);
-      for (int j = 0; j <= i; ++j) at(rows[i], rows[j]) += band[j][i - first];
+  }
+}
+
+template <typename Real>
+void add_elements(const Front& front, std::span<const double> values, FrontMatrix<Real> matrix) {
+  constexpr std::array by_size{add_element<1, Real>, add_element<2, Real>, add_element<3, Real>,
+                               add_element<4, Real>, add_element<5, Real>};
+  for (const Pattern::Element& element : front.elements) {
+    by_size.at(element.size - 1)(element, &values[element.first_value], matrix);
+  }
+}
+
+/// They lie anywhere in memory.
+void prefetch_elements(const Front& front, std::span<const double> values) {
+  constexpr int cache_line = 8;  // Doubles.
+  for (const Pattern::Element& element : front.elements) {
+    for (int i = 0; i < element.value_count(); i += cache_line) {
+      hwy::Prefetch(&values[element.first_value + i]);
     }
   }
-
- private:
-  [[nodiscard]] int pivots_in(std::span<const int> rows) const {
-    return static_cast<int>(std::ranges::lower_bound(rows, split_) - rows.begin());
-  }
-
-  static constexpr std::ptrdiff_t stride = lane_count;  // Between a row's entries.
-  int split_;
-  std::vector<std::array<double*, 2>> rows_;  // Each row's first entry in either part.
-};
+}
 
 }  // namespace
 
-Cholesky::Cholesky(const EliminationTree& tree)
-    : tree_(tree), factors_(tree.fronts.size()), vectors_(tree.fronts.size()) {}
+template <typename Real>
+void Cholesky<Real>::Buffer::reserve(std::size_t size) {
+  if (values && size <= capacity) return;
+  values.reset();
+  capacity = std::bit_ceil(size);  // Pages that are never touched cost nothing.
+  values = hwy::AllocateAligned<Real>(capacity);
+  if (!values) throw std::bad_alloc();
+}
 
-bool Cholesky::factorise(std::span<const double> values, std::span<const double> diagonal) {
+template <typename Real>
+auto Cholesky<Real>::borrow(std::size_t size) -> Buffer {
+  Buffer buffer;
+  {
+    const std::scoped_lock lock(spare_mutex_);
+    if (std::vector<Buffer>& alike = spare_[std::bit_ceil(size)]; !alike.empty()) {
+      buffer = std::move(alike.back());
+      alike.pop_back();
+    }
+  }
+  buffer.reserve(size);
+  return buffer;
+}
+
+template <typename Real>
+void Cholesky<Real>::give_back(Buffer buffer) {
+  const std::scoped_lock lock(spare_mutex_);
+  spare_[buffer.capacity].push_back(std::move(buffer));
+}
+
+template <typename Real>
+bool Cholesky<Real>::factorise(const EliminationTree& tree, std::span<const double> values,
+                               std::span<const double> diagonal) {
+  tree_ = &tree;
+  places_.clear();
+  Place end;
+  for (const Front& front : tree.fronts) {
+    places_.push_back(end);
+    end.factor += front.shape.factor_size();
+    end.vector += front.shape.rows();
+  }
+  factors_.reserve(end.factor);
+  vectors_.reserve(end.vector);
   indefinite_ = false;
-  eliminate(count(tree_.fronts) - 1, values, diagonal);
+  Buffer root = eliminate(count(tree.fronts) - 1, values, diagonal);
+  if (root.values) give_back(std::move(root));
   return !indefinite_;
 }
 
-BandedTriangle Cholesky::eliminate(int index, std::span<const double> values,
-                                   std::span<const double> diagonal) {
-  const Front& front = tree_.fronts[index];
-  std::array<BandedTriangle, 2> remainders;
-  for_each_child(front, [&](int side) {
-    remainders[side] = eliminate(front.children[side], values, diagonal);
+/// Returns the front's matrix, or nothing once a pivot has failed.
+template <typename Real>
+auto Cholesky<Real>::eliminate(int index, std::span<const double> values,
+                               std::span<const double> diagonal) -> Buffer {
+  const Front& front = tree_->fronts[index];
+  std::array<Buffer, 2> children;
+  for_each_child(front, worth_factorising_apart, [&](int side) {
+    children[side] = eliminate(front.children[side], values, diagonal);
   });
   if (indefinite_) return {};
 
-  BandedTriangle rest;
-  FrontMatrix matrix(front, factors_[index], rest);
-  for (int row = 0; row < first_border_row(front); ++row) {
-    matrix.at(row, row) = row < count(front.pivots) ? diagonal[front.pivots[row]] : 1;
-  }
-  for (const Front::Element& element : front.elements) {
-    matrix.add_element(element, &values[element.first_value]);
-  }
+  prefetch_elements(front, values);
+  Buffer buffer = borrow(front.shape.matrix_size());
+  const FrontMatrix<Real> matrix{front.shape, buffer.values.get()};
+  dense_.clear(matrix);
   for (int side = 0; side < count(front.children); ++side) {
-    matrix.add_remainder(tree_.fronts[front.children[side]].rows_in_parent, remainders[side]);
+    const Front& child = tree_->fronts[front.children[side]];
+    dense_.extend_add({child.shape, children[side].values.get()}, child.runs, matrix);
+    give_back(std::move(children[side]));
   }
-  if (!eliminate_pivots(factors_[index], rest)) indefinite_ = true;
-  return rest;
+  add_elements(front, values, matrix);
+  for_each_pivot(*tree_, front, [&](int row, int entry) {
+    matrix.column(row)[row] += static_cast<Real>(diagonal[entry]);
+  });
+  if (!dense_.eliminate(matrix, factors_.values.get() + places_[index].factor)) indefinite_ = true;
+  return buffer;
 }
 
-std::vector<double> Cholesky::solve(std::span<const double> right_side) {
-  std::vector<double> solution(tree_.size);
-  solve_upward(count(tree_.fronts) - 1, right_side);
-  solve_downward(count(tree_.fronts) - 1, solution);
+template <typename Real>
+std::vector<double> Cholesky<Real>::solve(std::span<const double> right_side) {
+  std::vector<double> solution(right_side.size());
+  solve_upward(count(tree_->fronts) - 1, right_side);
+  solve_downward(count(tree_->fronts) - 1, solution);
   return solution;
 }
 
-void Cholesky::solve_upward(int index, std::span<const double> right_side) {
-  const Front& front = tree_.fronts[index];
-  for_each_child(front, [&](int side) { solve_upward(front.children[side], right_side); });
+template <typename Real>
+void Cholesky<Real>::solve_upward(int index, std::span<const double> right_side) {
+  const Front& front = tree_->fronts[index];
+  for_each_child(front, worth_solving_apart,
+                 [&](int side) { solve_upward(front.children[side], right_side); });
 
-  std::vector<Lanes>& vector = vectors_[index];
-  vector.assign(factors_[index].row_bands(), Lanes{});
-  for (int row = 0; row < count(front.pivots); ++row) {
-    entry(vector, row) = right_side[front.pivots[row]];
-  }
+  Real* vector = vectors_.values.get() + places_[index].vector;
+  std::fill_n(vector, front.shape.rows(), 0);
+  for_each_pivot(*tree_, front,
+                 [&](int row, int entry) { vector[row] = static_cast<Real>(right_side[entry]); });
   for (const int child : front.children) {
-    int child_row = first_border_row(tree_.fronts[child]);
-    for (const int row : tree_.fronts[child].rows_in_parent) {
-      entry(vector, row) += entry(vectors_[child], child_row++);
+    const Real* rest = vectors_.values.get() + places_[child].vector;
+    for (const auto [row, row_in_parent, length] : tree_->fronts[child].runs) {
+      for (int i = 0; i < length; ++i) vector[row_in_parent + i] += rest[row + i];
     }
   }
-  substitute_forward(factors_[index], vector);
+  dense_.substitute_forward(front.shape, factors_.values.get() + places_[index].factor, vector);
 }
 
-void Cholesky::solve_downward(int index, std::span<double> solution) {
-  const Front& front = tree_.fronts[index];
-  std::vector<Lanes>& vector = vectors_[index];
-  int row = first_border_row(front);
-  for (const int unknown : front.border) entry(vector, row++) = solution[unknown];
-  substitute_backward(factors_[index], vector);
-  row = 0;
-  for (const int unknown : front.pivots) solution[unknown] = entry(vector, row++);
+template <typename Real>
+void Cholesky<Real>::solve_downward(int index, std::span<double> solution) {
+  const Front& front = tree_->fronts[index];
+  Real* vector = vectors_.values.get() + places_[index].vector;
+  dense_.substitute_backward(front.shape, factors_.values.get() + places_[index].factor, vector);
+  for_each_pivot(*tree_, front, [&](int row, int entry) { solution[entry] = vector[row]; });
 
-  for_each_child(front, [&](int side) { solve_downward(front.children[side], solution); });
+  // The later child comes first, so that memory is read in one direction.
+  for_each_child(front, worth_solving_apart, [&](int side) {
+    const int child = front.children[1 - side];
+    Real* rest = vectors_.values.get() + places_[child].vector;
+    for (const auto [row, row_in_parent, length] : tree_->fronts[child].runs) {
+      std::copy_n(vector + row_in_parent, length, rest + row);
+    }
+    solve_downward(child, solution);
+  });
 }
+
+template class Cholesky<float>;
+template class Cholesky<double>;
 
 }  // namespace muslin

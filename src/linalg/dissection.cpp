@@ -2,214 +2,263 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <cmath>
+#include <functional>
 #include <numeric>
+#include <span>
 #include <utility>
 
-#include "base/lanes.hpp"
+#include "base/parallel.hpp"
 
 namespace muslin {
 namespace {
 
-constexpr int leaf_elements = 24;
-constexpr int directions_tried = 6;
-constexpr double smallest_share = 0.38;  // Of the elements, on either side of a cut.
+constexpr int leaf_unknowns = 36;
+constexpr int nodes_worth_a_thread = 400;
 
-/// Two perpendicular axes along which the elements spread most, found from far points.
-std::array<Vec3, 2> spreading_axes(const Pattern& pattern, std::span<const int> elements) {
-  Vec3 centre;
-  for (const int element : elements) centre += pattern.place(element) / count(elements);
-  std::array<Vec3, 2> axes;
-  for (Vec3& axis : axes) {
-    Vec3 farthest;
-    for (const int element : elements) {
-      const Vec3 offset = reject(pattern.place(element) - centre, axes[0]);
-      if (dot(offset, offset) > dot(farthest, farthest)) farthest = offset;
-    }
-    if (norm(farthest) > 0) axis = normalized(farthest);
-  }
-  return axes;
-}
-
-/// `rows` has the front's row for each of the element's own, or no_unknown.
-Front::Element placed(std::size_t first_value, const std::vector<int>& rows) {
-  std::vector<int> order(rows.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](int own) { return rows[own] == no_unknown; });
-  std::ranges::sort(order, {}, [&](int own) { return rows[own]; });
-  Front::Element element{.first_value = first_value};
-  element.sources.reserve(order.size() * (order.size() + 1) / 2);
-  for (int i = 0; i < count(order); ++i) {
-    element.rows.push_back(rows[order[i]]);
-    for (int j = 0; j <= i; ++j) {
-      const auto [column, row] = std::minmax(order[i], order[j]);
-      element.sources.push_back(row * (row + 1) / 2 + column);
-    }
-  }
-  return element;
-}
-
-class Dissector {
- public:
-  explicit Dissector(const Pattern& pattern)
-      : pattern_(pattern), first_use_(pattern.size(), -1), last_use_(pattern.size(), -1) {}
-
-  EliminationTree run() {
-    std::vector<int> elements;
-    for (int element = 0; element < pattern_.element_count(); ++element) {
-      const auto is_unknown = [](int unknown) { return unknown != no_unknown; };
-      if (std::ranges::any_of(pattern_.unknowns(element), is_unknown)) elements.push_back(element);
-    }
-    order_ = elements;
-    split(0, count(order_));
-    find_uses(order_);
-    for (int front = 0; front < count(fronts_); ++front) sort_unknowns(front);
-    number_rows();
-    return {.size = pattern_.size(), .fronts = std::move(fronts_)};
+/// Some of the pattern's nodes, and which of those share an element.
+struct Graph {
+  [[nodiscard]] int size() const { return count(nodes); }
+  [[nodiscard]] std::span<const int> around(int node) const {
+    return std::span(neighbours).subspan(starts[node], starts[node + 1] - starts[node]);
   }
 
- private:
-  struct Cut {
-    int position = 0;
-    int unknowns = std::numeric_limits<int>::max();
-  };
-
-  /// Notes where in the list each of its unknowns is first and last used, and returns them.
-  std::vector<int> find_uses(std::span<const int> elements) {
-    for (const int unknown : used_) first_use_[unknown] = -1;
-    used_.clear();
-    for (int position = 0; position < count(elements); ++position) {
-      for (const int unknown : pattern_.unknowns(elements[position])) {
-        if (unknown == no_unknown) continue;
-        if (first_use_[unknown] < 0) {
-          first_use_[unknown] = position;
-          used_.push_back(unknown);
-        }
-        last_use_[unknown] = position;
+  /// Of the members alone, numbered in that order.
+  [[nodiscard]] Graph induced(std::span<const int> members) const {
+    std::vector<int> renumbered(size(), -1);
+    for (int i = 0; i < count(members); ++i) renumbered[members[i]] = i;
+    Graph part;
+    part.neighbours.reserve(neighbours.size());
+    for (const int member : members) {
+      for (const int other : around(member)) {
+        if (renumbered[other] >= 0) part.neighbours.push_back(renumbered[other]);
       }
+      part.nodes.push_back(nodes[member]);
+      part.starts.push_back(count(part.neighbours));
     }
-    return used_;
+    return part;
   }
 
-  /// The place near the middle of the list where the fewest unknowns are used on both sides.
-  Cut narrowest_cut(std::span<const int> elements) {
-    std::vector<int> shared(elements.size() + 1);
-    for (const int unknown : find_uses(elements)) {
-      ++shared[first_use_[unknown] + 1];
-      --shared[last_use_[unknown] + 1];
-    }
-    std::partial_sum(shared.begin(), shared.end(), shared.begin());
-    const int margin = static_cast<int>(smallest_share * count(elements));
-    const auto off_centre = [&](int position) { return std::abs(2 * position - count(elements)); };
-    Cut best;
-    for (int position = margin; position <= count(elements) - margin; ++position) {
-      if (std::pair(shared[position], off_centre(position)) <
-          std::pair(best.unknowns, off_centre(best.position))) {
-        best = {.position = position, .unknowns = shared[position]};
-      }
-    }
-    return best;
-  }
-
-  /// Reorders the elements so that they part well at the returned position.
-  int bisect(std::span<int> elements) {
-    const auto [first_axis, second_axis] = spreading_axes(pattern_, elements);
-    std::vector<std::pair<double, int>> keyed;
-    for (const int element : elements) keyed.emplace_back(0, element);
-    std::vector<int> sorted(elements.size());
-    Cut best;
-    for (int attempt = 0; attempt < directions_tried; ++attempt) {
-      const Vec2 mix = direction_at(pi * attempt / directions_tried);
-      const Vec3 direction = mix.x * first_axis + mix.y * second_axis;
-      for (auto& [key, element] : keyed) key = dot(direction, pattern_.place(element));
-      std::ranges::sort(keyed);
-      std::ranges::transform(keyed, sorted.begin(), &std::pair<double, int>::second);
-      if (const Cut cut = narrowest_cut(sorted); cut.unknowns < best.unknowns) {
-        best = cut;
-        std::ranges::copy(sorted, elements.begin());
-      }
-    }
-    return best.position;
-  }
-
-  int split(int begin, int end) {
-    Front front{.subtree_elements = end - begin};
-    if (end - begin > leaf_elements) {
-      const int middle = begin + bisect(std::span(order_).subspan(begin, end - begin));
-      front.children = {split(begin, middle), split(middle, end)};
-    }
-    fronts_.push_back(std::move(front));
-    first_element_.push_back(begin);
-    return count(fronts_) - 1;
-  }
-
-  [[nodiscard]] std::span<const int> own_elements(int front) const {
-    const Front& own = fronts_[front];
-    return std::span(order_).subspan(first_element_[front],
-                                     own.children.empty() ? own.subtree_elements : 0);
-  }
-
-  /// Parts the unknowns that reach a front into its pivots and its border.
-  void sort_unknowns(int index) {
-    Front& front = fronts_[index];
-    std::vector<int> unknowns;
-    const auto append = [&](std::span<const int> more) {
-      unknowns.insert(unknowns.end(), more.begin(), more.end());
-    };
-    for (const int element : own_elements(index)) append(pattern_.unknowns(element));
-    for (const int child : front.children) append(fronts_[child].border);
-    std::erase(unknowns, no_unknown);
-    std::ranges::sort(unknowns);
-    unknowns.erase(std::unique(unknowns.begin(), unknowns.end()), unknowns.end());
-
-    const int begin = first_element_[index];
-    for (const int unknown : unknowns) {
-      const bool complete =
-          first_use_[unknown] >= begin && last_use_[unknown] < begin + front.subtree_elements;
-      (complete ? front.pivots : front.border).push_back(unknown);
-    }
-  }
-
-  void number_rows() {
-    std::vector<int> turn(pattern_.size());
-    int next_turn = 0;
-    for (const Front& front : fronts_) {
-      for (const int unknown : front.pivots) turn[unknown] = next_turn++;
-    }
-    std::vector<int> row_of(pattern_.size());
-    const auto rows_of = [&](std::span<const int> unknowns) {
-      std::vector<int> rows(unknowns.begin(), unknowns.end());
-      for (int& row : rows) row = row == no_unknown ? no_unknown : row_of[row];
-      return rows;
-    };
-    for (int index = 0; index < count(fronts_); ++index) {
-      Front& front = fronts_[index];
-      std::ranges::sort(front.border, {}, [&](int unknown) { return turn[unknown]; });
-      int row = 0;
-      for (const int unknown : front.pivots) row_of[unknown] = row++;
-      row = lanes_for(row) * lane_count;
-      for (const int unknown : front.border) row_of[unknown] = row++;
-      for (const int child : front.children) {
-        fronts_[child].rows_in_parent = rows_of(fronts_[child].border);
-      }
-      for (const int element : own_elements(index)) {
-        front.elements.push_back(
-            placed(pattern_.first_value(element), rows_of(pattern_.unknowns(element))));
-      }
-    }
-  }
-
-  const Pattern& pattern_;
-  std::vector<int> order_;  // The elements; each front's subtree is one stretch of them.
-  std::vector<Front> fronts_;
-  std::vector<int> first_element_;  // By front.
-  std::vector<int> first_use_;      // By unknown.
-  std::vector<int> last_use_;
-  std::vector<int> used_;
+  std::vector<int> nodes;  // Their numbers in the pattern.
+  std::vector<int> starts{0};
+  std::vector<int> neighbours;
 };
+
+Graph graph_of(const Pattern& pattern) {
+  const auto for_each_link = [&](const auto& visit) {
+    for (const Pattern::Element& element : pattern.elements) {
+      for (const int a : element.nodes()) {
+        for (const int b : element.nodes()) {
+          if (a != b) visit(a, b);
+        }
+      }
+    }
+  };
+  std::vector<int> ends(pattern.sizes.size());
+  for_each_link([&](int node, int /*other*/) { ++ends[node]; });
+  std::vector<int> links(std::accumulate(ends.begin(), ends.end(), 0));
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0);
+  for_each_link([&](int node, int other) { links[ends[node]++] = other; });
+
+  Graph all;
+  std::vector<int> with_unknowns;
+  std::vector<int> seen_from(ends.size(), -1);
+  for (int node = 0, link = 0; node < count(ends); ++node) {
+    for (; link < ends[node]; ++link) {
+      if (std::exchange(seen_from[links[link]], node) != node) {
+        all.neighbours.push_back(links[link]);
+      }
+    }
+    all.nodes.push_back(node);
+    all.starts.push_back(count(all.neighbours));
+    if (pattern.sizes[node] > 0) with_unknowns.push_back(node);
+  }
+  return all.induced(with_unknowns);
+}
+
+/// Searches breadth first among the nodes whose distance is still negative. Returns them as they
+/// were reached.
+std::vector<int> flood(const Graph& graph, int source, std::vector<int>& distances) {
+  std::vector<int> reached{source};
+  distances[source] = 0;
+  for (int next = 0; next < count(reached); ++next) {
+    for (const int other : graph.around(reached[next])) {
+      if (distances[other] >= 0) continue;
+      distances[other] = distances[reached[next]] + 1;
+      reached.push_back(other);
+    }
+  }
+  return reached;
+}
+
+std::vector<int> distances_from(const Graph& graph, int source) {
+  std::vector<int> distances(graph.size(), -1);
+  flood(graph, source, distances);
+  return distances;
+}
+
+/// Two sides that share no element, and the nodes between them.
+struct Cut {
+  std::array<std::vector<int>, 2> sides;
+  std::vector<int> separator;
+};
+
+/// The nodes with a key of at most `level` are the first side, or its rim.
+struct Contour {
+  double cost = INFINITY;
+  std::vector<int> keys;
+  int level = 0;
+  bool rim_is_below = true;
+};
+
+/// The contour of the keys that has the shortest rim for the sizes of its sides.
+Contour best_contour(const Graph& graph, std::vector<int> keys) {
+  const auto [least, most] = std::ranges::minmax(keys);
+  std::vector<int> at_level(most - least + 1);
+  std::array<std::vector<int>, 2> rim_changes{at_level, at_level};  // Below the contour, and above.
+  for (int node = 0; node < graph.size(); ++node) {
+    int low = keys[node];
+    int high = low;
+    for (const int other : graph.around(node)) {
+      low = std::min(low, keys[other]);
+      high = std::max(high, keys[other]);
+    }
+    ++at_level[keys[node] - least];
+    ++rim_changes[0][keys[node] - least];
+    --rim_changes[0][high - least];
+    ++rim_changes[1][low - least];
+    --rim_changes[1][keys[node] - least];
+  }
+  Contour best{.keys = std::move(keys)};
+  std::array<int, 2> rims{};
+  for (int level = 0, below = 0; level < most - least; ++level) {
+    below += at_level[level];
+    for (int side = 0; side < 2; ++side) {
+      rims[side] += rim_changes[side][level];
+      const double first = below - (side == 0 ? rims[side] : 0);
+      const double cost = rims[side] / (first * (graph.size() - rims[side] - first));
+      if (cost >= best.cost) continue;
+      best.cost = cost;
+      best.level = least + level;
+      best.rim_is_below = side == 0;
+    }
+  }
+  return best;
+}
+
+int highest(const std::vector<int>& values) {
+  return static_cast<int>(std::ranges::max_element(values) - values.begin());
+}
+
+std::vector<int> combined(std::vector<int> a, const std::vector<int>& b, const auto& operation) {
+  std::ranges::transform(a, b, a.begin(), operation);
+  return a;
+}
+
+/// Each pass sums a node's neighbourhood, which straightens the contours and adds some between.
+std::vector<int> smoothed(const Graph& graph, const std::vector<int>& keys) {
+  constexpr int finer = 4;
+  std::vector<int> means(keys.size());
+  for (int node = 0; node < graph.size(); ++node) {
+    int sum = keys[node];
+    for (const int other : graph.around(node)) sum += keys[other];
+    means[node] = finer * sum / (1 + count(graph.around(node)));
+  }
+  return means;
+}
+
+/// Of a connected graph, with a node at its edge. The distances from four far nodes give it two
+/// coordinates, and the cut is the best along those or their diagonals.
+Cut cut_across(const Graph& graph, int far) {
+  const std::vector<int> west = distances_from(graph, far);
+  const std::vector<int> east = distances_from(graph, highest(west));
+  const std::vector<int> south =
+      distances_from(graph, highest(combined(west, east, std::ranges::min)));
+  const std::vector<int> north = distances_from(graph, highest(south));
+  const std::vector<int> x = smoothed(graph, combined(west, east, std::minus()));
+  const std::vector<int> y = smoothed(graph, combined(south, north, std::minus()));
+  Contour best;
+  for (const auto& keys :
+       {x, y, combined(x, y, std::plus()), combined(x, y, std::minus()), west, east}) {
+    Contour own = best_contour(graph, keys);
+    if (own.cost < best.cost) best = std::move(own);
+  }
+  Cut cut;
+  for (int node = 0; std::isfinite(best.cost) && node < graph.size(); ++node) {
+    const auto is_below = [&](int own) { return best.keys[own] <= best.level; };
+    const bool below = is_below(node);
+    const bool on_rim = below == best.rim_is_below &&
+                        std::ranges::any_of(graph.around(node),
+                                            [&](int other) { return is_below(other) != below; });
+    (on_rim ? cut.separator : cut.sides[below ? 0 : 1]).push_back(node);
+  }
+  return cut;
+}
+
+/// It has no sides if the graph cannot be cut.
+Cut cut_of(const Graph& graph) {
+  std::vector<int> distances(graph.size(), -1);
+  Cut cut;
+  for (int node = 0; node < graph.size(); ++node) {
+    if (distances[node] >= 0) continue;
+    const std::vector<int> piece = flood(graph, node, distances);
+    if (count(piece) == graph.size()) return cut_across(graph, piece.back());
+    std::vector<int>& side = cut.sides[cut.sides[0].size() <= cut.sides[1].size() ? 0 : 1];
+    side.insert(side.end(), piece.begin(), piece.end());
+  }
+  return cut;
+}
+
+/// Sorts the separator as the first side is ordered, so that the stretch of it which a part
+/// borders on is one run of rows.
+void align_separator(const Graph& graph, std::span<const int> first_side,
+                     std::vector<int>& separator) {
+  std::vector<int> ranks(graph.size(), graph.size());
+  for (int rank = 0; rank < count(first_side); ++rank) ranks[first_side[rank]] = rank;
+  std::vector<std::pair<int, int>> keyed;
+  for (const int node : separator) {
+    int earliest = graph.size();
+    for (const int other : graph.around(node)) earliest = std::min(earliest, ranks[other]);
+    keyed.emplace_back(earliest, node);
+  }
+  std::ranges::sort(keyed);
+  std::ranges::transform(keyed, separator.begin(), &std::pair<int, int>::second);
+}
+
+/// Its order has the graph's own numbers.
+Dissection dissect(const Graph& graph, int leaf_nodes) {
+  Cut cut = graph.size() > leaf_nodes ? cut_of(graph) : Cut();
+  Dissection whole;
+  if (cut.sides[0].empty()) {
+    whole.order.resize(graph.size());
+    std::iota(whole.order.begin(), whole.order.end(), 0);
+    whole.parts.push_back({.end = graph.size()});
+    return whole;
+  }
+  std::array<Dissection, 2> halves;
+  parallel_for(2, graph.size() < nodes_worth_a_thread ? 2 : 1, [&](int side) {
+    halves[side] = dissect(graph.induced(cut.sides[side]), leaf_nodes);
+    for (int& node : halves[side].order) node = cut.sides[side][node];
+  });
+  align_separator(graph, halves[0].order, cut.separator);
+  for (const Dissection& half : halves) {
+    for (const auto [end, descendants] : half.parts) {
+      whole.parts.push_back({count(whole.order) + end, descendants});
+    }
+    whole.order.insert(whole.order.end(), half.order.begin(), half.order.end());
+  }
+  whole.order.insert(whole.order.end(), cut.separator.begin(), cut.separator.end());
+  whole.parts.push_back({graph.size(), count(whole.parts)});
+  return whole;
+}
 
 }  // namespace
 
-EliminationTree dissect(const Pattern& pattern) { return Dissector(pattern).run(); }
+Dissection dissect(const Pattern& pattern) {
+  const Graph graph = graph_of(pattern);
+  Dissection dissection = dissect(graph, leaf_unknowns / pattern.stride);
+  for (int& node : dissection.order) node = graph.nodes[node];
+  return dissection;
+}
 
 }  // namespace muslin

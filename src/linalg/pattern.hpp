@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -7,38 +10,36 @@
 
 namespace muslin {
 
-/// Marks a row of an element that belongs to no unknown, such as a pinned vertex's.
-inline constexpr int no_unknown = -1;
+/// The shape of a symmetric matrix that is a sum of small dense elements. Its unknowns come in
+/// nodes, such as vertices. Its values are kept apart, element after element, each as its lower
+/// triangle, row after row.
+struct Pattern {
+  struct Element {
+    [[nodiscard]] std::span<const int> nodes() const { return std::span(slots).first(node_count); }
+    [[nodiscard]] int value_count() const {
+      return node_count * size * (node_count * size + 1) / 2;
+    }
 
-/// The shape of a symmetric matrix that is a sum of small dense elements. Its values are kept
-/// apart, element after element, each as its lower triangle, row after row.
-class Pattern {
- public:
-  explicit Pattern(int size) : size_(size) {}
+    std::array<int, 4> slots{};
+    int node_count = 0;
+    int size = 0;  ///< It joins that many of the first unknowns of each node.
+    std::size_t first_value = 0;
+  };
 
-  /// `place` is where the element lies in space, which guides the order of elimination.
-  void add_element(std::span<const int> unknowns, Vec3 place) {
-    unknowns_.insert(unknowns_.end(), unknowns.begin(), unknowns.end());
-    first_unknown_.push_back(unknowns_.size());
-    first_value_.push_back(first_value_.back() + unknowns.size() * (unknowns.size() + 1) / 2);
-    places_.push_back(place);
+  void add_element(std::span<const int> nodes, int size) {
+    Element element{.node_count = count(nodes), .size = size, .first_value = value_count()};
+    std::ranges::copy(nodes, element.slots.begin());
+    elements.push_back(element);
   }
 
-  [[nodiscard]] int size() const { return size_; }
-  [[nodiscard]] int element_count() const { return count(places_); }
-  [[nodiscard]] Vec3 place(int element) const { return places_[element]; }
-  [[nodiscard]] std::size_t first_value(int element) const { return first_value_[element]; }
-  [[nodiscard]] std::span<const int> unknowns(int element) const {
-    return {unknowns_.data() + first_unknown_[element],
-            unknowns_.data() + first_unknown_[element + 1]};
+  [[nodiscard]] std::size_t value_count() const {
+    return elements.empty() ? 0 : elements.back().first_value + elements.back().value_count();
   }
 
- private:
-  int size_;
-  std::vector<int> unknowns_;
-  std::vector<std::size_t> first_unknown_{0};
-  std::vector<std::size_t> first_value_{0};
-  std::vector<Vec3> places_;
+  int stride = 1;  ///< A vector has that many entries for each node.
+  /// By node: how many of its first entries are unknowns. Elements ignore a node with none.
+  std::vector<int> sizes;
+  std::vector<Element> elements;
 };
 
 }  // namespace muslin

@@ -9,17 +9,22 @@
 namespace muslin {
 
 /// Contact and friction, of cloth with colliders and with itself. Each contact has an estimate of
-/// its force, which is updated as a Lagrange multiplier would be.
+/// its force, from the last iteration. That bounds its friction, and hardens the contacts around
+/// it.
 class ContactTerm : public Term {
  public:
-  /// The points of the surfaces at the step's start, and those of the colliders at its end.
-  ContactTerm(std::vector<Vec3> start, std::span<const Vec3> colliders);
+  /// The points of the surfaces at the step's start, those of the colliders at its end, and the
+  /// contacts with which the last step ended.
+  ContactTerm(std::vector<Vec3> start, std::span<const Vec3> colliders,
+              std::span<const Contact> earlier = {});
 
-  /// Keeps a reference to the contacts, and updates their forces.
-  void set_contacts(std::span<Contact> contacts) { contacts_ = contacts; }
+  /// Keeps a reference to the contacts, and updates their forces. Only so many of them harden.
+  void set_contacts(std::span<Contact> contacts, int hardening);
 
-  /// The pose's positions, and then the colliders' points. They last until the next call to the
-  /// term.
+  /// From now on, poses have that point of a collider after their others.
+  void add_unknown(int point);
+
+  /// The points of the surfaces in that pose. They last until the next call to the term.
   [[nodiscard]] std::span<const Vec3> points_at(const Pose& pose) const;
 
   [[nodiscard]] double energy(const Pose& pose) const override;
@@ -27,9 +32,16 @@ class ContactTerm : public Term {
   void follow(const Pose& from, const NewtonMove& move) override;
 
  private:
+  [[nodiscard]] std::vector<double> peak_forces(std::span<const Contact> contacts) const;
+
   std::vector<Vec3> start_;
   mutable std::vector<Vec3> points_;  // Room for points_at().
+  std::vector<int> vertex_of_;        // By point: its place in a pose, or -1.
+  std::vector<int> point_of_;         // By vertex of a pose.
+  int cloth_points_;
+  std::vector<double> loads_;  // By point of cloth: the force for which its contacts harden, N.
   std::span<Contact> contacts_;
+  int hardening_ = 0;
 };
 
 }  // namespace muslin

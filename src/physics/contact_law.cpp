@@ -8,9 +8,6 @@ namespace {
 // Friction holds as a spring up to this shear, then slides. A smoothed Coulomb law would creep.
 constexpr double sticking_shear = 1e-4;  // m
 
-// The share of the range that no load closes. Sliding over a thinner gap would graze every ridge.
-constexpr double core_share = 0.25;
-
 Vec3 shear_of(const Contact& contact, std::span<const Vec3> points,
               std::span<const Vec3> step_start) {
   return reject(contact.slip + separation(contact, points) - separation(contact, step_start),
@@ -19,34 +16,23 @@ Vec3 shear_of(const Contact& contact, std::span<const Vec3> points,
 
 }  // namespace
 
-double gap_under_load(const Contact& contact) {
-  return contact.range * (core_share + (1 - core_share) / (1 + load_of(contact)));
-}
-
-ContactSpring spring_of(const Contact& contact) {
-  const double stiffness = contact.stiffness * square(1 + load_of(contact)) / (1 - core_share);
-  return {.stiffness = stiffness, .free_gap = gap_under_load(contact) + contact.force / stiffness};
-}
-
 Contact::Activity activity_at(const Contact& contact, std::span<const Vec3> points) {
-  const double gap = gap_of(contact, points);
-  if (gap < spring_of(contact).free_gap) return Contact::Activity::pushing;
-  return contact.force > 0 && gap < contact.range ? Contact::Activity::reaching
-                                                  : Contact::Activity::loose;
+  if (gap_of(contact, points) < contact.range) return Contact::Activity::pushing;
+  return contact.force > 0 ? Contact::Activity::reaching : Contact::Activity::loose;
 }
 
 ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
                         std::span<const Vec3> step_start) {
   if (contact.activity == Contact::Activity::loose) return {};
-  const ContactSpring spring = spring_of(contact);
+  const double stiffness = contact.stiffness + contact.hardening;
   const double gap = gap_of(contact, points);
   const double force = contact.activity == Contact::Activity::reaching
-                           ? spring.stiffness * (spring.free_gap - gap)
-                           : spring.force(gap);
+                           ? stiffness * (contact.range - gap)
+                           : force_at(contact, gap);
   const Mat3 along_normal = outer(contact.normal, contact.normal);
-  ContactResponse response{.energy = square(force) / (2 * spring.stiffness),
-                           .gradient = -force * contact.normal};
-  response.hessian = spring.stiffness * along_normal;
+  ContactResponse response{.energy = square(force) / (2 * stiffness),
+                           .gradient = -force * contact.normal,
+                           .hessian = stiffness * along_normal};
 
   const double limit = contact.friction * contact.force;
   if (limit == 0) return response;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -7,26 +8,24 @@
 
 namespace muslin {
 
-// A barrier with Coulomb friction. docs/theory.md has the equations.
+// A spring that hardens with its load, and Coulomb friction. docs/theory.md has the equations.
 
-/// The gap at which the contact bears its estimated force. It falls toward a quarter of the range.
-double gap_under_load(const Contact& contact);
+/// The share of the range that no load closes. Sliding over a thinner gap would graze every ridge.
+inline constexpr double core_share = 0.5;
 
-/// The tangent of that law at the estimated force: a spring that is defined at any gap, even a
-/// negative one.
-struct ContactSpring {
-  double stiffness = 0;
-  double free_gap = 0;
+/// With which a contact bears that force, in N, outside its core.
+inline double hardening_for(const Contact& contact, double force) {
+  return force / ((1 - core_share) * contact.range);
+}
 
-  [[nodiscard]] double force(double gap) const {
-    return gap < free_gap ? stiffness * (free_gap - gap) : 0;
-  }
-};
-ContactSpring spring_of(const Contact& contact);
+/// In N. It is defined at any gap, even a negative one.
+inline double force_at(const Contact& contact, double gap) {
+  return (contact.stiffness + contact.hardening) * std::max(contact.range - gap, 0.0);
+}
 
-/// The estimated force, in units of the force that closes the gap halfway to its least.
-inline double load_of(const Contact& contact) {
-  return contact.force / (contact.stiffness * contact.range);
+/// A force in units of that which would close the whole range without hardening.
+inline double load_of(const Contact& contact, double force) {
+  return force / (contact.stiffness * contact.range);
 }
 
 Contact::Activity activity_at(const Contact& contact, std::span<const Vec3> points);

@@ -14,11 +14,12 @@ std::array<int, element_size> unknowns_of(const Triangle& triangle) {
   return unknowns;
 }
 
-void Derivatives::reset(const Mesh& mesh) {
-  gradient.assign(vertex_size * mesh.positions.size(), 0);
+void Derivatives::reset(const Mesh& mesh, const Pose& pose) {
+  energy = 0;
+  gradient.assign(vertex_size * pose.positions.size(), 0);
   // Clearing these too, and adding to them, would be two more passes over most of the matrix.
   hessian.triangles.resize(element_hessian_size * mesh.triangles.size());
-  hessian.vertices.assign(mesh.positions.size(), Mat3{});
+  hessian.vertices.assign(pose.positions.size(), Mat3{});
   hessian.diagonal.assign(gradient.size(), 0);
   hessian.couplings.clear();
   hessian.rank_ones.clear();

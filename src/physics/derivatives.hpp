@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "collision/contact.hpp"
 #include "physics/unknowns.hpp"
 
 namespace muslin {
@@ -20,8 +19,7 @@ std::array<int, element_size> unknowns_of(const Triangle& triangle);
 struct Hessian {
   /// A stiffness between two points, each of which is a weighted sum of corners.
   struct Coupling {
-    Pair pair;
-    std::array<int, 2> triangles{};  ///< One that holds each side.
+    std::array<int, 4> vertices{};  ///< Of the pose; -1 for a corner that is not in it.
     std::array<double, 4> weights{};
     Mat3 stiffness{};  ///< N/m
   };
@@ -34,15 +32,17 @@ struct Hessian {
   std::vector<double> triangles;  ///< Each one's lower triangle, in the order of unknowns_of().
   std::vector<Mat3> vertices;     ///< Over each one's position.
   std::vector<double> diagonal;
-  std::vector<Coupling> couplings;  ///< Those of pairs that touch are in order of their pairs.
+  std::vector<Coupling> couplings;
   std::vector<RankOne> rank_ones;
 };
 
-/// Of an energy, by a change of pose.
+/// An energy, and its derivatives by a change of pose.
 struct Derivatives {
-  /// Zeroes them for that mesh, but for the triangles' blocks: ElasticTerm sets those, so is first.
-  void reset(const Mesh& mesh);
+  /// Zeroes them for a pose of that mesh, but for the triangles' blocks: ElasticTerm sets those, so
+  /// is first.
+  void reset(const Mesh& mesh, const Pose& pose);
 
+  double energy = 0;  ///< J
   std::vector<double> gradient;
   Hessian hessian;
 };

@@ -40,6 +40,7 @@ double DragTerm::energy(const Pose& pose) const {
 }
 
 void DragTerm::differentiate(const Pose& pose, double /*regularisation*/, Derivatives& sum) {
+  sum.energy += energy(pose);
   for (int i = 0; i < count(winds_); ++i) {
     const Vec3 flow = winds_[i] - step_.velocity_at(i, pose.positions[i]);
     add_to_position(sum.gradient, i, -1 * (resistances_[i] * flow));

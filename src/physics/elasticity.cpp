@@ -26,6 +26,10 @@ void ElasticTerm::add_second_order(const std::vector<double>& step, const Pose& 
 // The next Hessian gets the strains that the move aimed for. The true ones hold an error that is
 // tiny as a length but large as a stress (Magisano, Leonetti and Garcea 2017).
 void ElasticTerm::follow(const Pose& from, const NewtonMove& move) {
+  if (move.bend.empty()) {
+    assumed_ = shell_.predict(linear_, scaled(move.share * std::min(move.t, 1.0), move.step));
+    return;
+  }
   assumed_ = shell_.strains(from);
   if (move.t == 0) return;
   const Strains by_arc =

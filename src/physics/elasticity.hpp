@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "physics/shell/shell.hpp"
@@ -14,6 +15,9 @@ class ElasticTerm : public Term {
   /// Keeps a reference to the shell. The first Hessian takes its stress from the `assumed` strains;
   /// none means no stress.
   explicit ElasticTerm(const Shell& shell, Strains assumed = {});
+
+  /// Starts anew, and keeps the room that it has.
+  void assume(Strains assumed) { assumed_ = std::move(assumed); }
 
   [[nodiscard]] double energy(const Pose& pose) const override;
   void differentiate(const Pose& pose, double regularisation, Derivatives& sum) override;

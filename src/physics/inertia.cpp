@@ -12,6 +12,7 @@ double InertiaTerm::energy(const Pose& pose) const {
 }
 
 void InertiaTerm::differentiate(const Pose& pose, double /*regularisation*/, Derivatives& sum) {
+  sum.energy += energy(pose);
   for (int i = 0; i < count(masses_); ++i) {
     const Vec3 change = step_.velocity_at(i, pose.positions[i]) - step_.coasting[i];
     add_to_position(sum.gradient, i, masses_[i] / step_.reach * change);

@@ -14,6 +14,7 @@ GasState PressureTerm::state_at(const Pose& pose) const {
 }
 
 void PressureTerm::differentiate(const Pose& pose, double regularisation, Derivatives& sum) {
+  sum.energy += energy(pose);
   std::vector<Vec3> areas(pose.positions.size());
   volume_ = chamber_.enclosure.volume(pose.positions, areas);
   volume_gradient_.assign(sum.gradient.size(), 0);

@@ -16,6 +16,7 @@ double SoftPinTerm::energy(const Pose& pose) const {
 }
 
 void SoftPinTerm::differentiate(const Pose& pose, double /*regularisation*/, Derivatives& sum) {
+  sum.energy += energy(pose);
   for (const auto& [vertex, target, stiffness] : holds_) {
     add_to_position(sum.gradient, vertex, stiffness * (pose.positions[vertex] - target));
     sum.hessian.vertices[vertex] = sum.hessian.vertices[vertex] + scaling(stiffness);

@@ -12,8 +12,8 @@ namespace muslin {
 struct NewtonMove {
   const std::vector<double>& step;  ///< The full Newton step.
   double share = 1;                 ///< Of it, that was allowed.
-  const std::vector<double>& bend;
-  double t = 0;  ///< That the line search chose; 0 if the pose stays.
+  const std::vector<double>& bend;  ///< Empty for a straight line.
+  double t = 0;                     ///< That the line search chose; 0 if the pose stays.
 };
 
 /// One force, as a part of the energy that a solve minimises. Inertia and drag are such parts too,
@@ -25,8 +25,8 @@ class Term {
   /// In J, up to a constant.
   [[nodiscard]] virtual double energy(const Pose& pose) const = 0;
 
-  /// Adds the exact gradient, and a Hessian. That is exact without `regularisation`, and positive
-  /// semidefinite from a regularisation of 1 on.
+  /// Adds the energy, its exact gradient, and a Hessian. That is exact without `regularisation`,
+  /// and positive semidefinite from a regularisation of 1 on.
   virtual void differentiate(const Pose& pose, double regularisation, Derivatives& sum) = 0;
 
   /// For a term that is very stiff in something that is not linear in the pose, such as a length:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "geometry/triangle.hpp"
 
 namespace muslin {
@@ -15,13 +16,14 @@ Vec2 turn_part(std::span<const double> change, std::size_t vertex) {
 }  // namespace
 
 Pose moved(Pose pose, std::span<const double> change, double fraction) {
-  for (int vertex = 0; vertex < count(pose.positions); ++vertex) {
+  parallel_for(count(pose.positions), 4096, [&](int vertex) {
     pose.positions[vertex] += fraction * position_part(change, vertex);
+    if (vertex >= count(pose.directors)) return;
     const Vec2 turn = fraction * turn_part(change, vertex);
     Vec3& director = pose.directors[vertex];
     const auto [first_axis, second_axis] = perpendiculars(director);
     director = normalized(director + turn.x * first_axis + turn.y * second_axis);
-  }
+  });
   return pose;
 }
 

@@ -28,7 +28,8 @@ double WeightTerm::energy(const Pose& pose) const {
   return -work;
 }
 
-void WeightTerm::differentiate(const Pose& /*pose*/, double /*regularisation*/, Derivatives& sum) {
+void WeightTerm::differentiate(const Pose& pose, double /*regularisation*/, Derivatives& sum) {
+  sum.energy += energy(pose);
   for (int i = 0; i < count(forces_); ++i) add_to_position(sum.gradient, i, -1 * forces_[i]);
 }
 

@@ -12,6 +12,7 @@
 #include "base/limits.hpp"
 #include "formats/mesh/gltf/gltf_file.hpp"
 #include "formats/mesh/point_cache.hpp"
+#include "geometry/parting_seams.hpp"
 #include "model/quantities.hpp"
 #include "scene/preparing.hpp"
 
@@ -93,6 +94,15 @@ Box3 bounds_of_cloth(const PreparedScene& scene) {
   return box;
 }
 
+/// Weights that differ show in almost any pose, so a few are enough.
+void open_seams(PreparedScene::Collider& collider, double duration) {
+  constexpr int poses = 11;
+  if (collider.welded.source_vertices.size() == collider.positions.size()) return;
+  std::vector<std::vector<Vec3>> frames;
+  for (int i = 1; i <= poses; ++i) frames.push_back(collider.positions_at(duration * i / poses));
+  open_parting_seams(collider.welded, frames);
+}
+
 }  // namespace
 
 PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedScene& scene,
@@ -120,10 +130,9 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
     collider.shape = {primitive, composed(affine_at(motion, 0), affine_at(placement, 0))};
   }
 
+  const auto deformation = deformation_of(given, collider.source.mesh.positions, scene.fps, key);
   collider.positions_at = [placement, motion, unit = given.unit, name = collider.source.name,
-                           deformation = deformation_of(given, collider.source.mesh.positions,
-                                                        scene.fps, key),
-                           ease_in = given.ease_in, loops = given.loop](double time) {
+                           deformation, ease_in = given.ease_in, loops = given.loop](double time) {
     std::vector<Vec3> positions =
         std::apply(deformation.positions, playing(time, ease_in, loops ? deformation.duration : 0));
     for (Vec3& position : positions) {
@@ -137,6 +146,7 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
   };
   collider.positions = collider.positions_at(0);
   weld_object(collider, scene.welding, key);
+  if (collider.deforms) open_seams(collider, given.ease_in + deformation.duration);
   constexpr double largest_collider = 100;  // m
   if (!primitive) check_size(collider, largest_collider, scene);
   return collider;

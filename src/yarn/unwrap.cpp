@@ -83,7 +83,7 @@ Shape shape_of(const PolyMesh& mesh, const FaceTriangle& triangle) {
 
 /// One local-global iteration: finds the best rotation of each triangle, and then the UVs that fit
 /// them all.
-void relax(std::span<const Shape> shapes, Cholesky& solver, std::vector<Vec2>& uvs) {
+void relax(std::span<const Shape> shapes, Cholesky<double>& solver, std::vector<Vec2>& uvs) {
   std::vector<double> pull_u(uvs.size());
   std::vector<double> pull_v(uvs.size());
   for (const Shape& shape : shapes) {
@@ -106,18 +106,18 @@ void relax(std::span<const Shape> shapes, Cholesky& solver, std::vector<Vec2>& u
 
 void flatten(PolyMesh& mesh) {
   std::vector<Shape> shapes;
-  Pattern pattern(count(mesh.uvs));
+  Pattern pattern{.sizes = std::vector(mesh.uvs.size(), 1)};
   std::vector<double> values;
   for (const FaceTriangle& triangle : weld(mesh).sources) {
     const Shape& shape = shapes.emplace_back(shape_of(mesh, triangle));
-    pattern.add_element(shape.uvs, centre(gather(mesh.positions, triangle.vertices)));
+    pattern.add_element(shape.uvs, 1);
     for (int i = 0; i < 3; ++i) {
       for (int j = 0; j <= i; ++j) values.push_back(dot(shape.gradients[i], shape.gradients[j]));
     }
   }
-  const EliminationTree tree = dissect(pattern);
-  Cholesky solver(tree);
-  if (!solver.factorise(values, std::vector(mesh.uvs.size(), 1e-6))) {
+  const EliminationTree tree = plan_elimination(pattern, dissect(pattern));
+  Cholesky<double> solver;
+  if (!solver.factorise(tree, values, std::vector(mesh.uvs.size(), 1e-6))) {
     throw Error("it cannot be unwrapped");
   }
   for (int round = 0; round < 20; ++round) relax(shapes, solver, mesh.uvs);

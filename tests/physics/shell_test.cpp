@@ -67,7 +67,7 @@ Fabric hysteretic() {
 struct Differentiated {
   Differentiated(const Mesh& mesh, const Shell& shell, const Pose& pose,
                  double regularisation = 0) {
-    sum.reset(mesh);
+    sum.reset(mesh, pose);
     shell.differentiate(pose, shell.strains(pose), regularisation, sum, linear);
   }
 

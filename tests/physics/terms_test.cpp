@@ -11,6 +11,7 @@
 #include "physics/pressure.hpp"
 #include "physics/soft_pins.hpp"
 #include "physics/weight.hpp"
+#include "physics/yielding.hpp"
 #include "support/helpers.hpp"
 
 namespace muslin {
@@ -47,8 +48,9 @@ class Terms : public testing::Test {
   /// Against central differences with steps of that size. A dead load has no curvature.
   void expect_true_derivatives(Term& term, double size, bool is_curved = true) {
     Derivatives derivatives;
-    derivatives.reset(model.mesh);
+    derivatives.reset(model.mesh, pose);
     term.differentiate(pose, 0, derivatives);
+    EXPECT_NEAR(derivatives.energy, term.energy(pose), 1e-12 * std::abs(derivatives.energy));
     const std::vector<double> change = scaled(size, any_change());
     const double ahead = term.energy(moved(pose, change, 1));
     const double behind = term.energy(moved(pose, change, -1));
@@ -94,6 +96,18 @@ TEST_F(Terms, SoftPinsMatchFiniteDifferences) {
   expect_true_derivatives(term, 1e-4);
 }
 
+TEST_F(Terms, YieldingMatchesFiniteDifferencesWithinAndBeyondTheAllowance) {
+  for (const double allowance : {0.1, 0.001}) {
+    YieldingTerm term(model.vertices() - 1);
+    term.springs.push_back({.target = pose.positions.back() + Vec3{0.002, -0.003, 0.001},
+                            .way_out = {0, 0.6, 0.8},
+                            .area = 1e-4,
+                            .allowance = allowance,
+                            .stride = 0.002});
+    expect_true_derivatives(term, 1e-6);
+  }
+}
+
 TEST_F(Terms, PressureMatchesFiniteDifferences) {
   for (const double stiffness : {0.0, 1e5}) {
     const Chamber& chamber = model.chambers[0];
@@ -101,7 +115,7 @@ TEST_F(Terms, PressureMatchesFiniteDifferences) {
                       {chamber.enclosure.volume(start.pose.positions), 300, stiffness});
     // One iteration that goes nowhere makes it assume its true pressure.
     Derivatives first;
-    first.reset(model.mesh);
+    first.reset(model.mesh, pose);
     term.differentiate(pose, 0, first);
     const std::vector<double> none(first.gradient.size());
     term.follow(pose, {none, 1, none, 1});
@@ -120,14 +134,14 @@ TEST_F(Terms, ContactMatchesFiniteDifferencesStuckOrSliding) {
   std::fill_n(start.pose.positions.begin(), 4, Vec3{});
   pose = start.pose;
   ContactTerm term(start.pose.positions, {});
-  term.set_contacts(contacts);
+  term.set_contacts(contacts, 1);
   pose.positions[0] = {2e-5, 5e-4, -2e-5};
   expect_true_derivatives(term, 1e-7);
 
   // In a slide, the Hessian keeps some stiffness on purpose, so only the gradient is exact.
   pose.positions[0] = {1e-3, 5e-4, -1e-3};
   Derivatives derivatives;
-  derivatives.reset(model.mesh);
+  derivatives.reset(model.mesh, pose);
   term.differentiate(pose, 0, derivatives);
   const std::vector<double> change = scaled(1e-9, any_change());
   EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /

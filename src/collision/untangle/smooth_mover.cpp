@@ -4,12 +4,11 @@ namespace muslin {
 namespace {
 
 EliminationTree elimination_of_cloth(const Surfaces& surfaces) {
-  Pattern pattern(surfaces.cloth_points);
+  Pattern pattern{.sizes = std::vector(surfaces.cloth_points, 1)};
   for (int triangle = 0; triangle < surfaces.cloth_triangles; ++triangle) {
-    const Triangle& corners = surfaces.mesh.triangles[triangle];
-    pattern.add_element(corners, centre(gather(surfaces.mesh.positions, corners)));
+    pattern.add_element(surfaces.mesh.triangles[triangle], 1);
   }
-  return dissect(pattern);
+  return plan_elimination(pattern, dissect(pattern));
 }
 
 /// Visits each point of cloth in a separation, with the weight of its move along the normal.
@@ -82,8 +81,7 @@ SmoothMover::SmoothMover(const Surfaces& surfaces)
     : surfaces_(surfaces),
       diagonal_(surfaces.cloth_points),
       areas_(surfaces.cloth_points),
-      tree_(elimination_of_cloth(surfaces)),
-      factor_(tree_) {
+      tree_(elimination_of_cloth(surfaces)) {
   for (int triangle = 0; triangle < surfaces.cloth_triangles; ++triangle) {
     const Triangle& own = surfaces.mesh.triangles[triangle];
     const auto corners = gather(surfaces.mesh.positions, own);
@@ -133,7 +131,7 @@ std::vector<Vec3> SmoothMover::moved(const std::vector<Vec3>& start,
     });
   }
   for (int point = 0; point < size; ++point) screening[point] += penalties[point];
-  if (!factor_.factorise(laplacian_, screening)) return start;
+  if (!factor_.factorise(tree_, laplacian_, screening)) return start;
 
   constexpr int iterations = 20;
   Projection projection(start, separations, penalties);

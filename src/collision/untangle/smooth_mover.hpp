@@ -31,7 +31,7 @@ class SmoothMover {
   std::vector<double> diagonal_;   // Of the Laplacian.
   std::vector<double> areas_;      // By vertex, m2.
   EliminationTree tree_;
-  Cholesky factor_;
+  Cholesky<double> factor_;
 };
 
 }  // namespace muslin

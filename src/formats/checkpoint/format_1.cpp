@@ -19,11 +19,12 @@ Checkpoint migrate_format_1(std::string_view fields) {
   State& state = checkpoint.snapshot.state;
   std::vector<double> frictions;
   read(checkpoint.inputs, state.frame, state.pose, state.velocities);
-  // Earlier positions and velocities, the last step, its halvings and its regularisation, the
-  // contacts, and whether cloth may be tangled. These are the accurate solver's memory.
+  // Earlier positions and velocities, and the last step: the accurate solver's history.
   const std::string_view memory = fields;
-  read(std::vector<Vec3>(), std::vector<Vec3>(), 0.0, 0, 0.0, std::vector<StoredContact>(), false);
+  read(std::vector<Vec3>(), std::vector<Vec3>(), 0.0);
   checkpoint.snapshot.solver_memory = memory.substr(0, memory.size() - fields.size());
+  // Halvings, regularisation, contacts, and whether cloth may be tangled. A step finds them anew.
+  read(0, 0.0, std::vector<StoredContact>(), false);
   read(frictions, state.gas, state.rips, state.tears, checkpoint.snapshot.diagnostics,
        checkpoint.gas);
 

@@ -47,7 +47,7 @@ class Clamps {
 
   StaticModel model_;
   Path path_;
-  EliminationTree plan_;
+  Dissection plan_;
   double area_ = 0;
   Stage kept_;
   Stage tried_;

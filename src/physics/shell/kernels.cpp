@@ -10,9 +10,38 @@
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
 
+/// Writes each lane of four values to a row of its own. The rows start that far apart.
+template <typename Tag = Wide::Tag>
+HWY_INLINE void store_transposed(const Wide* values, double* out, std::size_t pitch) {
+  for (int i = 0; i < lane_count; i += 2) {
+    for (int part = 0; part < Wide::part_count; ++part) {
+      const std::array rows{
+          hn::InterleaveLower(Tag(), values[i].parts[part], values[i + 1].parts[part]),
+          hn::InterleaveUpper(Tag(), values[i].parts[part], values[i + 1].parts[part])};
+      for (int row = 0; row < 2; ++row) {
+        double* first = out + (2 * part + row) * pitch + i;
+        if constexpr (hn::MaxLanes(Tag()) == 2) {
+          hn::StoreU(rows[row], Tag(), first);
+        } else {
+          const hn::Half<Tag> half;
+          hn::StoreU(hn::LowerHalf(half, rows[row]), half, first);
+          hn::StoreU(hn::UpperHalf(half, rows[row]), half, first + 2 * pitch);
+        }
+      }
+    }
+  }
+}
+
 /// Writes as many triangles' values as there is room for.
 template <std::size_t Size>
 void scatter(const std::array<Wide, Size>& values, std::span<double> out) {
+  if (out.size() == lane_count * Size) {
+    for (std::size_t i = 0; i < Size; i += lane_count) {
+      const std::size_t first = std::min(i, Size - lane_count);
+      store_transposed(&values[first], &out[first], Size);
+    }
+    return;
+  }
   std::array<Lanes, Size> lanes;
   for (std::size_t i = 0; i < Size; ++i) values[i].store(lanes[i]);
   for (std::size_t lane = 0; lane < out.size() / Size; ++lane) {
@@ -69,17 +98,19 @@ void damp(ElementBatch& batch, const Pose& pose, double step) {
   }
 }
 
-HWY_FLATTEN void derivatives_of(const ElementBatch& batch, const SpringBatch* springs,
-                                const Pose& pose, const Lanes3& assumed_strains,
-                                double regularisation, const BatchDerivatives& out) {
+HWY_FLATTEN double derivatives_of(const ElementBatch& batch, const SpringBatch* springs,
+                                  const Pose& pose, const Lanes3& assumed_strains,
+                                  double regularisation, const BatchDerivatives& out) {
   const Wide3x3 edges = edges_of(batch, pose);
   ElementVector gradient;
   ElementHessian hessian;
-  Bending(batch, springs, pose, edges).set_derivatives(regularisation, gradient, hessian);
-  Membrane(batch, springs, edges)
-      .add_derivatives(load(assumed_strains), regularisation, gradient, hessian, out.strains);
+  const Bending bending(batch, springs, pose, edges);
+  bending.set_derivatives(regularisation, gradient, hessian);
+  const Membrane membrane(batch, springs, edges);
+  membrane.add_derivatives(load(assumed_strains), regularisation, gradient, hessian, out.strains);
   scatter(gradient, out.gradients);
   scatter(hessian, out.hessians);
+  return membrane.energy() + bending.energy();
 }
 
 }  // namespace muslin::HWY_NAMESPACE
@@ -117,10 +148,11 @@ void batch_damp(ElementBatch& batch, const Pose& pose, double step) {
   HWY_DYNAMIC_DISPATCH(damp)(batch, pose, step);
 }
 
-void batch_derivatives(const ElementBatch& batch, const SpringBatch* springs, const Pose& pose,
-                       const Lanes3& assumed_strains, double regularisation,
-                       const BatchDerivatives& out) {
-  HWY_DYNAMIC_DISPATCH(derivatives_of)(batch, springs, pose, assumed_strains, regularisation, out);
+double batch_derivatives(const ElementBatch& batch, const SpringBatch* springs, const Pose& pose,
+                         const Lanes3& assumed_strains, double regularisation,
+                         const BatchDerivatives& out) {
+  return HWY_DYNAMIC_DISPATCH(derivatives_of)(batch, springs, pose, assumed_strains, regularisation,
+                                              out);
 }
 
 }  // namespace muslin

@@ -31,8 +31,9 @@ struct BatchDerivatives {
   LinearStrains& strains;
 };
 
-void batch_derivatives(const ElementBatch& batch, const SpringBatch* springs, const Pose& pose,
-                       const Lanes3& assumed_strains, double regularisation,
-                       const BatchDerivatives& out);
+/// Returns the energy.
+double batch_derivatives(const ElementBatch& batch, const SpringBatch* springs, const Pose& pose,
+                         const Lanes3& assumed_strains, double regularisation,
+                         const BatchDerivatives& out);
 
 }  // namespace muslin

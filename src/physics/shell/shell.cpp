@@ -11,7 +11,7 @@ namespace {
 
 // Batches for a task of about 0.1 ms.
 constexpr int heavy_grain = 64;
-constexpr int light_grain = 512;
+constexpr int light_grain = 128;
 
 /// A batch's share of values that are kept triangle after triangle.
 std::span<double> share(std::vector<double>& values, std::size_t batch, std::size_t per_triangle) {
@@ -74,8 +74,18 @@ void Shell::reconnect(std::span<const Triangle> triangles) {
 Shell Shell::for_step(const Pose& pose, std::span<const YarnFriction> frictions,
                       double step) const {
   Shell result = *this;
+  ready_for_step(pose, frictions, step, result);
+  return result;
+}
+
+void Shell::ready_for_step(const Pose& pose, std::span<const YarnFriction> frictions, double step,
+                           Shell& result) const {
   parallel_for(count(batches_), light_grain, [&](int index) {
+    result.batches_[index] = batches_[index];
     batch_damp(result.batches_[index], pose, step);
+    if (!springs_.empty() && frictions.empty()) {
+      result.springs_[index].frictions = springs_[index].frictions;
+    }
     if (springs_.empty() || frictions.empty()) return;
     SpringLanes forces{};
     const int first = index * lane_count;
@@ -86,7 +96,6 @@ Shell Shell::for_step(const Pose& pose, std::span<const YarnFriction> frictions,
     }
     batch_remember(batches_[index], &pose, forces, result.springs_[index]);
   });
-  return result;
 }
 
 std::vector<YarnFriction> Shell::frictions(const Pose& pose) const {
@@ -103,11 +112,9 @@ std::vector<YarnFriction> Shell::frictions(const Pose& pose) const {
 }
 
 double Shell::energy(const Pose& pose) const {
-  std::vector<double> energies(batches_.size());
-  parallel_for(count(batches_), light_grain, [&](int index) {
-    energies[index] = batch_energy(batches_[index], springs_of(index), pose);
+  return parallel_sum(count(batches_), heavy_grain, [&](int index) {
+    return batch_energy(batches_[index], springs_of(index), pose);
   });
-  return std::accumulate(energies.begin(), energies.end(), 0.0);
 }
 
 Strains Shell::strains(const Pose& pose) const {
@@ -122,11 +129,12 @@ void Shell::differentiate(const Pose& pose, const Strains& assumed, double regul
   const std::size_t triangles = triangle_count_;
   linear.gradients.resize(triangles * element_size);
   linear.strains.resize(batches_.size());
-  parallel_for(count(batches_), heavy_grain, [&](int index) {
-    batch_derivatives(batches_[index], springs_of(index), pose, assumed[index], regularisation,
-                      {.gradients = share(linear.gradients, index, element_size),
-                       .hessians = share(sum.hessian.triangles, index, element_hessian_size),
-                       .strains = linear.strains[index]});
+  sum.energy += parallel_sum(count(batches_), heavy_grain, [&](int index) {
+    return batch_derivatives(batches_[index], springs_of(index), pose, assumed[index],
+                             regularisation,
+                             {.gradients = share(linear.gradients, index, element_size),
+                              .hessians = share(sum.hessian.triangles, index, element_hessian_size),
+                              .strains = linear.strains[index]});
   });
 
   auto part = linear.gradients.begin();

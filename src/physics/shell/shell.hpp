@@ -36,6 +36,10 @@ class Shell {
   [[nodiscard]] Shell for_step(const Pose& pose, std::span<const YarnFriction> frictions,
                                double step) const;
 
+  /// The same, into a copy of this shell that any other step may have used.
+  void ready_for_step(const Pose& pose, std::span<const YarnFriction> frictions, double step,
+                      Shell& result) const;
+
   /// By triangle. Empty for a linear shell.
   [[nodiscard]] std::vector<YarnFriction> frictions(const Pose& pose) const;
 
@@ -44,10 +48,10 @@ class Shell {
 
   [[nodiscard]] Strains strains(const Pose& pose) const;
 
-  /// Adds the exact gradient. The Hessian takes its membrane stress from `assumed`, and leaves out
-  /// the fraction `regularisation` of the compression in it, and of other parts that can be
-  /// negative: from 1 on it is positive semidefinite. It is exact for the pose's own strains and no
-  /// regularisation.
+  /// Adds the energy and its exact gradient. The Hessian takes its membrane stress from `assumed`,
+  /// and leaves out the fraction `regularisation` of the compression in it, and of other parts that
+  /// can be negative: from 1 on it is positive semidefinite. It is exact for the pose's own strains
+  /// and no regularisation.
   void differentiate(const Pose& pose, const Strains& assumed, double regularisation,
                      Derivatives& sum, Linearisation& linear) const;
 

@@ -13,10 +13,9 @@
 namespace muslin {
 namespace {
 
-constexpr double longest_step = 1.0 / 60;  // s
+constexpr double longest_step = 1.0 / 48;  // s: half a frame of film.
 constexpr int most_halvings_for_accuracy = 2;
 constexpr double allowed_error = 1e-2;  // Of the cloth's size, in one step.
-constexpr Newton::Settings newton_in_motion{.largest_turn = 2, .patience = 4};
 
 /// Whether a step goes well past the load at which the cloth should have started to tear.
 bool overshoots_tear(const Model& model, const Pose& from, const Pose& to) {
@@ -31,8 +30,11 @@ AccurateSolver::AccurateSolver(const Forcing& forcing, const State& state, std::
     : measures_forces_(settings.measures_forces),
       can_tear_(forcing.model.cut.can_tear()),
       shell_(forcing.model),
-      memory_(AccurateMemory::of(memory, forcing.model, state)),
-      pairs_(forcing.model.surfaces) {
+      surfaces_(forcing.model.surfaces),
+      memory_(AccurateMemory::of(memory, surfaces_, state)),
+      pairs_(surfaces_),
+      step_shell_(shell_),
+      elasticity_(step_shell_) {
   assert(!settings.relaxation);  // This solver finds rest directly: see statics.hpp.
 }
 
@@ -43,8 +45,6 @@ double AccurateSolver::step(const Forcing& forcing, double done, State& state,
   const int ticks = static_cast<int>(std::ceil(frame.length / longest_step - 1e-6))
                     << most_halvings;
   const int tick = static_cast<int>(std::lround(done * ticks));
-  // What the solver holds at a frame's start must follow from the state and the memory alone.
-  if (tick == 0 && linear_) linear_->plan_for(memory_.contacts, state.pose.positions);
   for (;; ++memory_.halvings) {
     assert(memory_.halvings <= most_halvings);
     const int length = 1 << (most_halvings - memory_.halvings);
@@ -56,34 +56,66 @@ double AccurateSolver::step(const Forcing& forcing, double done, State& state,
   }
 }
 
+/// Of the surfaces: the state's positions, and the colliders' points with their dents.
+std::vector<Vec3> AccurateSolver::points_at(const Forcing& forcing, const State& state,
+                                            double time) const {
+  std::vector<Vec3> colliders;
+  forcing.colliders_at(time, colliders);
+  std::vector<Vec3> points = state.pose.positions;
+  surfaces_.add_collider_points(colliders, points);
+  for (const Dent& dent : memory_.dents) points[dent.point] += dent.offset;
+  return points;
+}
+
 bool AccurateSolver::try_step(const Forcing& forcing, double end_time, double length, State& state,
                               FrameReport& report) {
-  const Model& model = forcing.model;
+  StepInputs inputs{
+      .end_time = end_time, .length = length, .animated_points = state.pose.positions};
   std::vector<Vec3> colliders;
-  std::vector<Hold> holds;
   forcing.colliders_at(end_time, colliders);
-  forcing.holds_at(end_time, length, colliders, holds);
-  hold(model, holds, state);
+  forcing.holds_at(end_time, length, colliders, inputs.holds);
+  const std::uint64_t fingerprint = fingerprint_of(forcing, end_time, colliders, inputs.holds);
+  if (memory_.stillness.asleep && fingerprint == memory_.stillness.fingerprint) return true;
 
-  // Newton starts from the present pose: a guess from the velocities would run into things, and
-  // costs more iterations than it saves.
-  TimeStep step(forcing, shell_, state, memory_.history, end_time, length, holds, colliders);
-  constexpr double least_first_regularisation = 0.1;
-  Newton newton(model, step.terms(), *linear_,
-                {pinned_pose(model.mesh, state.pose, held_, holds),
-                 std::clamp(memory_.regularisation, least_first_regularisation, 1.0)},
-                newton_in_motion);
-  SafePath path = path_from(model.surfaces, step.start_points);
-  const SolveOutcome outcome = solve_with_contact(forcing, step, memory_.halvings, newton, path);
+  surfaces_.add_collider_points(colliders, inputs.animated_points);
+  // Rounding can make the first step's start negative.
+  inputs.start_points = points_at(forcing, state, std::max(end_time - length, 0.0));
+  if (!solve(forcing, inputs, state, report)) return false;
+  memory_.stillness.note(forcing.model, state, length, fingerprint);
+  if (memory_.stillness.asleep) {
+    std::ranges::fill(state.velocities, Vec3{});
+    memory_.history = {state.pose.positions, state.velocities, length};
+  }
+  return true;
+}
+
+/// Returns false, and leaves the state as it was, if the step must be shorter.
+bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, State& state,
+                           FrameReport& report) {
+  const Model& model = forcing.model;
+  hold(model, inputs.holds);
+  shell_.ready_for_step(state.pose, state.frictions, inputs.length, step_shell_);
+  elasticity_.assume(shell_.strains(state.pose));
+  TimeStep step(forcing, inputs, state, memory_, elasticity_);
+  const Pose guess = coasted(model.mesh, state, inputs.length);
+  Newton newton(model, step.terms(), *linear_, derivatives_,
+                {pinned_pose(model.mesh, guess, held_, inputs.holds)},
+                {.largest_turn = 2, .has_inertia = true});
+  Dents dents(forcing, surfaces_, held_, memory_, step, newton);
+  SafePath path = path_from(inputs.start_points);
+  const SolveOutcome outcome = solve_with_contact(step, newton, *pairs_, path, dents);
   report.factorisations += newton.factorisations();
+  memory_.elimination = linear_->memory();
 
-  const Pose& end = newton.iterate().pose;
+  const Pose end{{path.end().begin(), path.end().begin() + model.vertices()},
+                 newton.iterate().pose.directors};
   if (!outcome.converged && memory_.halvings < most_halvings) return false;
   if (can_tear_ && memory_.halvings < most_halvings_for_accuracy &&
       overshoots_tear(model, state.pose, end)) {
     return false;
   }
-  accept(model, step, newton.iterate(), path, state);
+  accept(step, end, path, state);
+  memory_.dents = dents.remaining(path.end());
   resize_step(step.integrator.error(end) / (allowed_error * extent(model.mesh)),
               outcome.iterations);
   ++report.steps;
@@ -92,7 +124,7 @@ bool AccurateSolver::try_step(const Forcing& forcing, double end_time, double le
 }
 
 /// Takes the rigidly held vertices out of the unknowns.
-void AccurateSolver::hold(const Model& model, std::span<const Hold> holds, const State& state) {
+void AccurateSolver::hold(const Model& model, std::span<const Hold> holds) {
   std::vector<int> pinned;
   for (const Hold& own : holds) {
     if (own.is_rigid()) pinned.push_back(own.vertex);
@@ -100,40 +132,37 @@ void AccurateSolver::hold(const Model& model, std::span<const Hold> holds, const
   std::vector<bool> held = held_unknowns(model.mesh, pinned);
   if (held == held_) return;
   held_ = std::move(held);
-  plan_ = dissect(pattern_of(model.mesh, held_));
-  linear_.emplace(model.mesh, held_, plan_).plan_for(memory_.contacts, state.pose.positions);
+  linear_.emplace(model.mesh, held_, memory_.elimination);
 }
 
-SafePath AccurateSolver::path_from(const Surfaces& surfaces, const std::vector<Vec3>& points) {
+SafePath AccurateSolver::path_from(const std::vector<Vec3>& points) {
   std::vector<Exemption> exemptions = exemptions_of(held_);
   Tangles tangles;
-  if (memory_.may_be_tangled) tangles = find_tangles(surfaces, *pairs_, points, exemptions);
-  return {surfaces,         *pairs_,
+  if (memory_.may_be_tangled) tangles = find_tangles(surfaces_, *pairs_, points, exemptions);
+  return {surfaces_,        *pairs_,
           points,           std::move(exemptions),
           memory_.contacts, std::move(tangles.remedies)};
 }
 
-void AccurateSolver::accept(const Model& model, const TimeStep& step, const Newton::Iterate& end,
-                            const SafePath& path, State& state) {
-  step.integrator.finish(end.pose, state, memory_.history);
-  state.frictions = step.shell.frictions(state.pose);
+void AccurateSolver::accept(const TimeStep& step, const Pose& end, const SafePath& path,
+                            State& state) {
+  step.integrator.finish(end, state, memory_.history);
+  state.frictions = step_shell_.frictions(state.pose);
   for (int i = 0; i < count(state.gas); ++i) state.gas[i] = step.pressures[i].state_at(state.pose);
 
-  memory_.regularisation = end.regularisation;
-  memory_.may_be_tangled = path.let_through() || !path.remedies().empty();
-  memory_.contacts.assign(path.true_contacts().begin(), path.true_contacts().end());
+  memory_.may_be_tangled = path.may_be_tangled();
+  memory_.contacts = path.loaded_contacts();
   for (Contact& contact : memory_.contacts) {
-    contact.slip =
-        contact.force > 0 ? remaining_slip(contact, path.end(), step.start_points) : Vec3{};
+    contact.slip = remaining_slip(contact, path.end(), step.inputs.start_points);
   }
-  absorb_impacts(model.surfaces, memory_.contacts, step.start_points, path.end(), state,
+  absorb_impacts(surfaces_, memory_.contacts, step.inputs.start_points, path.end(), state,
                  memory_.history);
 }
 
 /// The error is in units of that which is allowed. Halving the step divides it by four to eight.
 void AccurateSolver::resize_step(double error, int iterations) {
   int& halvings = memory_.halvings;
-  const bool was_easy = iterations <= most_newton_steps / 3;
+  const bool was_easy = iterations <= most_newton_steps / 2;
   if (error > 1 && halvings < most_halvings_for_accuracy) {
     ++halvings;
   } else if (was_easy && halvings > 0 && (error < 0.2 || halvings > most_halvings_for_accuracy)) {
@@ -143,13 +172,12 @@ void AccurateSolver::resize_step(double error, int iterations) {
 
 void AccurateSolver::finish_frame(const Forcing& forcing, const State& state, FrameReport& report) {
   if (!memory_.may_be_tangled && !measures_forces_) return;
-  const Surfaces& surfaces = forcing.model.surfaces;
-  const std::vector<Vec3> points = surface_points(forcing, state, forcing.frame.time_at(1));
+  const std::vector<Vec3> points = points_at(forcing, state, forcing.frame.time_at(1));
   if (measures_forces_) {
-    report.forces = sum_forces(surfaces, contact_forces(memory_.contacts, points));
+    report.forces = sum_forces(surfaces_, contact_forces(memory_.contacts, points));
   }
   if (!memory_.may_be_tangled) return;
-  const std::vector<Crossing> crossings = find_crossings(surfaces, *pairs_, points);
+  const std::vector<Crossing> crossings = find_crossings(surfaces_, *pairs_, points);
   report.crossings = count(crossings);
   if (!crossings.empty()) {
     report.crossing_place = std::ranges::min(crossings, {}, &Crossing::ends).place;
@@ -162,9 +190,10 @@ void AccurateSolver::copy_positions(const State& state, std::span<Float3> positi
 
 void AccurateSolver::follow(const Split& split, const Forcing& forcing, double /*time*/,
                             const State& /*state*/) {
-  memory_.follow(split, forcing.model);
+  surfaces_ = FineSurfaces(forcing.model.surfaces);
+  memory_.follow(split, surfaces_);
   shell_.reconnect(forcing.model.mesh.triangles);
-  pairs_.emplace(forcing.model.surfaces);
+  pairs_.emplace(surfaces_);
   linear_.reset();
   held_.clear();
 }

@@ -6,11 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "solvers/accurate/direct_solver.hpp"
-#include "solvers/accurate/memory.hpp"
-#include "solvers/accurate/newton.hpp"
-#include "solvers/accurate/safe_path.hpp"
-#include "solvers/accurate/time_step.hpp"
+#include "solvers/accurate/dents.hpp"
 #include "solvers/interface/cloth_solver.hpp"
 
 namespace muslin {
@@ -28,22 +24,29 @@ class AccurateSolver : public ClothSolver {
   [[nodiscard]] std::string memory() const override { return memory_.bytes(); }
 
  private:
+  [[nodiscard]] std::vector<Vec3> points_at(const Forcing& forcing, const State& state,
+                                            double time) const;
   bool try_step(const Forcing& forcing, double end_time, double length, State& state,
                 FrameReport& report);
-  void hold(const Model& model, std::span<const Hold> holds, const State& state);
-  SafePath path_from(const Surfaces& surfaces, const std::vector<Vec3>& points);
-  void accept(const Model& model, const TimeStep& step, const Newton::Iterate& end,
-              const SafePath& path, State& state);
+  bool solve(const Forcing& forcing, const StepInputs& inputs, State& state, FrameReport& report);
+  void hold(const Model& model, std::span<const Hold> holds);
+  SafePath path_from(const std::vector<Vec3>& points);
+  void accept(const TimeStep& step, const Pose& end, const SafePath& path, State& state);
   void resize_step(double error, int iterations);
 
   bool measures_forces_;
   bool can_tear_;
   Shell shell_;
+  FineSurfaces surfaces_;
   AccurateMemory memory_;
   std::optional<PairSearch> pairs_;
-  std::vector<bool> held_;  // By unknown. The plan and the linear solver are made for these.
-  EliminationTree plan_;
+  std::vector<bool> held_;  // By unknown. The linear solver is made for these.
   std::optional<DirectSolver> linear_;
+
+  // These belong to one step, but are too large to allocate for each.
+  Shell step_shell_;  // With its viscosity and friction.
+  ElasticTerm elasticity_;
+  Derivatives derivatives_;
 };
 
 }  // namespace muslin

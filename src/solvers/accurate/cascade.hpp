@@ -38,7 +38,7 @@ class Cascade {
   Fabric fabric_;
   PinnedMesh finest_mesh_;
   std::vector<Stage> stages_;
-  std::vector<EliminationTree> plans_;  // By mesh.
+  std::vector<Dissection> plans_;  // By mesh.
 };
 
 }  // namespace muslin

@@ -1,60 +1,73 @@
 #include "solvers/accurate/contact_solve.hpp"
 
 #include <algorithm>
-#include <vector>
-
-#include "solvers/accurate/memory.hpp"
+#include <cmath>
+#include <span>
 
 namespace muslin {
 namespace {
 
-constexpr int halvings_to_prove_a_pinch = 3;  // Forces also run away in a step that is too long.
-
-// A solve has converged when another Newton step would matter little beside the error of the time
-// step itself, or would hardly change the speeds.
-constexpr double share_of_error = 0.1;
+// A solve has converged when its last step mattered little beside the error of the time step
+// itself, or hardly changed the speeds. Each step is about half the last, so about that much is
+// then left.
+constexpr double share_of_error = 0.3;     // Of the departure; BDF2's own error is 0.4 of that.
 constexpr double speed_tolerance = 0.005;  // m/s, as a root mean square.
 constexpr double top_over_mean = 20;
 
+/// s. Contacts that come and go move cloth by as much in any shorter step.
+constexpr double shortest_telling_step = 1.0 / 240;
+
+/// In gaps. Loaded cloth keeps half a gap, so it stays outside a collider that lags by less.
+constexpr double allowed_excess = 0.3;
+
+/// The farthest that the path's cloth is from the iterate's, m. Pins may not lag at all.
+double lag_of(const SafePath& path, const Pose& iterate, std::span<const Hold> holds) {
+  const auto lag_at = [&](int vertex) {
+    return norm(path.end()[vertex] - iterate.positions[vertex]);
+  };
+  constexpr double rounding = 1e-9;  // m
+  for (const Hold& hold : holds) {
+    if (hold.is_rigid() && lag_at(hold.vertex) > rounding) return INFINITY;
+  }
+  double lag = 0;
+  for (int vertex = 0; vertex < count(iterate.directors); ++vertex)
+    lag = std::max(lag, lag_at(vertex));
+  return lag;
+}
+
+/// Late iterations only trade a few contacts, which a shorter step would not cure. So the
+/// tolerance widens fourfold over the second half of them.
+double patience_after(int iterations) {
+  return std::max(1.0, 6.0 * iterations / most_newton_steps - 2);
+}
+
 }  // namespace
 
-SolveOutcome solve_with_contact(const Forcing& forcing, TimeStep& step, int halvings,
-                                Newton& newton, SafePath& path) {
-  const bool last_resort = halvings == most_halvings;
-  const auto release = [&](const std::vector<Contact>& contacts, int least_halvings) {
-    if (halvings < least_halvings && path.remedies().empty()) return contacts.empty();
-    for (const Contact& contact : contacts) path.exempt(contact);
-    return true;
+SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch& pairs,
+                                SafePath& path, Dents& dents) {
+  const Pose& iterate = newton.iterate().pose;
+  const auto follow = [&] {
+    dents.confine();
+    path.head_for(step.contact.points_at(iterate), dents.grips());
   };
-  const auto deforms = [&](int body) { return forcing.deforms(body); };
-  const auto target = [&] { return step.contact.points_at(newton.iterate().pose); };
-
+  const double negligible = speed_tolerance * std::max(step.inputs.length, shortest_telling_step);
+  follow();
   SolveOutcome outcome;
-  for (bool settled = false;; ++outcome.iterations) {
-    if (!release(path.pinched(deforms), halvings_to_prove_a_pinch) ||
-        !release(path.overloaded(), most_halvings)) {
-      return outcome;
-    }
-    outcome.arrived = path.head_for(target(), outcome.iterations >= 2);
-    outcome.converged = settled && outcome.arrived && path.forces_fit();
-    if (outcome.converged || (outcome.arrived && outcome.iterations >= most_newton_steps)) {
-      return outcome;
-    }
-    if (outcome.iterations >= (last_resort ? 2 : 1) * most_newton_steps) break;
-
-    const double tolerance =
-        std::max(speed_tolerance * step.length,
-                 share_of_error * step.integrator.error(newton.iterate().pose));
-    step.contact.set_contacts(path.contacts());
-    const auto taken = newton.step(tolerance, 6 * most_newton_steps);
+  while (!outcome.converged && outcome.iterations < most_newton_steps) {
+    dents.make_room(pairs, path);
+    step.contact.set_contacts(path.contacts(), count(path.true_contacts()));
+    const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
     // Friction needs the forces that the first iteration finds.
-    settled = taken->longest_move < top_over_mean * tolerance && taken->mean_move < tolerance &&
-              (outcome.iterations > 0 || path.contacts().empty());
-  }
-  while (last_resort && !outcome.arrived) {
-    path.give_way();
-    outcome.arrived = path.head_for(target(), false);
+    const bool may_end = outcome.iterations++ > 0 || path.contacts().empty();
+    follow();
+
+    const double top = std::max(taken->longest_move, lag_of(path, iterate, step.inputs.holds));
+    const double tolerance = std::max(negligible, share_of_error * step.integrator.error(iterate));
+    const double patience = patience_after(outcome.iterations);
+    outcome.converged = may_end &&
+                        std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
+                        dents.excess(path.end()) < patience * allowed_excess;
   }
   return outcome;
 }

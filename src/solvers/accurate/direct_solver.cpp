@@ -1,112 +1,156 @@
 #include "solvers/accurate/direct_solver.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <utility>
 
-#include "geometry/triangle.hpp"
+#include "base/parallel.hpp"
 #include "physics/unknowns.hpp"
 
 namespace muslin {
 namespace {
 
-constexpr int pair_size = 12;
-constexpr std::size_t pair_block_size = pair_size * (pair_size + 1) / 2;
+/// A dissection takes as long as this many multiplications of a factorisation, for each vertex.
+constexpr double dissection_work = 1e5;
 
-Pattern pattern_at(const Mesh& mesh, const std::vector<bool>& held, std::span<const Vec3> points) {
-  Pattern pattern(count(held));
-  for (const Triangle& triangle : mesh.triangles) {
-    auto unknowns = unknowns_of(triangle);
-    for (int& unknown : unknowns) unknown = held[unknown] ? no_unknown : unknown;
-    pattern.add_element(unknowns,
-                        centre({points[triangle[0]], points[triangle[1]], points[triangle[2]]}));
+void set_values(const Hessian::Coupling& coupling, std::span<double> values) {
+  std::array<double, 4> weights{};
+  int corners = 0;
+  for (int i = 0; i < 4; ++i) {
+    if (coupling.vertices[i] >= 0) weights[corners++] = coupling.weights[i];
   }
-  return pattern;
+  auto value = values.begin();
+  for (int row = 0; row < 3 * corners; ++row) {
+    const Vec3 scaled_row = weights[row / 3] * coupling.stiffness[row % 3];
+    for (int column = 0; column <= row; ++column) {
+      *value++ = weights[column / 3] * component(scaled_row, column % 3);
+    }
+  }
+}
+
+/// Between the sides of each contact within cloth.
+std::vector<std::array<int, 2>> links_of(std::span<const Hessian::Coupling> couplings,
+                                         int vertices) {
+  std::vector<std::array<int, 2>> links;
+  for (const Hessian::Coupling& coupling : couplings) {
+    for (int i = 0; i < 4; ++i) {
+      for (int j = 0; j < 4; ++j) {
+        const auto [low, high] = std::minmax(coupling.vertices[i], coupling.vertices[j]);
+        if (low >= 0 && high < vertices && coupling.weights[i] > 0 && coupling.weights[j] < 0) {
+          links.push_back({low, high});
+        }
+      }
+    }
+  }
+  std::ranges::sort(links);
+  links.erase(std::unique(links.begin(), links.end()), links.end());
+  return links;
+}
+
+/// Rounding adds to each vertex a random spring, of the precision times its stiffness. That must be
+/// weak beside its inertia, which is all that resists the smoothest motions. Newton's method then
+/// converges as before, and to the same place, since the gradient is exact.
+bool suits_single_precision(const Hessian& hessian) {
+  constexpr double allowed = 0.1;
+  constexpr std::size_t every = 7;  // Triangles; a sample is enough.
+  double stiffness = 0;
+  for (std::size_t first = 0; first < hessian.triangles.size();
+       first += every * element_hessian_size) {
+    for (int row = 0; row < element_size; ++row) {
+      if (row % vertex_size < 3)
+        stiffness += every * hessian.triangles[first + row * (row + 3) / 2];
+    }
+  }
+  double inertia = 0;
+  for (const Mat3& own : hessian.vertices) inertia += own[0].x + own[1].y + own[2].z;
+  return std::numeric_limits<float>::epsilon() * stiffness < allowed * inertia;
 }
 
 }  // namespace
 
 Pattern pattern_of(const Mesh& mesh, const std::vector<bool>& held) {
-  return pattern_at(mesh, held, mesh.positions);
+  Pattern pattern{.stride = vertex_size};
+  for (auto first = held.begin(); first != held.end(); first += vertex_size) {
+    pattern.sizes.push_back(std::count(first, first + vertex_size, false) > 0 ? vertex_size : 0);
+  }
+  for (const Triangle& triangle : mesh.triangles) pattern.add_element(triangle, vertex_size);
+  return pattern;
 }
 
-DirectSolver::DirectSolver(const Mesh& mesh, const std::vector<bool>& held,
-                           const EliminationTree& plan)
+DirectSolver::DirectSolver(const Mesh& mesh, const std::vector<bool>& held, Dissection dissection)
     : mesh_(mesh),
       held_(held),
-      plain_plan_(plan),
-      triangle_at_(mesh.positions.size()),
-      cholesky_(std::make_unique<Cholesky>(plan)) {
-  for (int triangle = 0; triangle < count(mesh.triangles); ++triangle) {
-    for (const int vertex : mesh.triangles[triangle]) triangle_at_[vertex] = triangle;
+      corner_at_(mesh.positions.size()),
+      pattern_(pattern_of(mesh, held)),
+      dissection_(std::move(dissection)) {
+  for (int corner = 0; corner < 3 * count(mesh.triangles); ++corner) {
+    corner_at_[mesh.triangles[corner / 3][corner % 3]] = corner;
   }
 }
 
-bool DirectSolver::is_within_cloth(const Pair& pair) const {
-  return std::ranges::max(pair.points) < count(mesh_.positions);
+DirectSolver::DirectSolver(const Mesh& mesh, const std::vector<bool>& held, Memory memory)
+    : DirectSolver(mesh, held, Dissection()) {
+  memory_ = std::move(memory);
+  dissect_with_links();
 }
 
-void DirectSolver::plan(std::vector<Pair> pairs, std::span<const Vec3> positions) {
-  iterations_since_plan_ = 0;
-  const bool was_plain = std::exchange(planned_, std::move(pairs)).empty();
-  if (planned_.empty()) {
-    if (!was_plain) cholesky_ = std::make_unique<Cholesky>(plain_plan_);
-    return;
-  }
-  Pattern pattern = pattern_at(mesh_, held_, positions);
-  for (const Pair& pair : planned_) {
-    std::array<int, pair_size> unknowns{};
-    for (int i = 0; i < pair_size; ++i) {
-      const int unknown = vertex_size * pair.points[i / 3] + i % 3;
-      unknowns[i] = held_[unknown] ? no_unknown : unknown;
-    }
-    pattern.add_element(unknowns, lerp(positions[pair.points[0]], positions[pair.points[1]], 0.25));
-  }
-  contact_plan_ = dissect(pattern);
-  cholesky_ = std::make_unique<Cholesky>(contact_plan_);
+void DirectSolver::dissect_with_links() {
+  Pattern pattern = pattern_of(mesh_, held_);
+  for (const std::array<int, 2>& link : memory_.links) pattern.add_element(link, 3);
+  dissection_ = dissect(pattern);
 }
 
-void DirectSolver::add_to_triangle(int triangle, std::array<int, 2> vertices, const Mat3& block,
-                                   std::span<double> values) const {
-  const Triangle& corners = mesh_.triangles[triangle];
-  const auto row_of = [&](int vertex) {
-    return vertex_size * static_cast<int>(std::ranges::find(corners, vertex) - corners.begin());
-  };
-  add_block(block, row_of(vertices[0]), row_of(vertices[1]),
-            values.subspan(std::size_t{element_hessian_size} * triangle));
-}
-
-void DirectSolver::add_coupling(const Hessian::Coupling& coupling, std::span<double> values) {
-  const auto& [points, first_side] = coupling.pair;
-  const auto place = std::ranges::lower_bound(planned_, coupling.pair);
-  const bool planned = place != planned_.end() && *place == coupling.pair;
-  if (!planned && is_within_cloth(coupling.pair)) unplanned_.push_back(coupling);
-  for (int i = 0; i < 4; ++i) {
-    for (int j = 0; j < 4; ++j) {
-      const Mat3 block = coupling.weights[i] * coupling.weights[j] * coupling.stiffness;
-      if (planned) {
-        add_block(block, 3 * i, 3 * j, values.last(pair_block_size * (planned_.end() - place)));
-      } else if ((i < first_side) == (j < first_side) && points[i] < count(mesh_.positions)) {
-        add_to_triangle(coupling.triangles[i < first_side ? 0 : 1], {points[i], points[j]}, block,
-                        values);
-      }
-    }
+/// Makes the pattern that of the Hessian, and gathers all its values after the triangles'.
+void DirectSolver::add_elements(Hessian& hessian) {
+  const int cloth = count(mesh_.positions);
+  pattern_.elements.resize(mesh_.triangles.size());
+  pattern_.sizes.resize(cloth);
+  pattern_.sizes.resize(hessian.vertices.size(), 3);
+  for (int point = cloth; point < count(hessian.vertices); ++point) {
+    hessian.couplings.push_back({{point, -1, -1, -1}, {1}, hessian.vertices[point]});
   }
-}
-
-bool DirectSolver::set_matrix(Hessian& hessian, std::span<const Vec3> positions) {
-  constexpr int iterations_worth_a_plan = 30;
-  if (iterations_since_plan_ > iterations_worth_a_plan) plan_for(hessian.couplings, positions);
-  std::vector<double>& values = hessian.triangles;
-  values.resize(values.size() + pair_block_size * planned_.size());
-  for (int vertex = 0; vertex < count(hessian.vertices); ++vertex) {
-    if (hessian.vertices[vertex] == Mat3{}) continue;
-    add_to_triangle(triangle_at_[vertex], {vertex, vertex}, hessian.vertices[vertex], values);
-  }
-  unplanned_.clear();
   for (const Hessian::Coupling& coupling : hessian.couplings) {
-    if (coupling.stiffness != Mat3{}) add_coupling(coupling, values);
+    std::array<int, 4> nodes = coupling.vertices;
+    pattern_.add_element({nodes.begin(), std::remove(nodes.begin(), nodes.end(), -1)}, 3);
   }
-  if (!cholesky_->factorise(values, hessian.diagonal)) return false;
+  hessian.triangles.resize(pattern_.value_count());
+  const std::span<double> values = hessian.triangles;
+  const std::span added = std::span(pattern_.elements).last(hessian.couplings.size());
+  parallel_for(count(added), 1024, [&](int index) {
+    set_values(hessian.couplings[index], values.subspan(added[index].first_value));
+  });
+  parallel_for(cloth, 2048, [&](int vertex) {
+    if (hessian.vertices[vertex] == Mat3{}) return;
+    const int row = vertex_size * (corner_at_[vertex] % 3);
+    add_block(hessian.vertices[vertex], row, row,
+              values.subspan(pattern_.elements[corner_at_[vertex] / 3].first_value));
+  });
+}
+
+void DirectSolver::plan(std::span<const Hessian::Coupling> couplings) {
+  if (!std::exchange(tree_is_plain_, couplings.empty()) || !couplings.empty()) {
+    tree_ = plan_elimination(pattern_, dissection_);
+  }
+  if (memory_.least_work == 0 || tree_.work() < memory_.least_work)
+    memory_.least_work = tree_.work();
+  memory_.wasted_work += tree_.work() - memory_.least_work;
+  if (memory_.wasted_work < dissection_work * count(mesh_.positions)) return;
+  memory_ = {.links = links_of(couplings, count(mesh_.positions))};
+  dissect_with_links();
+  tree_ = plan_elimination(pattern_, dissection_);
+  memory_.least_work = tree_.work();
+}
+
+bool DirectSolver::set_matrix(Hessian& hessian) {
+  const bool suits_single = suits_single_precision(hessian);
+  add_elements(hessian);
+  plan(hessian.couplings);
+  for (int unknown = 0; unknown < count(held_); ++unknown) {
+    if (held_[unknown]) hessian.diagonal[unknown] = INFINITY;
+  }
+  is_single_ = suits_single && single_.factorise(tree_, hessian.triangles, hessian.diagonal);
+  if (!is_single_ && !double_.factorise(tree_, hessian.triangles, hessian.diagonal)) return false;
   rank_ones_.clear();
   for (const auto& [direction, stiffness] : hessian.rank_ones) {
     RankOne own{.direction = {direction.begin(), direction.end()}};
@@ -117,57 +161,11 @@ bool DirectSolver::set_matrix(Hessian& hessian, std::span<const Vec3> positions)
   return true;
 }
 
-std::vector<double> DirectSolver::solve(std::vector<double> right_side) {
-  return with_rank_ones(conjugate_gradients(std::move(right_side)));
-}
-
-std::vector<double> DirectSolver::with_rank_ones(std::vector<double> solution) const {
+std::vector<double> DirectSolver::solve(std::span<const double> right_side) {
+  std::vector<double> solution = is_single_ ? single_.solve(right_side) : double_.solve(right_side);
   for (const auto& [direction, response, weight] : rank_ones_) {
     const double push = -weight * dot(direction, solution);
     solution = add_scaled(std::move(solution), push, response);
-  }
-  return solution;
-}
-
-/// The factor has each side's own block of such a coupling. This adds the blocks between the sides.
-void DirectSolver::add_unplanned(std::span<const double> vector, std::span<double> product) const {
-  for (const Hessian::Coupling& coupling : unplanned_) {
-    const auto& [points, first_side] = coupling.pair;
-    std::array<Vec3, 2> sides;
-    for (int i = 0; i < 4; ++i) {
-      sides[i < first_side ? 0 : 1] += coupling.weights[i] * position_part(vector, points[i]);
-    }
-    for (int i = 0; i < 4; ++i) {
-      add_to_position(product, points[i],
-                      coupling.weights[i] * (coupling.stiffness * sides[i < first_side ? 1 : 0]));
-    }
-  }
-}
-
-std::vector<double> DirectSolver::conjugate_gradients(std::vector<double> right_side) {
-  std::vector<double> direction = cholesky_->solve(right_side);
-  if (unplanned_.empty()) return direction;
-
-  constexpr int most_iterations = 12;
-  constexpr double tolerance = 3e-2;
-  std::vector<double>& residual = right_side;
-  std::vector<double> factored_part = residual;  // The factorised matrix times the direction.
-  std::vector<double> solution(residual.size());
-  double error = dot(residual, direction);
-  const double allowed = square(tolerance) * error;
-  for (int iteration = 0; iteration < most_iterations && error > allowed; ++iteration) {
-    ++iterations_since_plan_;
-    std::vector<double> product = factored_part;
-    add_unplanned(direction, product);
-    const double curvature = dot(direction, product);
-    if (!(curvature > 0)) return iteration == 0 ? direction : solution;
-    solution = add_scaled(std::move(solution), error / curvature, direction);
-    residual = add_scaled(std::move(residual), -error / curvature, product);
-    const std::vector<double> corrected = cholesky_->solve(residual);
-    const double beta = dot(residual, corrected) / error;
-    error *= beta;
-    direction = add_scaled(corrected, beta, direction);
-    factored_part = add_scaled(residual, beta, factored_part);
   }
   return solution;
 }

@@ -1,4 +1,6 @@
 #include "solvers/accurate/integrator.hpp"
+#include "base/parallel.hpp"
+#include "geometry/triangle.hpp"
 
 #include <cmath>
 #include <utility>
@@ -37,6 +39,33 @@ void Integrator::finish(Pose end, State& state, StepHistory& history) const {
   for (int vertex = 0; vertex < model_.vertices(); ++vertex) {
     state.velocities[vertex] = formula_.velocity_at(vertex, state.pose.positions[vertex]);
   }
+}
+
+Pose coasted(const Mesh& mesh, const State& state, double time) {
+  const Pose& start = state.pose;
+  Pose pose = start;
+  for (int i = 0; i < count(pose.positions); ++i) pose.positions[i] += time * state.velocities[i];
+  std::vector<Vec3> spins(
+      mesh.triangles.size());  // The axis of each normal's turn, times its sine.
+  parallel_for(count(spins), 4096, [&](int index) {
+    const Vec3 before = area_vector(gather(start.positions, mesh.triangles[index]));
+    const Vec3 after = area_vector(gather(pose.positions, mesh.triangles[index]));
+    const double sizes = std::sqrt(dot(before, before) * dot(after, after));
+    if (sizes > 0) spins[index] = cross(before, after) / sizes;
+  });
+  std::vector<Vec3> sums(pose.directors.size());
+  std::vector<int> uses(sums.size());
+  for (int index = 0; index < count(spins); ++index) {
+    for (const int vertex : mesh.triangles[index]) {
+      sums[vertex] += spins[index];
+      ++uses[vertex];
+    }
+  }
+  for (int i = 0; i < count(sums); ++i) {
+    Vec3& director = pose.directors[i];
+    if (sums[i] != Vec3{}) director = normalized(director + cross(sums[i] / uses[i], director));
+  }
+  return pose;
 }
 
 void absorb_impacts(const Surfaces& surfaces, std::span<const Contact> contacts,

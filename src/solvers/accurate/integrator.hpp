@@ -39,6 +39,9 @@ class Integrator {
   std::vector<Vec3> predicted_;
 };
 
+/// Where a state would be after that time at its velocities. Directors turn with their triangles.
+Pose coasted(const Mesh& mesh, const State& state, double time);
+
 /// Makes impacts on colliders inelastic, after a step from the points `before` to those `after`.
 /// The formula alone would bounce, as it remembers the speed.
 void absorb_impacts(const Surfaces& surfaces, std::span<const Contact> contacts,

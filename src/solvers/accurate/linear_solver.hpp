@@ -12,14 +12,11 @@ class LinearSolver {
  public:
   virtual ~LinearSolver() = default;
 
-  /// Prepares for solves with a Hessian, which it may use up. The positions are a hint at which
-  /// unknowns are neighbours. Returns false if the Hessian is not positive definite.
-  [[nodiscard]] virtual bool set_matrix(Hessian& hessian, std::span<const Vec3> positions) = 0;
+  /// Prepares for solves with a Hessian, which it may use up. Returns false if that is not positive
+  /// definite.
+  [[nodiscard]] virtual bool set_matrix(Hessian& hessian) = 0;
 
-  [[nodiscard]] virtual std::vector<double> solve(std::vector<double> right_side) = 0;
-
-  /// As a preconditioner would: in the least time, and good enough for a small correction.
-  [[nodiscard]] virtual std::vector<double> solve_roughly(std::span<const double> right_side) = 0;
+  [[nodiscard]] virtual std::vector<double> solve(std::span<const double> right_side) = 0;
 };
 
 }  // namespace muslin

@@ -12,9 +12,21 @@ auto fields_of(Is<Contact> auto& a) {
                   a.stiffness, a.friction, a.force, a.slip);
 }
 
+auto fields_of(Is<Dent> auto& a) { return std::tie(a.point, a.offset, a.allowance, a.way_out); }
+
+auto fields_of(Is<DirectSolver::Memory> auto& a) {
+  return std::tie(a.links, a.least_work, a.wasted_work);
+}
+
+auto fields_of(Is<Stillness> auto& a) {
+  return std::tie(a.fingerprint, a.watched, a.top_speed, a.earlier_top_speed, a.asleep);
+}
+
+auto fields_of(Is<StepHistory> auto& a) { return std::tie(a.positions, a.velocities, a.step); }
+
 auto fields_of(Is<AccurateMemory> auto& a) {
-  return std::tie(a.history.positions, a.history.velocities, a.history.step, a.halvings,
-                  a.regularisation, a.contacts, a.may_be_tangled);
+  return std::tie(a.history, a.halvings, a.contacts, a.may_be_tangled, a.dents, a.elimination,
+                  a.stillness);
 }
 
 namespace {
@@ -37,12 +49,24 @@ bool lies_on(const Contact& contact, const Mesh& mesh) {
 
 }  // namespace
 
-AccurateMemory AccurateMemory::of(std::string_view bytes, const Model& model, const State& state) {
+AccurateMemory AccurateMemory::of(std::string_view bytes, const Surfaces& surfaces,
+                                  const State& state) {
   if (bytes.empty()) return {.history = {state.pose.positions, state.velocities}};
-  auto memory = from_bytes<AccurateMemory>(bytes);
-  const auto is_known = [&](const Contact& own) { return lies_on(own, model.surfaces.mesh); };
-  if (count(memory.history.positions) != model.vertices() ||
-      count(memory.history.velocities) != model.vertices() || memory.halvings < 0 ||
+  AccurateMemory memory;
+  std::string_view rest = bytes;
+  deserialise(rest, memory.history);
+  if (!rest.empty()) memory = from_bytes<AccurateMemory>(bytes);
+  const auto is_known = [&](const Contact& own) { return lies_on(own, surfaces.mesh); };
+  const auto is_on_collider = [&](const Dent& own) {
+    return own.point >= surfaces.cloth_points && own.point < count(surfaces.mesh.positions);
+  };
+  const auto is_in_cloth = [&](std::array<int, 2> link) {
+    return link[0] >= 0 && link[0] < link[1] && link[1] < surfaces.cloth_points;
+  };
+  if (!std::ranges::all_of(memory.dents, is_on_collider) ||
+      !std::ranges::all_of(memory.elimination.links, is_in_cloth) ||
+      count(memory.history.positions) != surfaces.cloth_points ||
+      count(memory.history.velocities) != surfaces.cloth_points || memory.halvings < 0 ||
       memory.halvings > most_halvings || !std::ranges::all_of(memory.contacts, is_known)) {
     throw Error("the solver's saved state does not fit this cloth");
   }
@@ -51,19 +75,27 @@ AccurateMemory AccurateMemory::of(std::string_view bytes, const Model& model, co
 
 std::string AccurateMemory::bytes() const { return to_bytes(*this); }
 
-void AccurateMemory::follow(const Split& split, const Model& model) {
+void AccurateMemory::follow(const Split& split, const Surfaces& surfaces) {
+  const int before_tear = count(history.positions);
+  const int added = surfaces.cloth_points - before_tear;
+  for (Dent& dent : dents) dent.point += added;
   split.extend_and_part(history.positions);
   split.extend(history.velocities);
   for (Contact& contact : contacts) {
     for (int i = 0; i < 4; ++i) {
-      const Triangle& before = split.triangles_before[holder_of(contact, i)];
-      const Triangle& after = model.surfaces.mesh.triangles[holder_of(contact, i)];
       int& point = contact.pair.points[i];
+      if (point >= before_tear) {
+        point += added;
+        continue;
+      }
+      const Triangle& before = split.triangles_before[holder_of(contact, i)];
+      const Triangle& after = surfaces.mesh.triangles[holder_of(contact, i)];
       point = after[std::ranges::find(before, point) - before.begin()];
     }
   }
   std::ranges::stable_sort(contacts, {}, &Contact::pair);
   may_be_tangled = true;
+  stillness = {};
 }
 
 }  // namespace muslin

@@ -5,28 +5,41 @@
 #include <vector>
 
 #include "model/tearing/torn_model.hpp"
+#include "solvers/accurate/direct_solver.hpp"
 #include "solvers/accurate/integrator.hpp"
+#include "solvers/accurate/stillness.hpp"
 
 namespace muslin {
 
+/// A point of a collider that has left its animation.
+struct Dent {
+  int point = 0;
+  Vec3 offset;
+  double allowance = 0;  ///< As in YieldingTerm, m.
+  Vec3 way_out;
+};
+
 /// What the accurate solver carries from one step to the next, besides the physical state.
 struct AccurateMemory {
-  /// From bytes(); or with none, as at the start. Throws Error if they do not fit the model.
-  static AccurateMemory of(std::string_view bytes, const Model& model, const State& state);
+  /// From bytes(), from their history alone, or from none, as at the start. Throws Error if they do
+  /// not fit the model.
+  static AccurateMemory of(std::string_view bytes, const Surfaces& surfaces, const State& state);
 
   [[nodiscard]] std::string bytes() const;
 
-  /// The model is as the split has left it.
-  void follow(const Split& split, const Model& model);
+  /// The surfaces are as the split has left them.
+  void follow(const Split& split, const Surfaces& surfaces);
 
   StepHistory history;
   int halvings = 0;               ///< Of the next step.
-  double regularisation = 1;      ///< With which the last solve ended.
   std::vector<Contact> contacts;  ///< In order of their pairs, with their forces and their slip.
   bool may_be_tangled = true;
+  std::vector<Dent> dents;
+  DirectSolver::Memory elimination;
+  Stillness stillness;
 };
 
-/// Of a time step. Cloth that a fast collider snags needs more than seven.
-inline constexpr int most_halvings = 10;
+/// Of a time step.
+inline constexpr int most_halvings = 7;
 
 }  // namespace muslin

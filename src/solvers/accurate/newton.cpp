@@ -35,16 +35,17 @@ std::vector<double> inertia_of(const Model& model) {
   return inertia;
 }
 
-Newton::Newton(const Model& model, std::vector<Term*> terms, LinearSolver& solver, Iterate start,
-               Settings settings)
+Newton::Newton(const Model& model, std::vector<Term*> terms, LinearSolver& solver,
+               Derivatives& derivatives, Iterate start, Settings settings)
     : model_(model),
       terms_(std::move(terms)),
       solver_(solver),
+      derivatives_(derivatives),
       settings_(settings),
       inertia_(inertia_of(model)),
       size_(extent(model.mesh)),
       iterate_(std::move(start)) {
-  assert(count(iterate_.pose.positions) == model.vertices());
+  assert(count(iterate_.pose.directors) == model.vertices());
 }
 
 std::optional<Newton::Step> Newton::step(double negligible, int most_factorisations) {
@@ -53,25 +54,47 @@ std::optional<Newton::Step> Newton::step(double negligible, int most_factorisati
 
   double& regularisation = iterate_.regularisation;
   Step result{.regularisation = regularisation};
-  double mass = 0;
   for (int vertex = 0; vertex < model_.vertices(); ++vertex) {
-    const double move = norm(position_part(change, vertex));
-    result.longest_move = std::max(result.longest_move, move);
-    result.mean_move += model_.masses[vertex] * square(move);
-    mass += model_.masses[vertex];
+    result.longest_move = std::max(result.longest_move, norm(position_part(change, vertex)));
   }
-  result.mean_move = std::sqrt(result.mean_move / mass);
+  result.mean_move = std::sqrt(mean_product(change, change));
   if (!std::isfinite(result.mean_move)) return std::nullopt;
 
-  const double taken = advance(change);
+  if (settings_.has_inertia) {
+    advance(change, swings_back(change) ? 0.5 : 1);
+    last_step_ = change;
+    regularisation = std::max(1.0, regularisation / 2);
+    return result;
+  }
   constexpr double poor_share = 0.3;
-  if (taken < poor_share && result.longest_move >= negligible) {
+  if (advance(change, 1) < poor_share && result.longest_move >= negligible) {
     regularisation *= 2;
-  } else if (waiting_-- <= 0) {
+  } else if (!std::exchange(has_just_failed_, false)) {
     regularisation = std::max(least_regularisation,
                               regularisation * (result.longest_move < negligible ? 0.2 : 0.5));
   }
   return result;
+}
+
+/// Of two changes' moves, by mass.
+double Newton::mean_product(std::span<const double> a, std::span<const double> b) const {
+  double sum = 0;
+  double mass = 0;
+  for (int vertex = 0; vertex < model_.vertices(); ++vertex) {
+    sum += model_.masses[vertex] * dot(position_part(a, vertex), position_part(b, vertex));
+    mass += model_.masses[vertex];
+  }
+  return sum / mass;
+}
+
+/// Contacts that come and go can make steps swing to and fro, with the answer between them.
+bool Newton::swings_back(const std::vector<double>& step) const {
+  if (last_step_.empty()) return false;
+  constexpr double slow_decay = 0.6;
+  constexpr double backward = -0.4;  // The cosine between the steps.
+  const double own = std::sqrt(mean_product(step, step));
+  const double last = std::sqrt(mean_product(last_step_, last_step_));
+  return own > slow_decay * last && mean_product(step, last_step_) < backward * own * last;
 }
 
 /// Raises the regularisation until the Hessian is positive definite.
@@ -79,13 +102,13 @@ bool Newton::factorise(int most_factorisations) {
   double& regularisation = iterate_.regularisation;
   while (factorisations_ < most_factorisations) {
     ++factorisations_;
-    derivatives_.reset(model_.mesh);
+    derivatives_.reset(model_.mesh, iterate_.pose);
     for (Term* term : terms_) term->differentiate(iterate_.pose, regularisation, derivatives_);
     std::vector<double>& diagonal = derivatives_.hessian.diagonal;
-    diagonal = add_scaled(std::move(diagonal),
-                          regularisation * mass_term * standard_gravity / size_, inertia_);
-    if (solver_.set_matrix(derivatives_.hessian, iterate_.pose.positions)) return true;
-    waiting_ = 1 + settings_.patience;
+    const double rate = regularisation * mass_term * standard_gravity / size_;
+    for (int i = 0; i < count(inertia_); ++i) diagonal[i] += rate * inertia_[i];
+    if (solver_.set_matrix(derivatives_.hessian)) return true;
+    has_just_failed_ = true;
     regularisation = regularisation < 1 ? std::min(1.0, 3 * regularisation) : 3 * regularisation;
   }
   return false;
@@ -103,21 +126,22 @@ std::vector<double> Newton::bend_of(const std::vector<double>& step) {
   const Pose ahead = moved(iterate_.pose, step, 1);
   std::vector<double> forces(step.size());
   for (Term* term : terms_) term->add_second_order(step, ahead, forces);
-  return solver_.solve_roughly(forces);
+  return solver_.solve(forces);
 }
 
 /// A line search along the parabola t * step + t^2 * bend. It looks beyond the step while the
 /// energy keeps falling, or else short of it.
 Newton::Trial Newton::search(const std::vector<double>& step, const std::vector<double>& bend,
                              double longest) const {
-  const double energy = energy_at(iterate_.pose);
   const auto try_at = [&](double t) {
-    Trial trial{.t = t, .pose = moved(iterate_.pose, add_scaled(step, t, bend), t)};
-    trial.gain = energy - energy_at(trial.pose);
+    Trial trial{.t = t,
+                .pose = moved(iterate_.pose, bend.empty() ? step : add_scaled(step, t, bend), t)};
+    trial.gain = derivatives_.energy - energy_at(trial.pose);
     return trial;
   };
   constexpr double shortest = 1e-4;
   Trial best = try_at(1);
+  if (settings_.has_inertia && best.gain > 0) return best;
   while (best.gain > 0 && 2 * best.t < longest) {
     Trial longer = try_at(2 * best.t);
     if (!(longer.gain > best.gain)) break;
@@ -127,18 +151,27 @@ Newton::Trial Newton::search(const std::vector<double>& step, const std::vector<
     Trial shorter = try_at(0.6 * best.t);
     if (best.gain > 0 && !(shorter.gain > best.gain)) break;
     best = std::move(shorter);
+    if (settings_.has_inertia && best.gain > 0) break;
   }
   return best;
 }
 
-/// Moves downhill, and returns the share of the step that it took.
-double Newton::advance(const std::vector<double>& step) {
+/// Moves downhill, starting with that share of the step. Returns the share that it took.
+double Newton::advance(const std::vector<double>& step, double stride) {
   const double room =
       settings_.largest_turn / largest_turn(iterate_.pose, model_.mesh.triangles, step);
-  const double share = std::min(1.0, room);
+  const double share = std::min(stride, room);
   const std::vector<double> allowed = scaled(share, step);
-  const std::vector<double> bend = bend_of(allowed);
-  Trial best = search(allowed, bend, 2 * room / share);
+  std::vector<double> bend;
+  Trial best;
+  if (settings_.has_inertia) {  // A straight step mostly does, and saves a solve.
+    best = {.t = 1, .pose = moved(iterate_.pose, allowed, 1)};
+    best.gain = derivatives_.energy - energy_at(best.pose);
+  }
+  if (!(best.gain > 0)) {
+    bend = bend_of(allowed);
+    best = search(allowed, bend, 2 * room / share);
+  }
   const NewtonMove move{step, share, bend, best.gain > 0 ? best.t : 0};
   for (Term* term : terms_) term->follow(iterate_.pose, move);
   if (move.t > 0) iterate_.pose = std::move(best.pose);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "model/model.hpp"
@@ -14,8 +15,9 @@ class Newton {
  public:
   struct Settings {
     double largest_turn = 0;  ///< Of any edge or director in one step, rad.
-    int patience =
-        0;  ///< Steps for which the regularisation stays up after a factorisation has failed.
+    /// Inertia makes a time step's energy nearly convex. Then the regularisation stays at 1, so no
+    /// factorisation is wasted, and the first length of a step that lowers the energy is taken.
+    bool has_inertia = false;
   };
   struct Iterate {
     Pose pose;
@@ -30,13 +32,17 @@ class Newton {
     double regularisation = 0;  ///< With which it was found.
   };
 
-  /// Keeps references to the model, the terms and the solver.
-  Newton(const Model& model, std::vector<Term*> terms, LinearSolver& solver, Iterate start,
-         Settings settings);
+  /// Keeps references to the model, the terms and the solver, and to room for the derivatives.
+  Newton(const Model& model, std::vector<Term*> terms, LinearSolver& solver,
+         Derivatives& derivatives, Iterate start, Settings settings);
 
   /// Takes one step. One that is shorter than `negligible` is not expected to gain anything. Empty
   /// once `most_factorisations` have been made in all.
   std::optional<Step> step(double negligible, int most_factorisations);
+
+  /// Points of colliders may join the pose, and be moved between steps.
+  void add_point(Vec3 position) { iterate_.pose.positions.push_back(position); }
+  void move_point(int index, Vec3 position) { iterate_.pose.positions[index] = position; }
 
   [[nodiscard]] const Iterate& iterate() const { return iterate_; }
   [[nodiscard]] int factorisations() const { return factorisations_; }
@@ -44,23 +50,26 @@ class Newton {
  private:
   struct Trial;
 
+  [[nodiscard]] double mean_product(std::span<const double> a, std::span<const double> b) const;
+  [[nodiscard]] bool swings_back(const std::vector<double>& step) const;
   bool factorise(int most_factorisations);
   [[nodiscard]] double energy_at(const Pose& pose) const;
   std::vector<double> bend_of(const std::vector<double>& step);
   [[nodiscard]] Trial search(const std::vector<double>& step, const std::vector<double>& bend,
                              double longest) const;
-  double advance(const std::vector<double>& step);
+  double advance(const std::vector<double>& step, double stride);
 
   const Model& model_;
   std::vector<Term*> terms_;
   LinearSolver& solver_;
+  Derivatives& derivatives_;
   Settings settings_;
   std::vector<double> inertia_;
   double size_;
   Iterate iterate_;
-  Derivatives derivatives_;
+  std::vector<double> last_step_;
   int factorisations_ = 0;
-  int waiting_ = 0;  // Steps before the regularisation may fall again.
+  bool has_just_failed_ = false;  // The regularisation then stays up for a step.
 };
 
 /// By unknown: kg for a vertex's, and kg*m2 for a director's.

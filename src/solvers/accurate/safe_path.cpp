@@ -1,6 +1,9 @@
 #include "solvers/accurate/safe_path.hpp"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
 
 #include "collision/sweep.hpp"
 #include "physics/unknowns.hpp"
@@ -8,62 +11,42 @@
 namespace muslin {
 namespace {
 
-// Contact forces, in the units of load_of().
-constexpr double pinching_load = 100;
-constexpr double impossible_load = 1e5;
+// Rounds of a detour in which free points are pushed, and in which any are. Zones follow.
+constexpr int gentle_rounds = 3;
+constexpr int pushing_rounds = 8;
 
-const Contact* find(std::span<const Contact> contacts, const Pair& pair) {
-  const auto found = std::ranges::lower_bound(contacts, pair, {}, &Contact::pair);
-  return found != contacts.end() && found->pair == pair ? &*found : nullptr;
-}
-
-/// A point that passes through a surface goes on to hit what lies behind it, from the wrong side.
-/// Those hits would conflict with the first one, so they are left out.
-void drop_hidden_hits(std::vector<Contact>& contacts, int points) {
-  constexpr double slack = 0.05;
-  std::vector<double> first_hits(points, 1);
-  for (const Contact& contact : contacts) {
-    for (const int point : contact.pair.points) {
-      first_hits[point] = std::min(first_hits[point], contact.meets_at);
+/// Finds contacts by their pairs. Those with one first point are chained together.
+class ContactIndex {
+ public:
+  ContactIndex(std::span<const Contact> contacts, int points)
+      : contacts_(contacts), first_(points, -1), next_(contacts.size()) {
+    for (int i = 0; i < count(contacts); ++i) {
+      next_[i] = std::exchange(first_[contacts[i].pair.points[0]], i);
     }
   }
-  std::erase_if(contacts, [&](const Contact& contact) {
-    return contact.blocks() && contact.force == 0 &&
-           std::ranges::all_of(contact.pair.points, [&](int point) {
-             return contact.meets_at > first_hits[point] + slack;
-           });
-  });
-}
 
-/// The loads of colliders on the triangles and edges at one vertex.
-class ColliderLoads {
- public:
-  void add(Vec3 load, Vec3 place, int collider, bool deforms) {
-    can_close_ = can_close_ || deforms || (last_ >= 0 && last_ != collider);
-    last_ = collider;
-    net_ += load;
-    gross_ += norm(load);
-    places_ += norm(load) * place;
-    virial_ += dot(load, place);
-  }
-
-  /// Loads that cancel also come of cloth that is wrapped around a collider. But those point away
-  /// from each other, by a lever of the collider's size.
-  [[nodiscard]] bool pinches(double gap) const {
-    return can_close_ && gross_ > pinching_load && norm(net_) < gross_ / 2 &&
-           virial_ - dot(net_, places_) / gross_ < gross_ * gap / 2;
+  [[nodiscard]] const Contact* find(const Pair& pair) const {
+    for (int i = first_[pair.points[0]]; i >= 0; i = next_[i]) {
+      if (contacts_[i].pair == pair) return &contacts_[i];
+    }
+    return nullptr;
   }
 
  private:
-  int last_ = -1;
-  bool can_close_ = false;  // One rigid collider cannot.
-  Vec3 net_;
-  double gross_ = 0;
-  Vec3 places_;
-  double virial_ = 0;
+  std::span<const Contact> contacts_;
+  std::vector<int> first_;  // By point.
+  std::vector<int> next_;   // By contact.
 };
 
 }  // namespace
+
+std::vector<Grip> grips_of(const std::vector<bool>& held) {
+  std::vector<Grip> grips(held.size() / vertex_size);
+  for (int vertex = 0; vertex < count(grips); ++vertex) {
+    grips[vertex] = held[vertex_size * vertex] ? Grip::driven : Grip::free;
+  }
+  return grips;
+}
 
 std::vector<Exemption> exemptions_of(const std::vector<bool>& held) {
   std::vector<Exemption> exemptions(held.size() / vertex_size);
@@ -93,85 +76,103 @@ SafePath::SafePath(const Surfaces& surfaces, PairSearch& pairs, std::vector<Vec3
   }
 }
 
-bool SafePath::head_for(std::span<const Vec3> target, bool creep) {
-  Sweep found = sweep(surfaces_, pairs_, end_, target, exemptions_);
-  for (Contact& contact : found.contacts) {
-    if (const Contact* last = find(true_contacts(), contact.pair)) contact.force = last->force;
-    if (const Contact* first = find(earlier_, contact.pair)) contact.slip = first->slip;
-  }
-  drop_hidden_hits(found.contacts, count(end_));
-  contacts_ = std::move(found.contacts);
-  true_count_ = contacts_.size();
-  contacts_.insert(contacts_.end(), remedies_.begin(), remedies_.end());
-  let_through_ = let_through_ || found.left_out;
-
-  if (found.safe_share == 1) {
-    std::ranges::copy(target, end_.begin());
-    return true;
-  }
-  constexpr double restraint = 0.7;
-  for (int point = 0; creep && point < count(end_); ++point) {
-    end_[point] = lerp(end_[point], target[point], restraint * found.safe_share);
-  }
-  return false;
-}
-
-bool SafePath::forces_fit() const {
-  return std::ranges::all_of(true_contacts(), [&](const Contact& contact) {
-    return gap_of(contact, end_) > 0.5 * gap_under_load(contact);
-  });
-}
-
-void SafePath::exempt(const Contact& contact) {
-  const bool both_cloth = surfaces_.is_cloth(std::ranges::max(contact.pair.points));
-  for (const int point : contact.pair.points) {
-    if (!surfaces_.is_cloth(point)) continue;
-    (both_cloth ? exemptions_[point].from_cloth : exemptions_[point].from_colliders) = true;
-  }
-  let_through_ = true;
-}
-
-void SafePath::give_way() {
-  for (const Contact& contact : true_contacts()) {
-    if (contact.blocks()) exempt(contact);
-  }
-}
-
-std::vector<Contact> SafePath::pinched(const std::function<bool(int body)>& deforms) const {
-  const auto has_collider = [&](const Contact& contact) {
-    return !surfaces_.is_cloth(std::ranges::max(contact.pair.points));
-  };
-  std::vector<ColliderLoads> loads(end_.size());
-  for (const Contact& contact : true_contacts()) {
-    if (!has_collider(contact)) continue;
+/// Hard pins go where they are told, so they take the cloth next to them into a collider.
+std::vector<int> SafePath::let_pins_through(std::span<const Contact> contacts) {
+  constexpr double least_free_share = 0.1;
+  std::vector<int> exempted;
+  for (const Contact& contact : contacts) {
     const std::array<int, 4>& points = contact.pair.points;
-    Vec3 place;
+    if (!contact.blocks() || surfaces_.is_cloth(std::ranges::max(points))) continue;
+    double free_share = 0;
     for (int i = 0; i < 4; ++i) {
-      if (surfaces_.is_cloth(points[i])) place += std::abs(contact.weights[i]) * end_[points[i]];
-    }
-    const int collider = surfaces_.body_of[std::ranges::max(points)];
-    for (int i = 0; i < 4; ++i) {
-      if (contact.weights[i] != 0) {
-        loads[points[i]].add(contact.weights[i] * load_of(contact) * contact.normal, place,
-                             collider, deforms(collider));
+      if (surfaces_.is_cloth(points[i]) && !exemptions_[points[i]].held) {
+        free_share += std::abs(contact.weights[i]);
       }
     }
+    for (int i = 0; i < 4 && free_share < least_free_share; ++i) {
+      if (!surfaces_.is_cloth(points[i])) continue;
+      exemptions_[points[i]].from_colliders = let_through_ = true;
+      exempted.push_back(points[i]);
+    }
   }
-  const auto is_pinched = [&](int point) {
-    return surfaces_.is_cloth(point) && loads[point].pinches(surfaces_.materials[point].gap);
-  };
-  std::vector<Contact> result;
-  std::ranges::copy_if(true_contacts(), std::back_inserter(result), [&](const Contact& contact) {
-    return load_of(contact) > pinching_load && has_collider(contact) &&
-           std::ranges::any_of(contact.pair.points, is_pinched);
-  });
-  return result;
+  return exempted;
 }
 
-std::vector<Contact> SafePath::overloaded() const {
-  std::vector<Contact> result;
-  std::ranges::copy_if(true_contacts(), std::back_inserter(result),
-                       [](const Contact& contact) { return load_of(contact) > impossible_load; });
+/// Mends the detour until nothing meets on it. Returns the contacts at its end, and those for which
+/// zones were made: Newton must learn of them, however far ahead they lie.
+std::vector<Contact> SafePath::go_round(Detour& detour) {
+  Sweep found = sweep(surfaces_, pairs_, end_, detour.ends(), exemptions_);
+  std::vector<std::vector<Contact>> by_round;
+  std::vector<int> last_changes(end_.size());  // By point: the first round that saw its last end.
+  for (int round = 0;; ++round) {
+    let_through_ = let_through_ || found.left_out;
+    const std::vector<Contact>& contacts = by_round.emplace_back(std::move(found.contacts));
+    if (std::ranges::none_of(contacts, &Contact::blocks)) break;
+    std::vector<int> changed = let_pins_through(contacts);
+    if (changed.empty()) {
+      changed = round < pushing_rounds
+                    ? detour.push_apart(contacts, round < gentle_rounds ? Grip::free : Grip::driven)
+                    : detour.join_zones(contacts);
+    }
+    // A hit that had to wait must be looked at again.
+    for (const Contact& contact : contacts) {
+      if (contact.blocks()) changed.push_back(std::ranges::min(contact.pair.points));
+    }
+    for (const int point : changed) last_changes[point] = round + 1;
+    found = sweep_again(surfaces_, pairs_, end_, detour.ends(), exemptions_, changed);
+  }
+
+  std::vector<Contact> ahead;
+  for (int round = 0; round < count(by_round); ++round) {
+    std::erase_if(by_round[round], [&](const Contact& contact) {
+      if (round == pushing_rounds && contact.blocks()) ahead.push_back(contact);
+      return std::ranges::any_of(contact.pair.points,
+                                 [&](int point) { return last_changes[point] > round; });
+    });
+    if (round > 0) std::ranges::copy(by_round[round], std::back_inserter(by_round[0]));
+  }
+  if (!ahead.empty()) {
+    const ContactIndex known(by_round[0], count(end_));
+    std::erase_if(ahead,
+                  [&](const Contact& contact) { return known.find(contact.pair) != nullptr; });
+    std::ranges::copy(ahead, std::back_inserter(by_round[0]));
+  }
+  return std::move(by_round[0]);
+}
+
+/// The new contacts inherit force and slip.
+void SafePath::take_over(std::vector<Contact> found) {
+  const ContactIndex last(true_contacts(), count(end_));
+  const ContactIndex first(earlier_, count(end_));
+  parallel_for(count(found), 2048, [&](int index) {
+    Contact& contact = found[index];
+    if (const Contact* same = last.find(contact.pair)) contact.force = same->force;
+    if (const Contact* same = first.find(contact.pair)) contact.slip = same->slip;
+  });
+  true_count_ = found.size();
+  contacts_ = std::move(found);
+  contacts_.insert(contacts_.end(), remedies_.begin(), remedies_.end());
+}
+
+void SafePath::head_for(std::span<const Vec3> target, std::span<const Grip> grips) {
+  Detour detour(end_, target, grips);
+  take_over(go_round(detour));
+  end_ = detour.ends();
+}
+
+std::vector<Contact> SafePath::loaded_contacts() const {
+  std::vector<const Contact*> loaded;
+  for (const Contact& contact : true_contacts()) {
+    if (contact.force > 0) loaded.push_back(&contact);
+  }
+  std::ranges::sort(loaded, {}, &Contact::pair);
+  std::vector<Contact> result(loaded.size());
+  parallel_for(count(loaded), 1024, [&](int index) {
+    Contact& contact = result[index] = *loaded[index];
+    const std::span<const int> points = contact.pair.points;
+    contact.triangles = {pairs_.triangle_with(points.first(contact.pair.first_side)),
+                         pairs_.triangle_with(points.subspan(contact.pair.first_side))};
+  });
   return result;
 }
 

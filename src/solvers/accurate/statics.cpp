@@ -14,19 +14,20 @@ constexpr Newton::Settings newton_at_rest{.largest_turn = 0.5};
 
 }  // namespace
 
-StaticReport settle(const StaticModel& model, const EliminationTree& plan, Pose& pose,
+StaticReport settle(const StaticModel& model, const Dissection& plan, Pose& pose,
                     const StaticSettings& settings) {
   return settle(model, model.shell, plan, pose, settings);
 }
 
-StaticReport settle(const StaticModel& model, const Shell& shell, const EliminationTree& plan,
+StaticReport settle(const StaticModel& model, const Shell& shell, const Dissection& plan,
                     Pose& pose, const StaticSettings& settings) {
   const double negligible = settings.tolerance * extent(model.mesh);
   ElasticTerm elasticity(shell);
   WeightTerm weight(model, pose.positions);
   DirectSolver solver(model.mesh, model.held, plan);
-  Newton newton(model, {&elasticity, &weight}, solver, {pose, settings.first_regularisation},
-                newton_at_rest);
+  Derivatives derivatives;
+  Newton newton(model, {&elasticity, &weight}, solver, derivatives,
+                {pose, settings.first_regularisation}, newton_at_rest);
   StaticReport report;
   while (!report.converged) {
     const auto step = newton.step(negligible, settings.max_factorisations);
@@ -39,7 +40,7 @@ StaticReport settle(const StaticModel& model, const Shell& shell, const Eliminat
   return report;
 }
 
-StaticReport settle_with_contact(const StaticModel& model, const EliminationTree& plan,
+StaticReport settle_with_contact(const StaticModel& model, const Dissection& plan,
                                  const Surfaces& surfaces, Pose& pose,
                                  const StaticSettings& settings) {
   const double negligible = settings.tolerance * extent(model.mesh);
@@ -47,19 +48,22 @@ StaticReport settle_with_contact(const StaticModel& model, const EliminationTree
   WeightTerm weight(model, pose.positions);
   ContactTerm contact(pose.positions, {});
   DirectSolver solver(model.mesh, model.held, plan);
-  Newton newton(model, {&elasticity, &weight, &contact}, solver,
+  Derivatives derivatives;
+  Newton newton(model, {&elasticity, &weight, &contact}, solver, derivatives,
                 {pose, settings.first_regularisation}, newton_at_rest);
   PairSearch pairs(surfaces);
+  const std::vector<Grip> grips = grips_of(model.held);
   SafePath path(surfaces, pairs, pose.positions, exemptions_of(model.held), {}, {});
   StaticReport report;
   while (!report.converged) {
-    contact.set_contacts(path.contacts());
+    contact.set_contacts(path.contacts(), count(path.true_contacts()));
     const auto step = newton.step(negligible, settings.max_factorisations);
     if (!step) break;
-    if (!path.head_for(newton.iterate().pose.positions, true)) continue;
+    path.head_for(newton.iterate().pose.positions, grips);
+    if (path.end() != newton.iterate().pose.positions) continue;
     pose = newton.iterate().pose;
-    report.converged = step->longest_move < negligible &&
-                       step->regularisation <= regularisation_at_rest && path.forces_fit();
+    report.converged =
+        step->longest_move < negligible && step->regularisation <= regularisation_at_rest;
   }
   report.factorisations = newton.factorisations();
   return report;

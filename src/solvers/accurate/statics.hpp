@@ -34,15 +34,15 @@ struct StaticReport {
 
 /// Moves the pose downhill to a stable equilibrium under gravity. The pose stays finite, even if
 /// the report says that none was reached. The plan is the dissection of the model's pattern.
-StaticReport settle(const StaticModel& model, const EliminationTree& plan, Pose& pose,
+StaticReport settle(const StaticModel& model, const Dissection& plan, Pose& pose,
                     const StaticSettings& settings = {});
 
 /// The same with another shell in place of the model's, such as that of one step.
-StaticReport settle(const StaticModel& model, const Shell& shell, const EliminationTree& plan,
+StaticReport settle(const StaticModel& model, const Shell& shell, const Dissection& plan,
                     Pose& pose, const StaticSettings& settings);
 
 /// The same, for cloth that must not pass through itself. The pose must not cross itself.
-StaticReport settle_with_contact(const StaticModel& model, const EliminationTree& plan,
+StaticReport settle_with_contact(const StaticModel& model, const Dissection& plan,
                                  const Surfaces& surfaces, Pose& pose,
                                  const StaticSettings& settings = {});
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "model/forcing.hpp"
@@ -11,37 +10,43 @@
 #include "physics/pressure.hpp"
 #include "physics/soft_pins.hpp"
 #include "physics/weight.hpp"
-#include "solvers/accurate/integrator.hpp"
+#include "physics/yielding.hpp"
+#include "solvers/accurate/memory.hpp"
 
 namespace muslin {
+
+/// What is prescribed for one time step.
+struct StepInputs {
+  double end_time = 0;  ///< s
+  double length = 0;    ///< s
+  std::vector<Hold> holds;
+  // Of the surfaces: the cloth's as the step starts, and then the colliders'.
+  std::vector<Vec3> start_points;     ///< With the dents that they had.
+  std::vector<Vec3> animated_points;  ///< As their animations have them at the end.
+};
 
 /// The incremental potential of one time step: every force, as a term. To add a force, add its term
 /// here and to terms().
 struct TimeStep {
-  /// Keeps a reference to the forcing's model. `holds` and `colliders` are those of the step's end.
-  TimeStep(const Forcing& forcing, const Shell& model_shell, const State& start,
-           const StepHistory& history, double end_time, double step, std::span<const Hold> holds,
-           std::span<const Vec3> colliders);
+  /// Keeps references. The elasticity must be that of this step's shell.
+  TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const State& start,
+           const AccurateMemory& memory, ElasticTerm& own_elasticity);
   TimeStep(const TimeStep&) = delete;
   TimeStep& operator=(const TimeStep&) = delete;
 
   std::vector<Term*> terms();
 
-  double length;                   ///< s
-  std::vector<Vec3> start_points;  ///< Of the cloth, and then of the colliders.
+  const StepInputs& inputs;
   Integrator integrator;
-  Shell shell;  ///< With this step's viscosity and friction.
 
-  ElasticTerm elasticity;
+  ElasticTerm& elasticity;
   WeightTerm weight;
   InertiaTerm inertia;
   DragTerm drag;
   SoftPinTerm soft_pins;
   std::vector<PressureTerm> pressures;  ///< By chamber.
+  YieldingTerm yielding;
   ContactTerm contact;
 };
-
-/// The state's positions, and then the colliders' points at that time.
-std::vector<Vec3> surface_points(const Forcing& forcing, const State& state, double time);
 
 }  // namespace muslin
