@@ -40,6 +40,10 @@ struct Meeting {
   std::array<Spot, 2> spots;
 };
 
+/// Groups crossings by the curves that they lie on.
+std::vector<std::vector<Meeting>> contours_of(const Surfaces& surfaces,
+                                              const std::vector<Meeting>& crossings);
+
 /// The separations that take cloth through something, back to its own side.
 class Remedies {
  public:
@@ -55,6 +59,11 @@ class Remedies {
         (both_cloth ? through_cloth_ : through_collider_)[point] = true;
       }
     }
+  }
+
+  /// Lets a spot of cloth pass through colliders, though it has no separation of its own.
+  void excuse(const Spot& spot) {
+    for (const int point : spot.corners) through_collider_[point] = true;
   }
 
   /// Whether two features may have to pass through each other.

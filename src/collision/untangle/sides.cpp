@@ -115,15 +115,17 @@ void SideChooser::part_sheets(const Meeting& meeting) {
           known_side(meeting, own) * in_.sheets.normal(in_.points, meeting.triangles[1 - own]));
 }
 
-void SideChooser::cover_solid(const Meeting& meeting) {
+void SideChooser::cover_solid(const Meeting& meeting, bool insists) {
   const auto [cloth, solid] = meeting.triangles;
   const Vec3 outward = in_.sheets.normal(in_.points, solid);
   const double agreement = dot(outward, in_.sheets.normal(in_.points, cloth));
-  require(meeting.spots[0], meeting.spots[1], outward);
-  if (std::abs(agreement) < parallel_cosine) return;
+  const bool lies_along = std::abs(agreement) >= parallel_cosine;
+  if (lies_along || insists) require(meeting.spots[0], meeting.spots[1], outward);
+  if (!lies_along) return;
   const int side = -sign_of(agreement);
   in_.sheets.spread(in_.points, solid, cloth, [&](const Sheets::Overlap& overlap) {
-    if (overlap.foot.corners != in_.surfaces.mesh.triangles[cloth] || side * overlap.height > 0 ||
+    if (overlap.foot.corners != in_.surfaces.mesh.triangles[cloth] ||
+        std::ranges::min(overlap.foot.weights) <= 0 || side * overlap.height > 0 ||
         side * overlap.agreement > 0 ||
         !sides_.try_emplace({overlap.point, in_.sheets.sheet_of(cloth)}, side).second) {
       return false;

@@ -28,8 +28,9 @@ class SideChooser {
   /// Cloth meets cloth or an open collider. They part the shorter way, unless they are layers.
   void part_sheets(const Meeting& meeting);
 
-  /// Cloth meets a solid, which pokes through between its vertices.
-  void cover_solid(const Meeting& meeting);
+  /// Cloth meets a solid, which pokes through between its vertices. A face that stands across
+  /// the cloth, as a table's side does, pushes it only if the caller insists.
+  void cover_solid(const Meeting& meeting, bool insists);
 
   /// Puts higher layers outside lower ones wherever they overlap, whether they meet or not.
   void order_layers();

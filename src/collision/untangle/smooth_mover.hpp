@@ -15,23 +15,34 @@ namespace muslin {
 /// matrix for all three coordinates.
 class SmoothMover {
  public:
-  /// Keeps a reference to the surfaces.
-  explicit SmoothMover(const Surfaces& surfaces);
+  /// Keeps references to the surfaces and to the points from which the cloth moves.
+  SmoothMover(const Surfaces& surfaces, const std::vector<Vec3>& start);
 
-  /// Returns the points after that displacement. The separations hold nearly, and give way where
-  /// they contradict each other.
-  std::vector<Vec3> moved(const std::vector<Vec3>& start,
-                          const std::vector<Separation>& separations);
+  /// The points after that displacement. The separations hold nearly, and give way where they
+  /// contradict each other.
+  std::vector<Vec3> moved(const std::vector<Separation>& separations);
+
+  /// Least squares let a few edges take much of the strain. This reweights the triangles that a
+  /// move strained most, so that the next spreads it. Returns whether that is worth another try.
+  bool stiffen(const std::vector<Vec3>& points);
 
  private:
-  std::vector<Vec3> solve(const std::vector<Vec3>& forces);
+  struct Laplacian {
+    std::vector<double> elements;  // As the factorisation takes them.
+    std::vector<double> diagonal;  // By vertex.
+    std::vector<double> areas;     // By vertex, m2.
+  };
+
+  void choose_region(const std::vector<Separation>& separations);
+  [[nodiscard]] Laplacian laplacian() const;
 
   const Surfaces& surfaces_;
-  std::vector<double> laplacian_;  // By triangle, as the factorisation takes it.
-  std::vector<double> diagonal_;   // Of the Laplacian.
-  std::vector<double> areas_;      // By vertex, m2.
+  const std::vector<Vec3>& start_;
+  std::vector<double> stiffnesses_;  // By triangle.
+  double length_ = 0;                // m
+  std::vector<bool> is_free_;        // By vertex. Cloth far from every push stays where it is.
+  std::vector<int> region_;          // The triangles with a free corner.
   EliminationTree tree_;
-  Cholesky factor_;
 };
 
 }  // namespace muslin

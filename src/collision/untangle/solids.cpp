@@ -115,7 +115,7 @@ bool SolidSpace::is_container(const Solid& solid, int cloth, Vec3 gravity) const
   Vec3 way_out;
   for (const int triangle : inside) {
     const Vec3 place = middle_of(triangle);
-    const auto own = exit({&solid}, surfaces_.mesh.triangles[triangle][0], place);
+    const auto own = exit({&solid}, {surfaces_.mesh.triangles[triangle]}, place);
     if (!own) return true;
     depth += norm(own->second.in(surfaces_.mesh.positions) - place) / count(inside);
     alignment += std::abs(dot(own->normal, unit_normal(surfaces_.mesh, triangle))) / count(inside);
@@ -128,9 +128,9 @@ bool SolidSpace::is_container(const Solid& solid, int cloth, Vec3 gravity) const
          depth > (wraps_it ? diagonal(box) / 10 : 20 * gap);
 }
 
-std::optional<Separation> SolidSpace::exit(const std::vector<const Solid*>& solids, int point,
-                                           Vec3 place) const {
-  const double gap = surfaces_.materials[point].gap;
+std::optional<Separation> SolidSpace::exit(const std::vector<const Solid*>& solids,
+                                           const Spot& spot, Vec3 place) const {
+  const double gap = surfaces_.materials[spot.corners[0]].gap;
   std::optional<Separation> best;
   double radius = INFINITY;
   for (const Solid* solid : solids) {
@@ -140,13 +140,13 @@ std::optional<Separation> SolidSpace::exit(const std::vector<const Solid*>& soli
       return dot(way, normal) > gap / 100 ? normalized(way) : normal;
     };
     const auto foot = solid->tree.nearest(place, radius, [&](const Foot& own) {
-      const Vec3 beyond = own.place + gap / 2 * way_out(own);
+      const Vec3 beyond = own.place + gap / 20 * way_out(own);
       return own.triangle < count(solid->sources) &&
              std::ranges::none_of(solids, [&](const Solid* other) { return other->holds(beyond); });
     });
     if (!foot) continue;
     radius = foot->distance;
-    best = {spot_at(point),
+    best = {spot,
             {surfaces_.mesh.triangles[solid->sources[foot->triangle]], foot->weights},
             way_out(*foot),
             gap};
@@ -154,19 +154,41 @@ std::optional<Separation> SolidSpace::exit(const std::vector<const Solid*>& soli
   return best;
 }
 
-std::vector<Separation> SolidSpace::exits(const std::vector<Vec3>& points, double share) const {
-  std::vector<std::optional<Separation>> by_point(solids_.empty() ? 0 : surfaces_.cloth_points);
-  parallel_for(count(by_point), 256, [&](int point) {
-    const std::vector<const Solid*>& own = obstacles_[surfaces_.body_of[point]];
-    if (std::ranges::any_of(own, [&](const Solid* solid) { return solid->holds(points[point]); })) {
-      by_point[point] = exit(own, point, points[point]);
+std::vector<Separation> SolidSpace::exits(const std::vector<Spot>& spots,
+                                          const std::vector<Vec3>& points, double share) const {
+  std::vector<std::optional<Separation>> by_spot(solids_.empty() ? 0 : spots.size());
+  parallel_for(count(by_spot), 256, [&](int i) {
+    const int point = spots[i].corners[0];
+    const Vec3 place = spots[i].in(points);
+    if (holds(point, place)) {
+      by_spot[i] = exit(obstacles_[surfaces_.body_of[point]], spots[i], place);
     }
   });
   std::vector<Separation> all;
-  for (const std::optional<Separation>& own : by_point) {
+  for (const std::optional<Separation>& own : by_spot) {
     if (own) all.emplace_back(*own).gap *= share;
   }
   return all;
+}
+
+bool SolidSpace::holds(int point, Vec3 place) const {
+  return std::ranges::any_of(obstacles_[surfaces_.body_of[point]],
+                             [&](const Solid* solid) { return solid->holds(place); });
+}
+
+std::optional<Separation> SolidSpace::exit_along(int point, Vec3 place, Vec3 axis,
+                                                 double reach) const {
+  const double gap = surfaces_.materials[point].gap;
+  for (int step = 1; step * gap <= reach; ++step) {
+    for (const Vec3 way : {axis, -1 * axis}) {
+      if (holds(point, place + step * gap * way)) continue;
+      std::optional<Separation> own = exit(obstacles_[surfaces_.body_of[point]], spot_at(point),
+                                           place + (step - 1) * gap * way);
+      if (own) own->normal = way;
+      return own;
+    }
+  }
+  return std::nullopt;
 }
 
 bool SolidSpace::is_solid(int triangle, int point) const {

@@ -16,9 +16,17 @@ class SolidSpace {
   /// Keeps a reference to the surfaces. Their cloth decides which colliders are containers.
   SolidSpace(const Surfaces& surfaces, Vec3 gravity);
 
-  /// What takes each point of cloth that is inside by the shortest way to where it has room, and
+  /// What takes each spot of cloth that is inside by the shortest way to where it has room, and
   /// `share` of its gap further.
-  [[nodiscard]] std::vector<Separation> exits(const std::vector<Vec3>& points, double share) const;
+  [[nodiscard]] std::vector<Separation> exits(const std::vector<Spot>& spots,
+                                              const std::vector<Vec3>& points, double share) const;
+
+  /// Whether a place is inside, for the cloth of a point.
+  [[nodiscard]] bool holds(int point, Vec3 place) const;
+
+  /// The nearer way out from there along a unit axis or against it, if one is within reach.
+  [[nodiscard]] std::optional<Separation> exit_along(int point, Vec3 place, Vec3 axis,
+                                                     double reach) const;
 
   /// Whether the cloth of a point belongs on the side that a triangle of the surfaces faces.
   [[nodiscard]] bool is_solid(int triangle, int point) const;
@@ -38,8 +46,8 @@ class SolidSpace {
 
   [[nodiscard]] Solid solid_of(int collider) const;
   [[nodiscard]] bool is_container(const Solid& solid, int cloth, Vec3 gravity) const;
-  [[nodiscard]] std::optional<Separation> exit(const std::vector<const Solid*>& solids, int point,
-                                               Vec3 place) const;
+  [[nodiscard]] std::optional<Separation> exit(const std::vector<const Solid*>& solids,
+                                               const Spot& spot, Vec3 place) const;
 
   const Surfaces& surfaces_;
   std::vector<Solid> solids_;                         // By collider.
