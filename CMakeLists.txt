@@ -84,7 +84,7 @@ muslin_module(formats/tables USES formats/files LIBRARIES
   nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip)
 muslin_module(formats/checkpoint USES formats/files simulation)
 muslin_module(formats/curves USES formats/mesh LIBRARIES nlohmann_json::nlohmann_json)
-muslin_module(formats/scene USES formats/fabric formats/mesh model)
+muslin_module(formats/scene USES formats/fabric formats/mesh formats/picture model)
 muslin_module(formats/look USES formats/curves formats/picture render)
 
 muslin_module(scene USES formats/checkpoint formats/scene)

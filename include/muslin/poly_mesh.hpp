@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ struct PolyMesh {
   /// The lines of an OBJ that named those, by the next face.
   std::multimap<int, std::string> obj_statements;
   std::vector<std::string> material_libraries;  ///< What follows each "mtllib" of an OBJ.
+  /// Red, green, blue and alpha from 0 to 1, as the file has them, for each vertex; or none.
+  std::vector<std::array<float, 4>> colors;
 };
 
 }  // namespace muslin

@@ -65,6 +65,24 @@ struct Scene {
     Vec3 to;
   };
 
+  /// Values that are laid on through a mask: in full where that is 1, and not at all where it is 0.
+  struct Paint {
+    /// Levels from 0 to 1, row after row from the top. They span the UVs from 0 to 1, or the whole
+    /// of a built-in sheet.
+    struct Map {
+      int width = 0;
+      std::vector<float> levels;
+    };
+    enum class Color { red, green, blue, alpha, grey };  ///< Of the mesh's vertex colours.
+
+    /// A group, a box, a channel, a map, or a weight for each vertex of the mesh.
+    std::variant<std::string, Span, Color, Map, std::vector<double>> mask;
+    std::optional<double> stretch;    ///< Of a cloth: a multiple of its fabric's stiffness.
+    std::optional<double> bending;    ///< Likewise.
+    std::optional<double> friction;   ///< Of a cloth or a collider.
+    std::optional<double> stiffness;  ///< Of a pin, N/m.
+  };
+
   struct Pin {
     /// Vertices of the mesh, all that lie in a box, or those of a group.
     std::variant<std::vector<int>, Span, std::string> selection;
@@ -72,6 +90,7 @@ struct Scene {
     std::optional<double> release;
     Motion motion;
     std::optional<std::string> attach;  ///< A collider's name.
+    std::vector<Paint> paint;           ///< With it, no selection means every vertex.
   };
 
   struct Gas {
@@ -88,6 +107,11 @@ struct Scene {
   };
 
   enum class Rest { mesh, flat, uv };
+
+  /// A PC2 file or numbered meshes. They are read as they are played.
+  struct Cache {
+    std::filesystem::path file;
+  };
 
   struct Cloth {
     std::optional<std::string> name;
@@ -111,15 +135,14 @@ struct Scene {
     std::vector<std::variant<std::vector<int>, Span>> cuts;
     std::filesystem::path folder;  ///< Of the mesh's material libraries.
     int layer = 1;
+    /// Where the mesh's vertices start, as a run writes them: placed, and in its unit.
+    std::variant<std::monostate, std::vector<Vec3>, Cache> start;
+    std::optional<int> start_frame;  ///< Of that cache; its last by default.
+    std::vector<Paint> paint;
   };
 
   /// The positions of a mesh's vertices in each frame, in its unit.
   using Frames = std::vector<std::vector<Vec3>>;
-
-  /// A PC2 file or numbered meshes. They are read as they are played.
-  struct Cache {
-    std::filesystem::path file;
-  };
 
   /// The animations of the glTF file that the mesh is from. Without names, they must not conflict.
   struct Clips {
@@ -140,6 +163,7 @@ struct Scene {
     double ease_in = 0;
     bool loop = false;
     std::filesystem::path folder;
+    std::vector<Paint> paint;
   };
 
   struct Air {
@@ -163,6 +187,7 @@ struct Scene {
   std::vector<Cloth> cloths;
   std::vector<Collider> colliders;
   Origin origin;
+  double settle = 0;
 };
 
 /// With the meshes and the fabrics that the file names. Throws Error, with the file and the line.

@@ -17,7 +17,18 @@ Table = Mapping[str, Any]
 Photo = FileName | NDArray[Any]
 
 # The keys of scenes and looks whose texts may name files.
-FILE_KEYS = {"mesh", "fabric", "cache", "draft", "map", "texture", "bump", "picture", "guides"}
+FILE_KEYS = {
+    "mesh",
+    "start",
+    "fabric",
+    "cache",
+    "draft",
+    "map",
+    "texture",
+    "bump",
+    "picture",
+    "guides",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +102,8 @@ class Inputs:
             return self.name_of(thing._table, "fabric")
         elif isinstance(thing, Mapping):
             held = _core.hold_table(kind, self._plain("", thing))
+        elif isinstance(thing, np.ndarray) and kind == "start":
+            held = _core.hold_frames(rows_of(thing, "starting positions", 3)[np.newaxis])
         elif isinstance(thing, np.ndarray):
             held = _core.hold_frames(thing) if kind == "cache" else _core.hold_png(png_of(thing))
         else:
@@ -108,7 +121,7 @@ class Inputs:
                 for own, item in value.items()
                 if item is not None
             }
-        if key == "cache" and isinstance(value, list | tuple):
+        if key in {"cache", "start"} and isinstance(value, list | tuple):
             value = np.asarray(value, float)
         elif key == "cache" and isinstance(value, str | os.PathLike):
             value = Path(value).absolute()  # It is read later, perhaps from another folder.

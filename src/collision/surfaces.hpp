@@ -22,16 +22,20 @@ struct ContactMaterial {
   double gap = 0;        ///< That cloth keeps from other things, m; 0 for a collider.
   double stiffness = 0;  ///< Of one of its contacts, N/m; 0 for a collider.
   double friction = 0;
+  /// Paint on cloth covers a collider's friction: that share of it is left, and so much is added.
+  double bare_share = 1;
+  double painted_friction = 0;
 };
 
 inline double range_between(const ContactMaterial& a, const ContactMaterial& b) {
   return a.gap > 0 && b.gap > 0 ? (a.gap + b.gap) / 2 : a.gap + b.gap;
 }
 
-/// A collider sets it.
+/// A collider sets it, where the cloth is not painted.
 inline double friction_between(const ContactMaterial& a, const ContactMaterial& b) {
   if (a.gap > 0 && b.gap > 0) return std::sqrt(a.friction * b.friction);
-  return a.gap == 0 ? a.friction : b.friction;
+  const ContactMaterial& cloth = a.gap > 0 ? a : b;
+  return cloth.bare_share * (a.gap > 0 ? b : a).friction + cloth.painted_friction;
 }
 
 /// So stiff that a vertex's own weight closes 3% of the gap.

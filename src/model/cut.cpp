@@ -30,6 +30,10 @@ std::vector<Material> materials_of(const Cut& cut) {
   return materials;
 }
 
+Vec3 stretch_of(const Cut::Patch& patch, const std::vector<Material>& materials) {
+  return patch.stretch * materials[patch.fabric].stretch;
+}
+
 std::vector<Flexure> flexures_of(const Mesh& rest, const Cut& cut,
                                  const std::vector<Material>& materials) {
   std::vector<IrregularField> fields;
@@ -42,7 +46,7 @@ std::vector<Flexure> flexures_of(const Mesh& rest, const Cut& cut,
     const IrregularField::Sample own = is_irregular(cut.fabrics[fabric])
                                            ? fields[fabric].at((a + b + c) / 3)
                                            : IrregularField::Sample();
-    flexures[triangle] = {own.rigidity * materials[fabric].rigidity,
+    flexures[triangle] = {cut.patches[triangle].bending * own.rigidity * materials[fabric].rigidity,
                           materials[fabric].curl + own.curl};
   });
   return flexures;

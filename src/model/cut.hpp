@@ -34,6 +34,8 @@ struct Cut {
     Rest rest = Rest::mesh;
     Vec2 shrink;         ///< The share of its length that the weft, and the warp, has lost.
     double damping = 0;  ///< The time in which a bend relaxes, s: viscosity over rigidity.
+    double stretch = 1;  ///< Its stiffness in the plane, as a multiple of its fabric's.
+    double bending = 1;  ///< Likewise, its rigidity.
     Strength strength;
     int outward = 0;  ///< 1 if it has gas behind its face, -1 if before it.
   };
@@ -51,7 +53,10 @@ Cut whole_cut(const Mesh& mesh, const Fabric& fabric);
 /// By fabric.
 std::vector<Material> materials_of(const Cut& cut);
 
-/// How one triangle bends: as its material does, varied by its fabric's irregularity.
+/// That of the patch's fabric, with the stiffness in the plane that is painted on it.
+Vec3 stretch_of(const Cut::Patch& patch, const std::vector<Material>& materials);
+
+/// How one triangle bends: as its material does, varied by paint and its fabric's irregularity.
 struct Flexure {
   Vec3 rigidity;
   Vec2 curl;

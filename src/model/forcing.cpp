@@ -52,7 +52,7 @@ void Forcing::holds_at(double time, double step, std::span<const Vec3> colliders
           moved == controls.pins.end()
               ? pin_target(model.surfaces, pin, i, time, colliders)
               : lerp(before.pins.at(moved->first), moved->second, share_at(frame, time));
-      holds.push_back({pin.vertices[i], target, pin.stiffness.value_or(INFINITY)});
+      holds.push_back({pin.vertices[i], target, pin.stiffness_at(i)});
     }
   }
   holds.insert(holds.end(), controls.holds.begin(), controls.holds.end());

@@ -53,6 +53,7 @@ struct Model {
   std::vector<Pin> pins;
   Surfaces surfaces;  ///< Of the cloth and the colliders as they start, after untangling.
   std::map<int, Trajectory> trajectories;  ///< By collider; one that stands still has none.
+  bool starts_settled = false;             ///< Its first state has had time to come to rest.
 };
 
 /// The largest distance between the first vertex and another.

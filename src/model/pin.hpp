@@ -24,10 +24,16 @@ struct Pin {
     return end_time - step / 2 < release;
   }
 
+  /// Of its vertex `index`, N/m; infinite if it is hard.
+  [[nodiscard]] double stiffness_at(int index) const {
+    return painted.empty() ? stiffness.value_or(INFINITY) : painted[index];
+  }
+
   std::vector<int> vertices;
   Motion motion;                        ///< Moves the vertices from where they start.
   std::vector<Attachment> attachments;  ///< By vertex, in place of a motion.
   std::optional<double> stiffness;      ///< Of each vertex's spring, N/m. A hard pin has none.
+  std::vector<double> painted;          ///< By vertex, in place of that stiffness; or none.
   double release = INFINITY;            ///< s
 };
 

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cassert>
 
+#include "geometry/motion.hpp"
+#include "geometry/poly_mesh.hpp"
+#include "geometry/triangle.hpp"
+
 namespace muslin {
 namespace {
 
@@ -22,6 +26,22 @@ bool are_of(const Rips& rips, const Mesh& whole) {
   });
 }
 
+/// Turns each director as the triangles around it have turned on their way to the start.
+void turn_directors(const Mesh& rest, Pose& start) {
+  std::vector<Vec3> sums(rest.positions.size());
+  for (const Triangle& triangle : rest.triangles) {
+    const auto before = gather(rest.positions, triangle);
+    const auto after = gather(start.positions, triangle);
+    if (before == after || !has_area(after)) continue;
+    for (const int vertex : triangle) {
+      sums[vertex] += from_frame(frame_of(after), frame_of(before) * start.directors[vertex]);
+    }
+  }
+  for (int vertex = 0; vertex < count(sums); ++vertex) {
+    if (norm(sums[vertex]) > 0) start.directors[vertex] = normalized(sums[vertex]);
+  }
+}
+
 }  // namespace
 
 State initial_state(const Model& model) {
@@ -30,6 +50,7 @@ State initial_state(const Model& model) {
               .velocities = std::vector<Vec3>(model.vertices())};
   std::copy_n(model.surfaces.mesh.positions.begin(), model.vertices(),
               state.pose.positions.begin());
+  turn_directors(model.mesh, state.pose);
   for (const Chamber& chamber : model.chambers) {
     const bool by_volume = chamber.gas.kind == Gas::Kind::volume;
     state.gas.push_back({by_volume ? 0 : chamber.gas.value_at(0), chamber.start_volume});

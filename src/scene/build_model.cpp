@@ -10,6 +10,7 @@
 #include "scene/contact_materials.hpp"
 #include "scene/mend_start.hpp"
 #include "scene/placement_warnings.hpp"
+#include "scene/settle.hpp"
 
 namespace muslin {
 namespace {
@@ -31,25 +32,26 @@ Model joined_model(const PreparedScene& scene) {
   }
   Model model(std::move(mesh), std::move(cut));
   model.gravity = scene.gravity;
+  model.starts_settled = scene.settle > 0;
   return model;
 }
 
 void add_surfaces(const PreparedScene& scene, Model& model) {
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    const Mesh& mesh = cloth.welded.mesh;
     const int first = count(model.surfaces.mesh.positions);
     for (const auto& [pin, collider] : cloth.pins) {
       Pin& added = model.pins.emplace_back(pin);
       for (int& vertex : added.vertices) vertex += first;
     }
-    model.surfaces.add(mesh, contact_materials(cloth, model, first),
+    model.surfaces.add(cloth.start, contact_materials(cloth, model, first),
                        {.self_contact = cloth.self_contact});
   }
   for (const PreparedScene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    model.surfaces.add(mesh, {.friction = collider.friction},
-                       {.shape = collider.shape, .deforms = collider.deforms});
+    std::vector<ContactMaterial> materials;
+    for (const double friction : collider.frictions) materials.push_back({.friction = friction});
+    model.surfaces.add(mesh, materials, {.shape = collider.shape, .deforms = collider.deforms});
   }
 }
 
@@ -70,7 +72,9 @@ void add_chambers(const PreparedScene& scene, Model& model) {
     for (Chamber chamber : cloth.chambers) {
       for (int& triangle : chamber.triangles) triangle += first;
       chamber.enclose(model.mesh.triangles);
-      chamber.start_volume = chamber.enclosure.volume(model.surfaces.mesh.positions);
+      // A start from an earlier run is already inflated, and must not be inflated again.
+      chamber.start_volume = chamber.enclosure.volume(
+          cloth.has_own_start ? model.mesh.positions : model.surfaces.mesh.positions);
       for (const int vertex : chamber.enclosure.vertices) chamber.mass += model.masses[vertex];
       model.chambers.push_back(std::move(chamber));
     }
@@ -137,7 +141,8 @@ Model build_model(PreparedScene& scene, Solver solver) {
   return model;
 }
 
-State first_state(const PreparedScene& scene, const Model& model) {
+State first_state(PreparedScene& scene, const Model& model, const SolverSettings& settings,
+                  const std::function<void()>& poll) {
   std::vector<Vec3> velocities;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
@@ -153,13 +158,14 @@ State first_state(const PreparedScene& scene, const Model& model) {
     }
     first += count(cloth.welded.mesh.positions);
   }
+  if (scene.settle > 0) settle(scene, model, settings, poll, state);
   return state;
 }
 
 Simulator simulator_for(PreparedScene& scene, const SolverSettings& settings,
-                        std::optional<SimulatorSnapshot> start) {
+                        std::optional<SimulatorSnapshot> start, const std::function<void()>& poll) {
   Model model = build_model(scene, settings.solver);
-  if (!start) start = SimulatorSnapshot{.state = first_state(scene, model)};
+  if (!start) start = SimulatorSnapshot{.state = first_state(scene, model, settings, poll)};
   return {std::move(model), settings, std::move(*start)};
 }
 

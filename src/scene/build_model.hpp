@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "scene/prepared_scene.hpp"
@@ -12,8 +13,10 @@ namespace muslin {
 /// Error if the solver could not hold that much cloth on this machine.
 Model build_model(PreparedScene& scene, Solver solver);
 
-/// With the scene's velocities and cuts.
-State first_state(const PreparedScene& scene, const Model& model);
+/// With the scene's velocities and cuts, and settled if it asks for that. `poll` is called
+/// meanwhile, and may throw to cancel.
+State first_state(PreparedScene& scene, const Model& model, const SolverSettings& settings,
+                  const std::function<void()>& poll = {});
 
 inline SolverSettings solver_settings(const PreparedScene& scene,
                                       std::optional<Solver> solver = {}) {
@@ -31,6 +34,7 @@ inline Controls own_controls(const PreparedScene& scene, std::uint64_t seed) {
 
 /// At the scene's start, or else from that snapshot.
 Simulator simulator_for(PreparedScene& scene, const SolverSettings& settings,
-                        std::optional<SimulatorSnapshot> start = std::nullopt);
+                        std::optional<SimulatorSnapshot> start = std::nullopt,
+                        const std::function<void()>& poll = {});
 
 }  // namespace muslin

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -105,6 +108,29 @@ void check_gas(const SceneKey& cloth, const Scene::Gas& gas) {
   }
 }
 
+/// `allowed` names the values that this kind of thing can be painted with.
+void check_paint(const SceneKey& owner, const std::vector<Scene::Paint>& coats,
+                 std::initializer_list<std::string_view> allowed) {
+  for (int i = 0; i < count(coats); ++i) {
+    const SceneKey key = (owner / "paint")[i];
+    const std::string advice = fmt::format("this paint takes {}", fmt::join(allowed, " or "));
+    bool has_value = false;
+    const auto check_value = [&](std::string_view name, std::optional<double> value,
+                                 const Quantity& kind) {
+      if (value && std::ranges::count(allowed, name) == 0) {
+        (key / name).fail(fmt::format("{}, not {}", advice, name));
+      }
+      check_range(key, name, value, kind);
+      has_value = has_value || value;
+    };
+    check_value("stretch", coats[i].stretch, quantities::stiffening);
+    check_value("bending", coats[i].bending, quantities::stiffening);
+    check_value("friction", coats[i].friction, quantities::friction);
+    check_value("stiffness", coats[i].stiffness, quantities::pin_stiffness);
+    if (!has_value) key.fail(advice + ", but has no value");
+  }
+}
+
 void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
   check_object(key, cloth, {"mesh", "mesh", "rectangle", "pillow", "disc", "tube", "sphere"});
   (key / "fabric").at([&] { check(cloth.fabric); });
@@ -119,6 +145,11 @@ void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
   check_range(key, "tear_strain", cloth.tear_strain, quantities::tear_strain);
   check_range(key, "tear_force", cloth.tear_force, quantities::tear_force);
   check_range(key, "seam_strength", cloth.seam_strength, quantities::seam_share);
+  check_range(key, "start_frame", cloth.start_frame, quantities::frame);
+  if (cloth.start_frame && !std::holds_alternative<Scene::Cache>(cloth.start)) {
+    (key / "start_frame").fail("start_frame needs a start that is a PC2 file or numbered meshes");
+  }
+  check_paint(key, cloth.paint, {"stretch", "bending", "friction"});
   if (cloth.gas) check_gas(key, *cloth.gas);
   for (int i = 0; i < count(cloth.pins); ++i) {
     const Scene::Pin& pin = cloth.pins[i];
@@ -126,6 +157,7 @@ void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
     check_range(own, "stiffness", pin.stiffness, quantities::pin_stiffness);
     check_range(own, "release", pin.release, quantities::time);
     check_motion(own, pin.motion);
+    check_paint(own, pin.paint, {"stiffness"});
     if (pin.attach && !pin.motion.keys.empty()) {
       (own / "attach").fail("a pin has a motion or is attached, not both");
     }
@@ -138,6 +170,10 @@ void check_collider(const SceneKey& key, const Scene::Collider& collider) {
   check_range(key, "fps", collider.fps, quantities::frame_rate);
   check_range(key, "ease_in", collider.ease_in, quantities::time);
   check_motion(key, collider.motion);
+  check_paint(key, collider.paint, {"friction"});
+  if (!collider.paint.empty() && !given_mesh(collider)) {
+    (key / "paint").fail("only a collider that is a mesh can be painted");
+  }
   if (std::holds_alternative<Plane>(collider.shape) && collider.rotate != Vec3{}) {
     (key / "rotate").fail("turn a plane by its normal");
   }
@@ -148,6 +184,7 @@ void check_collider(const SceneKey& key, const Scene::Collider& collider) {
 void check_values(const Scene& scene) {
   const SceneKey root(scene);
   check_range(root, "duration", scene.duration, quantities::time);
+  check_range(root, "settle", scene.settle, quantities::settling);
   check_range(root, "fps", scene.fps, quantities::frame_rate);
   (root / "duration").at([&] {
     check_limit(std::round(scene.duration * scene.fps), limits::frames);

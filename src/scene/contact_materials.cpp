@@ -60,6 +60,12 @@ std::vector<ContactMaterial> contact_materials(const PreparedScene::Cloth& cloth
       }
     }
   }
+  for (int vertex = 0; vertex < count(materials); ++vertex) {
+    const PreparedScene::Coat& coat = cloth.friction[vertex];
+    materials[vertex].friction = coat.over(materials[vertex].friction);
+    materials[vertex].bare_share = coat.bare_share;
+    materials[vertex].painted_friction = coat.paint;
+  }
   return materials;
 }
 

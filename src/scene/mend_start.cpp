@@ -42,7 +42,7 @@ void mend_start(PreparedScene& scene, Surfaces& surfaces) {
   int point = 0;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     settings.layers.push_back(cloth.layer);
-    for (const Vec3 shift : layer_shifts(cloth.welded.mesh)) {
+    for (const Vec3 shift : layer_shifts(cloth.start)) {
       points[point] += surfaces.materials[point].gap * shift;
       ++point;
     }

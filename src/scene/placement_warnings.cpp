@@ -42,9 +42,9 @@ std::vector<std::array<Vec3, 2>> spokes_of_openings(Mesh mesh) {
 const PreparedScene::Collider* body_beside(const PreparedScene::Cloth& cloth,
                                            const PreparedScene& scene) {
   if (!cloth.pins.empty() || cloth.velocity != Vec3{} || scene.colliders.empty()) return nullptr;
-  const auto spokes = spokes_of_openings(cloth.welded.mesh);
+  const auto spokes = spokes_of_openings(cloth.start);
   if (spokes.empty()) return nullptr;
-  const Vec3 middle = centre(bounds(cloth.welded.mesh.positions));
+  const Vec3 middle = centre(bounds(cloth.start.positions));
   const PreparedScene::Collider* beside = nullptr;
   for (const PreparedScene::Collider& collider : scene.colliders) {
     if (collider.shape.is<Plane>()) continue;
@@ -71,7 +71,7 @@ const PreparedScene::Collider* body_beside(const PreparedScene::Cloth& cloth,
 
 void warn_of_cloth(const PreparedScene::Cloth& cloth, PreparedScene& scene) {
   const std::string& name = cloth.source.name;
-  const Box3 own = bounds(cloth.welded.mesh.positions);
+  const Box3 own = bounds(cloth.start.positions);
   const double end = scene.last_frame / scene.fps;
   double nearest = INFINITY;
   for (const PreparedScene::Collider& collider : scene.colliders) {

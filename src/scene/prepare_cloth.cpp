@@ -10,6 +10,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "scene/painter.hpp"
 #include "scene/preparing.hpp"
 
 namespace muslin {
@@ -68,6 +69,19 @@ void check_pattern(const PreparedScene::Cloth& cloth, PreparedScene& scene, cons
   if (mismatch > doubtful) scene.warnings.push_back(doubt);
 }
 
+void paint_cloth(const Scene::Cloth& given, PreparedScene::Cloth& cloth, PreparedScene& scene,
+                 const SceneKey& key) {
+  const Painter painter(given.paint, cloth, key);
+  painter.warn_of_empty_masks(scene.warnings);
+  const auto stretch = painter.by_triangle(&Scene::Paint::stretch);
+  const auto bending = painter.by_triangle(&Scene::Paint::bending);
+  for (int index = 0; index < count(cloth.cut.patches); ++index) {
+    cloth.cut.patches[index].stretch = stretch[index].over(1);
+    cloth.cut.patches[index].bending = bending[index].over(1);
+  }
+  cloth.friction = painter.by_vertex(&Scene::Paint::friction);
+}
+
 }  // namespace
 
 PreparedScene::Cloth prepare_cloth(const Scene::Cloth& given, PreparedScene& scene,
@@ -75,6 +89,7 @@ PreparedScene::Cloth prepare_cloth(const Scene::Cloth& given, PreparedScene& sce
   std::optional<PolyMesh> mesh = given_mesh(given);
   const bool is_built_in = !mesh;
   PreparedScene::Cloth cloth;
+  cloth.is_built_in = is_built_in;
   cloth.source = {.name = unique_name(given.name, "cloth", scene, key),
                   .mesh = mesh ? std::move(*mesh) : in_unit(sheet_of(given, key), given.unit),
                   .unit = given.unit,
@@ -99,6 +114,7 @@ PreparedScene::Cloth prepare_cloth(const Scene::Cloth& given, PreparedScene& sce
   // A built-in sheet has its UVs in metres, whatever unit it is written in.
   cloth.cut = cut_of(given, cloth, is_built_in ? 1 : given.unit, key);
   if (given.rest == Scene::Rest::uv) check_pattern(cloth, scene, key / "rest");
+  paint_cloth(given, cloth, scene, key);
   if (given.gas) prepare_gas(*given.gas, cloth, key / key_of(given.gas->kind));
   prepare_tearing(given, cloth, key);
   cloth.velocity = given.velocity;

@@ -13,6 +13,7 @@
 #include "formats/mesh/gltf/gltf_file.hpp"
 #include "formats/mesh/point_cache.hpp"
 #include "model/quantities.hpp"
+#include "scene/painter.hpp"
 #include "scene/preparing.hpp"
 
 namespace muslin {
@@ -88,9 +89,21 @@ std::pair<double, double> playing(double time, double ease_in, double period) {
 Box3 bounds_of_cloth(const PreparedScene& scene) {
   Box3 box;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    box = merged(box, bounds(cloth.welded.mesh.positions));
+    box = merged(box, bounds(cloth.start.positions));
   }
   return box;
+}
+
+std::vector<double> frictions_of(const Scene::Collider& given,
+                                 const PreparedScene::Object& collider, PreparedScene& scene,
+                                 const SceneKey& key) {
+  const Painter painter(given.paint, collider, key);
+  painter.warn_of_empty_masks(scene.warnings);
+  std::vector<double> frictions;
+  for (const PreparedScene::Coat& coat : painter.by_vertex(&Scene::Paint::friction)) {
+    frictions.push_back(coat.over(given.friction));
+  }
+  return frictions;
 }
 
 }  // namespace
@@ -106,7 +119,6 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
                         : given_mesh(given).value(),
       .unit = given.unit,
       .folder = given.folder};
-  collider.friction = given.friction;
   collider.deforms = !std::holds_alternative<std::monostate>(given.animation);
   collider.moves = collider.deforms || !given.motion.keys.empty();
 
@@ -137,6 +149,7 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
   };
   collider.positions = collider.positions_at(0);
   weld_object(collider, scene.welding, key);
+  collider.frictions = frictions_of(given, collider, scene, key);
   constexpr double largest_collider = 100;  // m
   if (!primitive) check_size(collider, largest_collider, scene);
   return collider;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "scene/painter.hpp"
 #include "scene/preparing.hpp"
 
 namespace muslin {
@@ -28,16 +29,13 @@ std::vector<int> selected_vertices(const Scene::Pin& pin, const PreparedScene::C
       for (const PolyMesh::Corner corner : mesh.faces[face]) vertices.push_back(corner.vertex);
     }
   } else if (const auto* corners = std::get_if<Scene::Span>(&pin.selection)) {
-    constexpr double rounding = 1e-7;  // m
-    if (!std::isfinite(norm(corners->to - corners->from))) {
-      (key / "box").fail("a corner is not a number");
-    }
-    const Box3 box = bounds(std::array{corners->from, corners->to});
-    for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
-      if (distance(box, cloth.positions[vertex]) <= rounding) vertices.push_back(vertex);
+    const std::vector<bool> inside = in_box(cloth, *corners, key / "box");
+    for (int vertex = 0; vertex < count(inside); ++vertex) {
+      if (inside[vertex]) vertices.push_back(vertex);
     }
   } else {
     vertices = std::get<std::vector<int>>(pin.selection);
+    if (vertices.empty() && !pin.paint.empty()) vertices = cloth.welded.source_vertices;
   }
   return vertices;
 }
@@ -62,6 +60,13 @@ PreparedScene::ClothPin prepare_pin(const Scene::Pin& given, const PreparedScene
   const std::vector<int> leaders = leaders_of(cloth, selected_vertices(given, cloth, key), key);
   std::set<int> vertices(leaders.begin(), leaders.end());
   vertices.erase(-1);
+  const std::vector<PreparedScene::Coat> coats =
+      Painter(given.paint, cloth, key).by_vertex(&Scene::Paint::stiffness);
+  const auto painted = [&](int vertex) { return coats[vertex].over(given.stiffness.value_or(0)); };
+  if (!given.paint.empty() && !vertices.empty()) {
+    std::erase_if(vertices, [&](int vertex) { return !(painted(vertex) > 0); });
+    if (vertices.empty()) (key / "paint").fail("the paint gives no vertex of this pin a stiffness");
+  }
   if (vertices.empty()) {
     const auto [low, high] = bounds(cloth.welded.mesh.positions);
     key.fail(
@@ -71,12 +76,15 @@ PreparedScene::ClothPin prepare_pin(const Scene::Pin& given, const PreparedScene
   }
   Vec3 middle;
   for (const int vertex : vertices) {
-    middle += cloth.welded.mesh.positions[vertex] / count(vertices);
+    middle += cloth.start.positions[vertex] / count(vertices);
   }
   PreparedScene::ClothPin own{{.vertices = {vertices.begin(), vertices.end()},
                                .motion = motion_of(given.motion, middle),
                                .stiffness = given.stiffness,
                                .release = given.release.value_or(INFINITY)}};
+  if (!given.paint.empty()) {
+    std::ranges::transform(vertices, std::back_inserter(own.pin.painted), painted);
+  }
   if (!given.attach) return own;
   own.collider = collider_named(*given.attach, scene, key / "attach");
   if (scene.colliders[*own.collider].deforms && !given.stiffness) {

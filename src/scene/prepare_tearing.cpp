@@ -86,12 +86,12 @@ std::vector<int> cut_line(const std::variant<std::vector<int>, Scene::Span>& giv
 }  // namespace
 
 void prepare_tearing(const Scene::Cloth& given, PreparedScene::Cloth& cloth, const SceneKey& key) {
-  std::vector<Cut::Strength> strengths;
-  for (const Material& material : materials_of(cloth.cut)) {
-    strengths.push_back(
-        strength_of(material, limits_of(given.tear_strain), limits_of(given.tear_force)));
+  const std::vector<Material> materials = materials_of(cloth.cut);
+  for (Cut::Patch& patch : cloth.cut.patches) {
+    // Cloth that is painted stiffer reaches its breaking force at a smaller strain.
+    patch.strength = strength_of(materials[patch.fabric], limits_of(given.tear_strain),
+                                 limits_of(given.tear_force) / patch.stretch);
   }
-  for (Cut::Patch& patch : cloth.cut.patches) patch.strength = strengths[patch.fabric];
   if (given.seam_strength) {
     if (!cloth.cut.can_tear()) {
       (key / "seam_strength").fail("seam_strength needs tear_strain or tear_force");

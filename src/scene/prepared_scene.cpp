@@ -13,6 +13,7 @@ PreparedScene prepare(const Scene& scene, Welding welding) {
                          .welding = welding,
                          .last_frame = static_cast<int>(std::round(scene.duration * scene.fps)),
                          .fps = scene.fps,
+                         .settle = scene.settle,
                          .gravity = scene.gravity,
                          .air = {scene.air.density, scene.air.wind, scene.air.gusts},
                          .name = scene.origin.name.empty() ? "the scene" : scene.origin.name};
@@ -21,6 +22,8 @@ PreparedScene prepare(const Scene& scene, Welding welding) {
   for (int i = 0; i < count(scene.cloths); ++i) {
     prepared.cloths.push_back(prepare_cloth(scene.cloths[i], prepared, cloths[i]));
   }
+  for (int i = 0; i < count(scene.cloths); ++i)
+    prepare_start(scene.cloths[i], i, prepared, cloths[i]);
   for (int i = 0; i < count(scene.colliders); ++i) {
     prepared.colliders.push_back(prepare_collider(scene.colliders[i], prepared, colliders[i]));
   }

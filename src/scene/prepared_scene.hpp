@@ -20,6 +20,15 @@ struct PreparedScene {
     AnimatedMesh source;          ///< As it will be written.
     std::vector<Vec3> positions;  ///< Of the source's vertices, where the scene puts them.
     WeldedMesh welded;            ///< There too.
+    bool is_built_in = false;
+  };
+
+  /// What coats of paint have made of a value.
+  struct Coat {
+    [[nodiscard]] double over(double base) const { return bare_share * base + paint; }
+
+    double bare_share = 1;
+    double paint = 0;
   };
 
   struct ClothPin {
@@ -34,13 +43,16 @@ struct PreparedScene {
     std::optional<double> gap;  ///< In place of that of each fabric.
     bool self_contact = true;
     int layer = 1;
+    Mesh start;  ///< The welded mesh as it starts, before any mending.
+    bool has_own_start = false;
+    std::vector<Coat> friction;     ///< By welded vertex.
     std::vector<Chamber> chambers;  ///< Of the welded mesh, with their gas and their triangles.
     std::vector<std::vector<int>> cuts;  ///< Through its vertices.
   };
 
   struct Collider : Object {
     std::function<std::vector<Vec3>(double time)> positions_at;  ///< Of the source's vertices.
-    double friction = 0;
+    std::vector<double> frictions;                               ///< By welded vertex.
     ColliderShape shape;
     bool deforms = false;
     bool moves = false;  ///< Or deforms.
@@ -51,6 +63,7 @@ struct PreparedScene {
   Welding welding = Welding::seams;
   int last_frame = 0;
   double fps = 0;
+  double settle = 0;  ///< s
   Vec3 gravity{0, -standard_gravity, 0};
   Air air;
   std::vector<Cloth> cloths;

@@ -72,6 +72,16 @@ const std::vector<int>& faces_of(const PolyMesh& mesh, const std::string& group,
                        names.empty() ? ", nor any other" : suggest(group, names)));
 }
 
+std::vector<bool> in_box(const PreparedScene::Object& object, const Scene::Span& corners,
+                         const SceneKey& key) {
+  constexpr double rounding = 1e-7;  // m
+  if (!std::isfinite(norm(corners.to - corners.from))) key.fail("a corner is not a number");
+  const Box3 box = bounds(std::array{corners.from, corners.to});
+  std::vector<bool> inside;
+  for (const Vec3 place : object.positions) inside.push_back(distance(box, place) <= rounding);
+  return inside;
+}
+
 std::vector<int> leaders_of(const PreparedScene::Cloth& cloth, std::span<const int> vertices,
                             const SceneKey& key) {
   const int last = count(cloth.positions) - 1;

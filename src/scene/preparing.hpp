@@ -68,6 +68,13 @@ PreparedScene::Cloth prepare_cloth(const Scene::Cloth& given, PreparedScene& sce
 void prepare_gas(const Scene::Gas& gas, PreparedScene::Cloth& cloth, const SceneKey& key);
 void prepare_tearing(const Scene::Cloth& given, PreparedScene::Cloth& cloth, const SceneKey& key);
 
+/// Of the scene's cloth with that index. Needs them all, since one cache may hold them all.
+void prepare_start(const Scene::Cloth& given, int index, PreparedScene& scene, const SceneKey& key);
+
+/// Whether each vertex of an object's source lies in a box.
+std::vector<bool> in_box(const PreparedScene::Object& object, const Scene::Span& corners,
+                         const SceneKey& key);
+
 /// Needs the cloths, to size a plane.
 PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedScene& scene,
                                          const SceneKey& key);

@@ -41,6 +41,10 @@ auto fields_of(Is<Scene::Ball> auto& a) { return std::tie(a.radius, a.resolution
 auto fields_of(Is<Scene::Motion::Key> auto& a) { return std::tie(a.time, a.translate, a.rotate); }
 auto fields_of(Is<Scene::Motion> auto& a) { return std::tie(a.keys, a.pivot); }
 auto fields_of(Is<Scene::Span> auto& a) { return std::tie(a.from, a.to); }
+auto fields_of(Is<Scene::Paint::Map> auto& a) { return std::tie(a.width, a.levels); }
+auto fields_of(Is<Scene::Paint> auto& a) {
+  return std::tie(a.mask, a.stretch, a.bending, a.friction, a.stiffness);
+}
 auto fields_of(Is<Scene::Pin> auto& a) {
   return std::tie(a.selection, a.stiffness, a.release, a.motion, a.attach);
 }
@@ -73,10 +77,26 @@ std::uint64_t fingerprint(const Scene& scene) {
   const auto add_if = [&](bool is_set, const std::string& key, int index, const auto& value) {
     if (is_set) serialise(bytes, std::tie(key, index, value));
   };
+  const auto add_paint = [&](const std::string& key, int index,
+                             const std::vector<Scene::Paint>& paint, const auto& object) {
+    add_if(!paint.empty(), key, index, paint);
+    if (const auto* mesh = std::get_if<PolyMesh>(&object.shape)) {
+      add_if(!paint.empty(), "colors", index, mesh->colors);
+    }
+  };
   for (int i = 0; i < count(scene.cloths); ++i) {
     const Scene::Cloth& cloth = scene.cloths[i];
     add_if(cloth.layer != 1, "layer", i, cloth.layer);
+    add_if(cloth.start.index() != 0, "start", i, std::tie(cloth.start, cloth.start_frame));
+    add_paint("paint", i, cloth.paint, cloth);
+    for (int pin = 0; pin < count(cloth.pins); ++pin) {
+      add_paint("pin " + std::to_string(pin), i, cloth.pins[pin].paint, cloth);
+    }
   }
+  for (int i = 0; i < count(scene.colliders); ++i) {
+    add_paint("collider", i, scene.colliders[i].paint, scene.colliders[i]);
+  }
+  add_if(scene.settle != 0, "settle", 0, scene.settle);
   return checksum(bytes);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 #include <set>
 
@@ -29,6 +30,7 @@ class ObjParser {
     if (keyword == "v") {
       check_limit(count(mesh.positions) + 1, limits::vertices);
       mesh.positions.push_back({number(1), number(2), number(3)});
+      if (words.size() >= 7) add_color(std::span(words).subspan(4));
     } else if (keyword == "vt") {
       mesh.uvs.push_back({number(1), words.size() > 2 ? number(2) : 0});
     } else if (keyword == "f") {
@@ -43,6 +45,16 @@ class ObjParser {
   PolyMesh mesh;
 
  private:
+  /// Blender and MeshLab write a colour after a position. Other words there are no fault.
+  void add_color(std::span<const std::string_view> words) {
+    std::array<float, 4> color{0, 0, 0, 1};
+    for (int i = 0; i < std::min(count(words), 4); ++i) {
+      std::from_chars(words[i].data(), words[i].data() + words[i].size(), color[i]);
+    }
+    mesh.colors.resize(mesh.positions.size());
+    mesh.colors.back() = color;
+  }
+
   static int index_in(std::string_view word, int size, std::string_view kind) {
     const double index = to_number(word);
     if (index == 0 || std::abs(index) > size || index != std::floor(index)) {
@@ -128,6 +140,15 @@ PolyMesh parse_obj(std::string_view text, const std::string& file) {
     statement.clear();
   }
   if (parser.mesh.positions.empty()) check_utf8(text, file);
+  std::vector<std::array<float, 4>>& colors = parser.mesh.colors;
+  if (!colors.empty()) colors.resize(parser.mesh.positions.size());
+  // Some programs count colours up to 255.
+  if (std::ranges::any_of(colors, [](const auto& own) { return std::ranges::max(own) > 2; })) {
+    for (auto& [red, green, blue, alpha] : colors) {
+      for (float* level : {&red, &green, &blue}) *level /= 255;
+      if (alpha > 1) alpha /= 255;
+    }
+  }
   return std::move(parser.mesh);
 }
 

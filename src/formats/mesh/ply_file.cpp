@@ -97,6 +97,22 @@ class PlyReader {
   std::optional<std::endian> order_;  // None for text.
 };
 
+/// Whole numbers span their type, and others run from 0 to 1.
+void add_color(const Element& element, const Row& row, PolyMesh& mesh) {
+  constexpr auto channels = std::to_array<std::string_view>({"red", "green", "blue", "alpha"});
+  if (!row.contains("red")) return;
+  std::array<float, 4> color{0, 0, 0, 1};
+  for (const Property& property : element.properties) {
+    const auto* channel = std::ranges::find(channels, property.name);
+    if (channel == channels.end() || !row.contains(property.name)) continue;
+    const std::string_view type = property.type;
+    double full = type == "uchar" || type == "uint8" ? 255 : 1;
+    if (type == "ushort" || type == "uint16") full = 65535;
+    color[channel - channels.begin()] = std::clamp(row.at(property.name)[0] / full, 0.0, 1.0);
+  }
+  mesh.colors.push_back(color);
+}
+
 void add_vertex(Row row, PolyMesh& mesh) {
   if (row["x"].empty() || row["y"].empty() || row["z"].empty()) {
     throw Error("a vertex needs x, y and z");
@@ -142,6 +158,7 @@ PolyMesh parse_ply(std::string bytes) {
       try {
         Row row = reader.row(element);
         if (element.name == "vertex") {
+          add_color(element, row, mesh);
           add_vertex(std::move(row), mesh);
         } else if (element.name == "face") {
           add_face(std::move(row), mesh);

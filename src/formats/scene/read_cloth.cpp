@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "formats/fabric/fabric_file.hpp"
+#include "formats/files/in_memory.hpp"
+#include "formats/files/numbered_files.hpp"
 #include "formats/scene/reading.hpp"
 
 namespace muslin {
@@ -22,26 +24,41 @@ Scene::ByThread read_by_thread(const TomlTable& table, std::string_view key, con
   return {threads.optional_quantity("warp", kind), threads.optional_quantity("weft", kind)};
 }
 
-Scene::Pin read_pin(const TomlTable& table) {
-  table.allow({"vertices", "box", "group", "stiffness", "release", "motion", "pivot", "attach"});
+Scene::Pin read_pin(const TomlTable& table, const std::filesystem::path& folder) {
+  table.allow(
+      {"vertices", "box", "group", "stiffness", "release", "motion", "pivot", "attach", "paint"});
   Scene::Pin pin{.selection = read_vertices(table),
                  .stiffness = table.optional_quantity("stiffness", quantities::pin_stiffness),
                  .release = table.optional_quantity("release", quantities::time),
                  .motion = read_motion(table),
-                 .attach = table.optional_text("attach")};
+                 .attach = table.optional_text("attach"),
+                 .paint = read_paint(table, folder)};
+  const bool selects = table.has("vertices") || table.has("box") || table.has("group");
+  if (!selects && !pin.paint.empty()) return pin;
   const std::string_view kind = table.one_of({"vertices", "box", "group"});
   if (kind == "group") pin.selection = table.text(kind);
-  if (kind == "box") {
-    const std::vector<double> c = table.quantities(kind, 6, quantities::coordinate);
-    pin.selection = Scene::Span{{c[0], c[1], c[2]}, {c[3], c[4], c[5]}};
-  }
+  if (kind == "box") pin.selection = read_box(table);
   return pin;
 }
 
-int read_layer(const TomlTable& table) {
-  const double layer = table.optional_quantity("layer", quantities::layer).value_or(1);
-  if (layer != std::round(layer)) table.fail("layer", "layer takes a whole number");
-  return static_cast<int>(layer);
+std::optional<int> read_whole(const TomlTable& table, std::string_view key, const Quantity& kind) {
+  const std::optional<double> number = table.optional_quantity(key, kind);
+  if (!number) return std::nullopt;
+  if (*number != std::round(*number)) table.fail(key, std::string(key) + " takes a whole number");
+  return static_cast<int>(*number);
+}
+
+void read_start(const TomlTable& table, const std::filesystem::path& folder, Scene::Cloth& cloth) {
+  cloth.start_frame = read_whole(table, "start_frame", quantities::frame);
+  if (!table.has("start")) return;
+  const std::filesystem::path file = path_from(folder, table.text("start"));
+  if (const auto frames = find_in_memory<Scene::Frames>(file); frames && !frames->empty()) {
+    cloth.start = frames->back();
+  } else if (extension_of(file) == ".pc2" || is_numbered(file)) {
+    cloth.start = Scene::Cache{file};
+  } else {
+    cloth.start = table.at("start", [&] { return read_mesh(file).positions; });
+  }
 }
 
 void read_tearing(const TomlTable& table, Scene::Cloth& cloth) {
@@ -66,7 +83,8 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
                "velocity",   "fabric",        "fabrics",     "rest",      "damping",
                "pins",       "self_contact",  "gap",         "pressure",  "held_pressure",
                "volume",     "gas",           "gas_density", "cap_holes", "tear_strain",
-               "tear_force", "seam_strength", "cuts",        "shrink",    "layer"});
+               "tear_force", "seam_strength", "cuts",        "shrink",    "layer",
+               "start",      "start_frame",   "paint"});
   Scene::Cloth cloth;
   const std::string_view kind =
       table.one_of({"mesh", "rectangle", "disc", "tube", "pillow", "sphere"});
@@ -91,8 +109,9 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
   cloth.damping = table.optional_quantity("damping", quantities::damping).value_or(cloth.damping);
   cloth.gap = table.optional_quantity("gap", quantities::gap);
   cloth.self_contact = table.flag("self_contact", true);
-  cloth.layer = read_layer(table);
-  for (const TomlTable& pin : table.tables("pins")) cloth.pins.push_back(read_pin(pin));
+  cloth.layer = read_whole(table, "layer", quantities::layer).value_or(cloth.layer);
+  read_start(table, folder, cloth);
+  for (const TomlTable& pin : table.tables("pins")) cloth.pins.push_back(read_pin(pin, folder));
   cloth.gas = read_gas(table);
   read_tearing(table, cloth);
   return cloth;

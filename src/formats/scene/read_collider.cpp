@@ -62,9 +62,9 @@ void read_animation(const TomlTable& table, const std::filesystem::path& folder,
 }  // namespace
 
 Scene::Collider read_collider(const TomlTable& table, const std::filesystem::path& folder) {
-  table.allow({"name", "mesh", "plane", "sphere", "box", "cylinder", "capsule", "units",
-               "translate", "rotate", "friction", "motion", "pivot", "animation", "clip", "cache",
-               "fps", "ease_in", "loop"});
+  table.allow({"name",  "mesh",      "plane",  "sphere",   "box",    "cylinder", "capsule",
+               "units", "translate", "rotate", "friction", "motion", "pivot",    "animation",
+               "clip",  "cache",     "fps",    "ease_in",  "loop",   "paint"});
   const std::string_view kind =
       table.one_of({"mesh", "plane", "sphere", "box", "cylinder", "capsule"});
   Scene::Collider collider;

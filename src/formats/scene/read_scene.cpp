@@ -30,12 +30,13 @@ RealtimeSettings read_realtime(const TomlTable& table) {
 Scene read_scene(const std::filesystem::path& path) {
   const TomlTable root = TomlTable::from_file(path);
   root.check_format(scene_format);
-  root.allow(
-      {"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth", "collider"});
+  root.allow({"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth",
+              "collider", "settle"});
   Scene scene{.duration = root.quantity("duration", quantities::time),
               .solver = static_cast<Solver>(root.choice("solver", {"accurate", "realtime"})),
               .origin = {path, root.lines()}};
   scene.fps = root.optional_quantity("fps", quantities::frame_rate).value_or(scene.fps);
+  scene.settle = root.optional_quantity("settle", quantities::settling).value_or(0);
   scene.gravity = read_vector(root, "gravity", quantities::acceleration, scene.gravity);
   if (root.has("air")) scene.air = read_air(root.table("air"));
   if (root.has("realtime")) scene.realtime = read_realtime(root.table("realtime"));

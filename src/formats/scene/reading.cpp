@@ -44,6 +44,11 @@ Scene::Motion read_motion(const TomlTable& table) {
   return motion;
 }
 
+Scene::Span read_box(const TomlTable& table) {
+  const std::vector<double> c = table.quantities("box", 6, quantities::coordinate);
+  return {{c[0], c[1], c[2]}, {c[3], c[4], c[5]}};
+}
+
 std::vector<int> read_vertices(const TomlTable& table) {
   return table.whole_numbers("vertices", 0, static_cast<int>(limits::vertices.most));
 }

@@ -34,6 +34,12 @@ Scene::Motion read_motion(const TomlTable& table);
 
 std::vector<int> read_vertices(const TomlTable& table);
 
+/// The key "box".
+Scene::Span read_box(const TomlTable& table);
+
+/// The key "paint".
+std::vector<Scene::Paint> read_paint(const TomlTable& table, const std::filesystem::path& folder);
+
 /// The keys that cloths and colliders share, with the mesh if there is one.
 void read_object(const TomlTable& table, const std::filesystem::path& folder, auto& object) {
   object.name = table.optional_text("name");
@@ -41,6 +47,7 @@ void read_object(const TomlTable& table, const std::filesystem::path& folder, au
   object.unit = table.at("units", [&] { return mesh_unit(units); });
   object.translate = read_point(table, "translate");
   object.rotate = read_rotation(table);
+  object.paint = read_paint(table, folder);
   if (!table.has("mesh")) return;
   const std::filesystem::path file = path_from(folder, table.text("mesh"));
   object.folder = file.parent_path();

@@ -23,11 +23,10 @@ LiveScene::LiveScene(const Scene& scene, std::uint64_t seed)
 }
 
 void LiveScene::reset() {
-  simulator_.emplace(
-      start_,
-      SolverSettings{
-          .solver = Solver::realtime, .frame_time = frame_time, .realtime = scene_.realtime},
-      SimulatorSnapshot{.state = first_state(scene_, start_)});
+  const SolverSettings settings{
+      .solver = Solver::realtime, .frame_time = frame_time, .realtime = scene_.realtime};
+  simulator_.emplace(start_, settings,
+                     SimulatorSnapshot{.state = first_state(scene_, start_, settings)});
   shifts_.assign(scene_.colliders.size(), {});
   pins_.clear();
   grab_.reset();
@@ -89,7 +88,7 @@ void LiveScene::grab(std::optional<int> vertex, Vec3 target) {
   // At full reach, the hand then pulls as hard as a strip of that width can bear.
   const std::vector<Material>& materials = model().materials;
   for (const Cut::Patch& patch : model().cut.patches) {
-    const Vec3 stretch = materials[patch.fabric].stretch;
+    const Vec3 stretch = stretch_of(patch, materials);
     const double strength =
         std::min(stretch.x * patch.strength.strains.x, stretch.y * patch.strength.strains.y);
     if (std::isfinite(strength)) grab_->stiffness = std::max(grab_->stiffness, 2 * strength);

@@ -82,13 +82,16 @@ class SceneSource : public Source {
   }
 
   void run(bool keeps_frames, const RenderSettings& settings, std::vector<std::string>& warnings) {
-    Simulator simulator = simulator_for(scene_, solver_settings(scene_));
-    const Controls controls = own_controls(scene_, settings.cloth.seed);
-    for (int frame = 0; frame < frames; ++frame) {
-      if (frame > 0) simulator.advance(controls);
+    const auto check_stop = [&] {
       if (settings.stop && settings.stop()) {
         throw std::runtime_error("interrupted while simulating");
       }
+    };
+    Simulator simulator = simulator_for(scene_, solver_settings(scene_), {}, check_stop);
+    const Controls controls = own_controls(scene_, settings.cloth.seed);
+    for (int frame = 0; frame < frames; ++frame) {
+      if (frame > 0) simulator.advance(controls);
+      check_stop();
       if (settings.progress) settings.progress(1.0 * frame / std::max(frames - 1, 1));
       if (!keeps_frames && frame < frames - 1) continue;
       outputs_.follow(simulator.state().rips);

@@ -43,6 +43,7 @@ Pin ripped_pin(Pin pin, const Rips& rips, int whole) {
     if (!pin.attachments.empty()) {
       pin.attachments.push_back(pin.attachments[held - pin.vertices.begin()]);
     }
+    if (!pin.painted.empty()) pin.painted.push_back(pin.painted[held - pin.vertices.begin()]);
     pin.vertices.push_back(whole + copy);
   }
   return pin;

@@ -14,13 +14,13 @@ std::array<double, 3> outer(Vec2 a, Vec2 b) {
   return {a.x * b.x, a.y * b.y, (a.x * b.y + a.y * b.x) / 2};
 }
 
-void set_membrane(const RestTriangle& flat, const Material& material, int lane,
+void set_membrane(const RestTriangle& flat, const Material& material, double stiffening, int lane,
                   ElementBatch& batch) {
   batch.poisson[lane] = material.poisson;
   for (int i = 0; i < 3; ++i) {
     batch.weft_weights[i][lane] = flat.slopes[i].x;
     batch.warp_weights[i][lane] = flat.slopes[i].y;
-    batch.stretch_stiffness[i][lane] = flat.area * component(material.stretch, i);
+    batch.stretch_stiffness[i][lane] = stiffening * flat.area * component(material.stretch, i);
   }
 }
 
@@ -98,7 +98,7 @@ void set_lane(const Model& model, const Material& material, const Flexure& flexu
   }
   batch.damping[lane] = patch.damping;
   batch.vertices[lane] = mesh.triangles[triangle];
-  set_membrane(flat, material, lane, batch);
+  set_membrane(flat, material, patch.stretch, lane, batch);
   set_bending(flat, flexure, sides, lane, batch);
   if (elements.springs.empty()) return;
   set_springs(flat, flexure, sides, lane, batch, elements.springs[slot / lane_count]);

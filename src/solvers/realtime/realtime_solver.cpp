@@ -56,7 +56,8 @@ void RealtimeSolver::relax_prestrain(const Forcing& forcing, const State& start)
 
 double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
                             FrameReport& report) {
-  if (state.frame == 0 && done == 0 && forcing.model.cut.is_prestrained()) {
+  if (state.frame == 0 && done == 0 && !forcing.model.starts_settled &&
+      forcing.model.cut.is_prestrained()) {
     relax_prestrain(forcing, state);
   }
   const int parts = drives_in(forcing.frame.length);

@@ -111,7 +111,8 @@ std::map<int, Piece> measured_pieces(const Model& model) {
   std::map<int, Piece> pieces;
   for (int index = 0; index < count(mesh.triangles); ++index) {
     Piece& piece = pieces[piece_of[mesh.triangles[index][0]]];
-    const int fabric = model.cut.patches[index].fabric;
+    const Cut::Patch& patch = model.cut.patches[index];
+    const double weight = model.cut.fabrics[patch.fabric].weight;
     const std::array<Vec2, 3>& corners = model.rest[index].corners;
     piece.box = merged(piece.box, bounds(gather(mesh.positions, mesh.triangles[index])));
     piece.area += model.rest[index].area;
@@ -123,9 +124,9 @@ std::map<int, Piece> measured_pieces(const Model& model) {
     }
     piece.heights.push_back(2 * model.rest[index].area / longest);
     piece.stretch_by_weight =
-        std::max(piece.stretch_by_weight, stretches[fabric] / model.cut.fabrics[fabric].weight);
+        std::max(piece.stretch_by_weight, patch.stretch * stretches[patch.fabric] / weight);
     piece.rigidity_by_weight =
-        std::max(piece.rigidity_by_weight, rigidities[fabric] / model.cut.fabrics[fabric].weight);
+        std::max(piece.rigidity_by_weight, patch.bending * rigidities[patch.fabric] / weight);
   }
   return pieces;
 }

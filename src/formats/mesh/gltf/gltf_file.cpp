@@ -142,6 +142,7 @@ class GltfImporter {
 
     const int first_face = count(mesh_.faces);
     add_faces(primitive, part.positions);
+    add_colors(attributes, size);
     // A node that mirrors also reverses the winding (glTF 2.0, 3.7.2.1). A skin ignores its node.
     if (is_mirrored_[node] != mirrors(instance.linear) && model_.nodes[node].skin < 0) {
       for (PolyMesh::Face& face : std::span(mesh_.faces).subspan(first_face)) {
@@ -177,6 +178,22 @@ class GltfImporter {
         item(positions, indices[place], "vertex");
         const int vertex = static_cast<int>(indices[place]);
         face.push_back({first_vertex + vertex, uvs.empty() ? -1 : first_uv + vertex});
+      }
+    }
+  }
+
+  /// Of the last `size` vertices. Those of a primitive without colours are black.
+  void add_colors(const std::map<std::string, int>& attributes, std::size_t size) {
+    const bool has_colors = attributes.contains("COLOR_0");
+    if (has_colors || !mesh_.colors.empty()) mesh_.colors.resize(mesh_.positions.size());
+    if (!has_colors) return;
+    const Values levels = data_.numbers(attributes.at("COLOR_0"));
+    const std::size_t channels = levels.size() / size;
+    for (std::size_t i = 0; i < size && (channels == 3 || channels == 4); ++i) {
+      std::array<float, 4>& color = mesh_.colors[mesh_.colors.size() - size + i];
+      color[3] = 1;
+      for (std::size_t k = 0; k < channels; ++k) {
+        color[k] = std::clamp(levels[channels * i + k], 0.0, 1.0);
       }
     }
   }

@@ -126,8 +126,9 @@ HWY_FLATTEN Float3 resolve_solid(const Solid& solid, const Clearances& clearance
     const Floats push = hn::IfThenElseZero(
         touches, hn::Max(least_speed(gap, range, speed, impact) - speed, all(0)));
     const Vectors slip = relative - speed * normal;
-    const Floats grip =
-        hn::Min(all(solid.friction) * push / hn::Sqrt(dot(slip, slip) + all(1e-30F)), all(1));
+    const Floats friction = all(solid.friction) * hn::LoadU(Tag(), &clearances.bare_shares[run]) +
+                            hn::LoadU(Tag(), &clearances.painted_frictions[run]);
+    const Floats grip = hn::Min(friction * push / hn::Sqrt(dot(slip, slip) + all(1e-30F)), all(1));
     store_run(velocity + push * normal - grip * slip, &particles.velocities[run]);
     if (!particles.impulses.empty()) {
       given = given + tally(push * normal - grip * slip, run, particles);

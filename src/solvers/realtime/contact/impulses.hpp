@@ -37,6 +37,8 @@ struct Solid {
 struct Clearances {
   std::vector<float> gaps;
   std::vector<float> spans;
+  std::vector<float> bare_shares;  ///< This and the next are as in ContactMaterial.
+  std::vector<float> painted_frictions;
 };
 
 /// The solid is placed as at the step's end. Returns the sum of what it adds to the particles'

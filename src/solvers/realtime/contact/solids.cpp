@@ -25,13 +25,15 @@ Capsule as_capsule(const Primitive& round) {
 }
 
 Clearances clearances_of(const Surfaces& surfaces) {
-  Clearances clearances{std::vector<float>(surfaces.cloth_points + batch_size),
-                        std::vector<float>(surfaces.cloth_points + batch_size)};
+  const std::vector<float> zeros(surfaces.cloth_points + batch_size);
+  Clearances clearances{zeros, zeros, zeros, zeros};
   const Mesh& mesh = surfaces.mesh;
   for (const Triangle& triangle : std::span(mesh.triangles).first(surfaces.cloth_triangles)) {
     const float span = square(allowed_stretch * radius_of(gather(mesh.positions, triangle))) / 2;
     for (const int corner : triangle) {
       clearances.gaps[corner] = surfaces.materials[corner].gap;
+      clearances.bare_shares[corner] = surfaces.materials[corner].bare_share;
+      clearances.painted_frictions[corner] = surfaces.materials[corner].painted_friction;
       clearances.spans[corner] = std::max(clearances.spans[corner], span);
     }
   }

@@ -167,13 +167,12 @@ Level finest_level(const Model& model, std::span<const int> vertices,
   for (int index = 0; index < count(cut.patches); ++index) {
     const Triangle& triangle = level.mesh.triangles[index];
     const Cut::Patch& patch = cut.patches[index];
-    const Material& material = level.materials[patch.fabric];
     const auto corners = gather(level.rest, triangle);
     const RestTriangle& rest = model.rest[index];
     const Vec3 normal = normalized(area_vector(corners));
     const Level::Face& face = level.faces.emplace_back(
         Level::Face{.warp = normalized(thread_tangents(rest, corners)[1]),
-                    .stretch = material.stretch,
+                    .stretch = stretch_of(patch, level.materials),
                     .material = patch.fabric,
                     .prestrain = patch.is_prestrained() ? prestrain_of(rest, corners) : Mat3{}});
     const Level::Properties properties{.stretch = face.stretch,
