@@ -14,6 +14,7 @@
 #include "formats/mesh/point_cache.hpp"
 #include "geometry/parting_seams.hpp"
 #include "model/quantities.hpp"
+#include "scene/painter.hpp"
 #include "scene/preparing.hpp"
 
 namespace muslin {
@@ -89,7 +90,7 @@ std::pair<double, double> playing(double time, double ease_in, double period) {
 Box3 bounds_of_cloth(const PreparedScene& scene) {
   Box3 box;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    box = merged(box, bounds(cloth.welded.mesh.positions));
+    box = merged(box, bounds(cloth.start.positions));
   }
   return box;
 }
@@ -101,6 +102,18 @@ void open_seams(PreparedScene::Collider& collider, double duration) {
   std::vector<std::vector<Vec3>> frames;
   for (int i = 1; i <= poses; ++i) frames.push_back(collider.positions_at(duration * i / poses));
   open_parting_seams(collider.welded, frames);
+}
+
+std::vector<double> frictions_of(const Scene::Collider& given,
+                                 const PreparedScene::Object& collider, PreparedScene& scene,
+                                 const SceneKey& key) {
+  const Painter painter(given.paint, collider, key);
+  painter.warn_of_empty_masks(scene.warnings);
+  std::vector<double> frictions;
+  for (const PreparedScene::Coat& coat : painter.by_vertex(&Scene::Paint::friction)) {
+    frictions.push_back(coat.over(given.friction));
+  }
+  return frictions;
 }
 
 }  // namespace
@@ -116,7 +129,6 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
                         : given_mesh(given).value(),
       .unit = given.unit,
       .folder = given.folder};
-  collider.friction = given.friction;
   collider.deforms = !std::holds_alternative<std::monostate>(given.animation);
   collider.moves = collider.deforms || !given.motion.keys.empty();
 
@@ -147,6 +159,7 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
   collider.positions = collider.positions_at(0);
   weld_object(collider, scene.welding, key);
   if (collider.deforms) open_seams(collider, given.ease_in + deformation.duration);
+  collider.frictions = frictions_of(given, collider, scene, key);
   constexpr double largest_collider = 100;  // m
   if (!primitive) check_size(collider, largest_collider, scene);
   return collider;

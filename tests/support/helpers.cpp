@@ -80,7 +80,8 @@ double curvature_along(const Mesh& mesh, const Hessian& hessian,
   for (const Hessian::Coupling& coupling : hessian.couplings) {
     Vec3 shift;
     for (int i = 0; i < 4; ++i) {
-      shift += coupling.weights[i] * position_part(change, coupling.pair.points[i]);
+      if (coupling.vertices[i] < 0) continue;
+      shift += coupling.weights[i] * position_part(change, coupling.vertices[i]);
     }
     sum += dot(shift, coupling.stiffness * shift);
   }
