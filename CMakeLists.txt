@@ -89,11 +89,11 @@ muslin_module(formats/look USES formats/curves formats/picture render)
 
 muslin_module(scene USES formats/checkpoint formats/scene)
 muslin_module(jobs/live USES scene)
-muslin_module(jobs/simulate USES scene)
 muslin_module(jobs/photos USES formats/picture)
 muslin_module(jobs/import USES formats/fabric formats/tables lab/instruments LIBRARIES
   nlohmann_json::nlohmann_json)
-muslin_module(jobs/report USES formats/fabric jobs/photos)
+muslin_module(jobs/report USES formats/fabric jobs/photos simulation)
+muslin_module(jobs/simulate USES jobs/report scene)
 muslin_module(jobs/studio USES formats/look scene)
 muslin_module(jobs/batch USES formats/look jobs/import jobs/report scene LIBRARIES
   nlohmann_json::nlohmann_json PkgConfig::libxxhash)

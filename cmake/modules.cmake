@@ -5,7 +5,7 @@ set(MUSLIN_LAYERS
   lab/drape lab/instruments lab/calibrate yarn render
   formats/files "formats/(checkpoint|fabric|mesh|picture|tables)"
   "formats/(curves|scene)" formats/look
-  scene jobs/photos "jobs/(import|live|report|simulate|studio)" jobs/batch)
+  scene jobs/photos "jobs/(import|live|report|studio)" "jobs/(batch|simulate)")
 
 function(muslin_layer_of module result)
   set(layer 0)

@@ -73,15 +73,21 @@ int Arguments::choice(const std::string& name, const std::vector<std::string_vie
   return with_place(name, [&] { return choose("value", *written, choices); });
 }
 
-std::optional<std::string> Arguments::output(const std::string& name,
-                                             std::string_view extension) const {
+std::optional<std::string> Arguments::file_name(const std::string& name,
+                                                std::string_view extension) const {
   std::optional<std::string> path = text(name);
   if (!path) return path;
   const std::string given = extension_of(*path);
   if (path->empty() || (!given.empty() && given != extension)) {
     throw Error(fmt::format("{}: '{}' must end in {}", name, *path, extension));
   }
-  check_writable(*path);
+  return path;
+}
+
+std::optional<std::string> Arguments::output(const std::string& name,
+                                             std::string_view extension) const {
+  std::optional<std::string> path = file_name(name, extension);
+  if (path) check_writable(*path);
   return path;
 }
 

@@ -46,8 +46,12 @@ class Arguments {
   [[nodiscard]] int choice(const std::string& name,
                            const std::vector<std::string_view>& choices) const;
 
-  /// A path that can be written. Its extension is checked, since a slip with a wildcard would
-  /// otherwise overwrite a photo.
+  /// A path to write to. Its extension is checked, since a slip with a wildcard would otherwise
+  /// overwrite a photo.
+  [[nodiscard]] std::optional<std::string> file_name(const std::string& name,
+                                                     std::string_view extension) const;
+
+  /// The same, and it can be written now.
   [[nodiscard]] std::optional<std::string> output(const std::string& name,
                                                   std::string_view extension) const;
 

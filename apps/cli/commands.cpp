@@ -27,7 +27,7 @@ muslin fabric show denim
 muslin fabric list
 muslin fabric import kes.xlsx -o fabrics
 muslin fabric export denim -o denim.u3m
-muslin simulate scene.toml -o dress.glb --colliders
+muslin simulate scene.toml -o dress.glb --colliders --report dress.html
 muslin simulate scene.toml -o frames --solver realtime
 muslin weave shirt.obj --draft denim --density 30/cm -o shirt.usda
 muslin weave --draft overshot.wif -o drawdown.png

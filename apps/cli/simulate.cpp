@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/math.hpp"
 #include "base/text.hpp"
 #include "options.hpp"
 
@@ -30,8 +32,26 @@ void print_gas(const Simulation& result, Output& output) {
   }
 }
 
+void print_inspections(const Simulation& result, Output& output) {
+  output.json["crossings"] = result.crossings;
+  output.json["stray_crossings"] = result.stray_crossings;
+  output.json["strain"] = result.strain;
+  output.json["mean_strain"] = result.mean_strain;
+  const auto frames_with = [](const std::vector<int>& crossings) {
+    return counted(count(crossings) - static_cast<int>(std::ranges::count(crossings, 0)), "frame");
+  };
+  output.text +=
+      std::ranges::max(result.crossings) == 0
+          ? "No crossings"
+          : fmt::format("Crossings in {}, stray ones in {}", frames_with(result.crossings),
+                        frames_with(result.stray_crossings));
+  output.text +=
+      fmt::format("; the largest strain is {:.1f}%\n", 100 * std::ranges::max(result.strain));
+}
+
 void run_simulate(const Arguments& arguments, Output& output) {
   const std::string path = arguments.all("--output").front();
+  const auto report = arguments.file_name("--report", ".html");
   const std::function<bool()> is_interrupted = output.catch_interrupt();
   const Simulation result = simulate(
       arguments.all("SCENE").front(), path,
@@ -39,13 +59,15 @@ void run_simulate(const Arguments& arguments, Output& output) {
        .colliders = arguments.text("--colliders").has_value(),
        .seed = arguments.seed(),
        .solver = solver_of(arguments),
-       .progress = [&, bar = output.progress("Simulating")](double fraction) {
-         if (is_interrupted()) {
-           throw std::runtime_error(
-               "interrupted; the finished frames are written, and the same command goes on");
-         }
-         if (bar) bar(fraction);
-       }});
+       .progress =
+           [&, bar = output.progress("Simulating")](double fraction) {
+             if (is_interrupted()) {
+               throw std::runtime_error(
+                   "interrupted; the finished frames are written, and the same command goes on");
+             }
+             if (bar) bar(fraction);
+           },
+       .report = report});
   output.json = {{"frames", result.frames},
                  {"step_seconds", result.step_seconds},
                  {"pieces", result.pieces},
@@ -54,12 +76,14 @@ void run_simulate(const Arguments& arguments, Output& output) {
   output.text =
       fmt::format("{} of {} of cloth, stepped in {:.1f} s\n", counted(result.frames, "frame"),
                   counted(result.pieces, "piece"), result.step_seconds);
+  print_inspections(result, output);
   if (result.resumed_from > 0) {
     output.text += fmt::format("Resumed an interrupted run from frame {}\n", result.resumed_from);
   }
   if (result.tears > 0) output.text += counted(result.tears, "tear") + '\n';
   if (!result.chambers.empty()) print_gas(result, output);
   output.written = {path};
+  if (report) output.written.push_back(*report);
   output.warnings = result.warnings;
   output.met_tolerance = result.converged;
 }
@@ -73,7 +97,8 @@ Command simulate_command() {
            output_option("OUT", "A folder for OBJ frames, or .pc2, .mdd, .glb or .usda"),
            {"--resume", "", "Fail if an interrupted run cannot go on, and do not start again"},
            {"--colliders", "", "Write the colliders' frames too"},
-           {"--solver", "NAME", "accurate or realtime [as in the scene]"}},
+           {"--solver", "NAME", "accurate or realtime [as in the scene]"},
+           {"--report", "F.html", "Write a page with crossings, strain and the worst frames"}},
           run_simulate};
 }
 

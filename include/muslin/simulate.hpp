@@ -19,6 +19,7 @@ struct SimulationSettings {
   std::uint64_t seed = 0;
   std::optional<Solver> solver;  ///< In place of the scene's.
   Progress progress;  ///< Told after each frame. If it throws, the frames so far are kept.
+  std::optional<std::filesystem::path> report;  ///< An HTML page of curves and the worst frames.
 };
 
 struct Simulation {
@@ -32,10 +33,18 @@ struct Simulation {
   int pieces = 0;           ///< Of cloth, at the end.
   int tears = 0;            ///< That started in whole cloth.
   std::vector<Chamber> chambers;
-  bool converged = false;
+  bool converged = false;  ///< Every step met its tolerance, and no stray crossing remains.
   std::vector<std::string> warnings;
   /// The first frame that an interrupted run had not made; 0 for a fresh run.
   int resumed_from = 0;
+
+  // These four are by frame, from the start on, also after an interruption.
+
+  std::vector<int> crossings;  ///< Edges that pass through a triangle, where either is cloth.
+  /// Without those in a pinch of the colliders, and those that a lack of self-contact allows.
+  std::vector<int> stray_crossings;
+  std::vector<double> strain;  ///< The largest of any edge against its length at rest, unsigned.
+  std::vector<double> mean_strain;
 };
 
 /// Runs a scene or its file. The output is a folder for OBJ frames, or a .pc2, .mdd, .glb or .usda

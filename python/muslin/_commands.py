@@ -40,6 +40,7 @@ class SimulateOptions(Options, total=False):
     solver: Solver
     resume: bool
     colliders: bool
+    report: FileName
 
 
 class ClothOptions(Options, total=False):

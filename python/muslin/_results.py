@@ -16,7 +16,8 @@ from ._run import Answer, run
 from ._scratch import Scratch
 from .fabric import Fabric
 
-ARRAYS = {"radius", "spectrum", "curve", "volume", "pressure"}
+ARRAYS = {"radius", "spectrum", "curve", "volume", "pressure", "strain", "mean_strain"}
+COUNTS = {"crossings", "stray_crossings"}
 
 
 class Record(Mapping[str, Any]):
@@ -49,6 +50,8 @@ class Record(Mapping[str, Any]):
 def converted(key: str, value: object) -> object:
     if isinstance(value, dict):
         return Record(value)
+    if isinstance(value, list) and key in COUNTS:
+        return np.array(value, int)
     if isinstance(value, list):
         return np.array(value, float) if key in ARRAYS else [converted("", own) for own in value]
     return value

@@ -13,13 +13,16 @@ void Diagnostics::note(const FrameReport& report, int frame) {
   first_tangle = report.crossing_place;
 }
 
-void Diagnostics::add_warnings(std::vector<std::string>& warnings) const {
+void Diagnostics::warn_of_tangles(std::vector<std::string>& warnings) const {
   if (tangled_frames > 0) {
     warnings.push_back(fmt::format(
         "cloth was pinched or tangled, and crosses something in {} from {} to {}; first near {}",
         counted(tangled_frames, "frame"), first_tangled_frame, last_tangled_frame,
         describe(first_tangle)));
   }
+}
+
+void Diagnostics::warn_of_rough_steps(std::vector<std::string>& warnings) const {
   if (rough_steps > 0) {
     warnings.push_back(fmt::format("the solver missed its tolerance in {}, even at the shortest",
                                    counted(rough_steps, "step")));

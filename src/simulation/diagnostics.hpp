@@ -6,10 +6,11 @@
 
 namespace muslin {
 
-/// What went wrong in the frames so far.
+/// What went wrong in the frames so far, by the solver's own account.
 struct Diagnostics {
   void note(const FrameReport& report, int frame);
-  void add_warnings(std::vector<std::string>& warnings) const;
+  void warn_of_tangles(std::vector<std::string>& warnings) const;
+  void warn_of_rough_steps(std::vector<std::string>& warnings) const;
 
   int rough_steps = 0;
   int tangled_frames = 0;

@@ -79,7 +79,8 @@ const State& Simulator::state() {
 
 std::vector<std::string> Simulator::warnings() const {
   std::vector<std::string> all = solver_->warnings();
-  now_.diagnostics.add_warnings(all);
+  now_.diagnostics.warn_of_tangles(all);
+  now_.diagnostics.warn_of_rough_steps(all);
   return all;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "simulation/inspection/inspection.hpp"
 #include "simulation/simulator.hpp"
 
 namespace muslin {
@@ -16,8 +17,9 @@ struct Checkpoint {
   SimulatorSnapshot snapshot;
   Controls controls;  ///< Of the next frame. Only their pins and colliders are stored.
   std::vector<std::vector<GasState>> gas;  ///< By frame and chamber.
-  bool welds_layers = false;               ///< As every run of format 1 did: see Welding::all.
-  std::int32_t format = 0;                 ///< That it was read from.
+  std::vector<Inspection> inspections;  ///< By frame. Only simulate() has them, from format 3 on.
+  bool welds_layers = false;            ///< As every run of format 1 did: see Welding::all.
+  std::int32_t format = 0;              ///< That it was read from.
 };
 
 std::string checkpoint_bytes(const Checkpoint& checkpoint);

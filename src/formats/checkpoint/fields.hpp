@@ -18,6 +18,7 @@ auto fields_of(Is<Rips> auto& a) { return std::tie(a.copies, a.triangles); }
 auto fields_of(Is<Controls::Collider> auto& a) { return std::tie(a.points, a.deforms); }
 auto fields_of(Is<Controls> auto& a) { return std::tie(a.pins, a.colliders); }
 auto fields_of(Is<ContactForces> auto& a) { return std::tie(a.by_vertex, a.by_body); }
+auto fields_of(Is<Finding> auto& a) { return std::tie(a.cloth, a.other, a.amount, a.places); }
 
 auto fields_of(Is<State> auto& a) {
   return std::tie(a.frame, a.time, a.pose, a.velocities, a.frictions, a.gas, a.rips, a.tears);
@@ -28,12 +29,16 @@ auto fields_of(Is<Diagnostics> auto& a) {
                   a.first_tangle);
 }
 
+auto fields_of(Is<Inspection> auto& a) {
+  return std::tie(a.stray, a.pinched, a.permitted, a.overstretched, a.strain, a.mean_strain);
+}
+
 auto fields_of(Is<SimulatorSnapshot> auto& a) {
   return std::tie(a.state, a.solver_memory, a.controls, a.forces, a.diagnostics);
 }
 
 auto fields_of(Is<Checkpoint> auto& a) {
-  return std::tie(a.inputs, a.snapshot, a.controls, a.gas, a.welds_layers);
+  return std::tie(a.inputs, a.snapshot, a.controls, a.gas, a.inspections, a.welds_layers);
 }
 
 }  // namespace muslin

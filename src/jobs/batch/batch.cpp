@@ -37,7 +37,8 @@ Entry entry_of(const Outcome& outcome) {
   add_figures("", printed, entry);
   entry.warnings = printed.value("warnings", entry.warnings);
   if (outcome.status != 0) {
-    entry.error = printed.value("error", "it missed its tolerance; see its warnings");
+    entry.error =
+        printed.value("error", "it missed its tolerance or left a crossing; see its warnings");
   }
   return entry;
 }

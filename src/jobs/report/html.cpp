@@ -13,6 +13,7 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1f2430; background: #fff; m
   margin: 0 auto; padding: 24px }
 h1 { margin: 0; overflow-wrap: anywhere }
 h2 { margin: 36px 0 4px; font-size: 20px }
+h3 { margin: 24px 0 8px; font-size: 16px }
 p { margin: 4px 0 12px; max-width: 50em }
 small, .quiet { color: #5b6372 }
 svg { display: block; width: 100%; font-size: 12px }
@@ -30,10 +31,15 @@ figcaption { font-size: 12px; overflow-wrap: anywhere }
   margin: 12px 0 }
 @media (max-width: 700px) { .pair { grid-template-columns: 1fr 1fr }
   .pair > svg { grid-column: 1 / -1 } }
+.stills { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px }
+.legend { display: flex; flex-wrap: wrap; gap: 4px 20px; overflow-wrap: anywhere }
+.legend i { display: inline-block; width: 12px; height: 12px; margin-right: 6px }
+.headlines + .warning { margin-top: 20px }
 .view { border: 1px solid #e1e4ea; border-radius: 6px; box-sizing: border-box }
 .warning { background: #fff4dc; border-left: 4px solid #d99100; padding: 8px 12px }
 .real { color: #0a78d0 }
 .simulated { color: #d9600a }
+.stray { color: #e0162b }
 .curve { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round;
   vector-effect: non-scaling-stroke }
 .disc { fill: none; stroke: #8c94a3; stroke-dasharray: 4 4; vector-effect: non-scaling-stroke }
@@ -84,6 +90,23 @@ std::string table(std::span<const std::vector<std::string>> rows) {
 std::string headline(std::string_view label, std::string_view figure, std::string_view remark) {
   return fmt::format("<div>{}<b>{}</b><small>{}</small></div>\n", escaped(label), escaped(figure),
                      escaped(remark));
+}
+
+std::string section(std::string_view title, std::string_view explanation,
+                    std::string_view content) {
+  return fmt::format("<h2>{}</h2><p class=\"quiet\">{}</p>\n{}\n", title, explanation, content);
+}
+
+std::string block(std::string_view css_class, std::string_view content) {
+  return fmt::format("<div class=\"{}\">{}</div>\n", css_class, content);
+}
+
+std::string warnings_of(std::span<const std::string> warnings) {
+  std::string html;
+  for (const std::string& warning : warnings) {
+    html += fmt::format("<p class=\"warning\"><b>Warning:</b> {}.</p>\n", escaped(warning));
+  }
+  return html;
 }
 
 std::string page(std::string_view title, std::string_view subtitle, std::string_view body) {

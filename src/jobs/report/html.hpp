@@ -18,6 +18,14 @@ std::string table(std::span<const std::vector<std::string>> rows);
 /// A figure in large type, with what it is above and a remark below.
 std::string headline(std::string_view label, std::string_view figure, std::string_view remark);
 
+/// Under a heading and an explanation. All three are markup.
+std::string section(std::string_view title, std::string_view explanation, std::string_view content);
+
+std::string block(std::string_view css_class, std::string_view content);
+
+/// Each is plain text.
+std::string warnings_of(std::span<const std::string> warnings);
+
 /// A whole page that needs no other file.
 std::string page(std::string_view title, std::string_view subtitle, std::string_view body);
 

@@ -13,27 +13,10 @@
 namespace muslin {
 namespace {
 
-std::string section(std::string_view title, std::string_view explanation,
-                    std::string_view content) {
-  return fmt::format("<h2>{}</h2><p class=\"quiet\">{}</p>\n{}\n", title, explanation, content);
-}
-
-std::string block(std::string_view css_class, std::string_view content) {
-  return fmt::format("<div class=\"{}\">{}</div>\n", css_class, content);
-}
-
 std::string captioned(std::string_view picture, std::string_view name, const Drape& drape) {
   return fmt::format(
       "<figure>{}<figcaption><b>{}</b><br>Coefficient {:.3f}, {}</figcaption></figure>\n", picture,
       escaped(name), drape.coefficient, counted(count(drape.fold_depths), "fold"));
-}
-
-std::string warnings_of(std::span<const std::string> warnings) {
-  std::string html;
-  for (const std::string& warning : warnings) {
-    html += fmt::format("<p class=\"warning\"><b>Warning:</b> {}.</p>\n", escaped(warning));
-  }
-  return html;
 }
 
 std::string name_of(const MeasuredPhoto& photo) {

@@ -13,6 +13,7 @@
 #include "formats/files/file.hpp"
 #include "formats/files/numbered_files.hpp"
 #include "formats/files/output.hpp"
+#include "formats/mesh/mesh_file.hpp"
 #include "formats/mesh/mtl_file.hpp"
 #include "formats/mesh/obj_file.hpp"
 
@@ -169,19 +170,32 @@ void Recorder::add(const std::vector<std::vector<Vec3>>& positions) {
   if (Clock::now() >= next_publication_) publish();
 }
 
+std::vector<Vec3> Recorder::read_log(int frame, int mesh) const {
+  const std::string bytes =
+      read_part(log_path(), log_offset(frame, mesh), points_in(frame, mesh) * logged_point);
+  std::vector<Vec3> points;
+  for (std::string_view left = bytes; !left.empty();) {
+    points.push_back({take<float>(left), take<float>(left), take<float>(left)});
+  }
+  return points;
+}
+
+std::vector<Vec3> Recorder::read(int frame, int mesh) const {
+  const fs::path file = is_folder_ ? frame_path(meshes_[mesh], frame) : log_path();
+  std::vector<Vec3> points = is_folder_ ? read_mesh(file).positions : read_log(frame, mesh);
+  const auto is_usable = [](Vec3 point) { return norm(point) < farthest_coordinate; };
+  if (points.size() != points_in(frame, mesh) || !std::ranges::all_of(points, is_usable)) {
+    throw Error(fmt::format("{}: frame {} is not as it was written", file.string(), frame));
+  }
+  for (Vec3& point : points) point = meshes_[mesh].unit * point;
+  return points;
+}
+
 void Recorder::publish() {
   if (is_folder_ || published_ == frames_) return;
   const Clock::time_point began = Clock::now();
-  write_animation(output_,
-                  {meshes_, frames_, fps_, [&](int frame, int mesh) {
-                     const std::string bytes = read_part(log_path(), log_offset(frame, mesh),
-                                                         points_in(frame, mesh) * logged_point);
-                     std::vector<Vec3> points;
-                     for (std::string_view left = bytes; !left.empty();) {
-                       points.push_back({take<float>(left), take<float>(left), take<float>(left)});
-                     }
-                     return points;
-                   }});
+  write_animation(output_, {meshes_, frames_, fps_,
+                            [&](int frame, int mesh) { return read_log(frame, mesh); }});
   published_ = frames_;
   constexpr int patience = 20;  // So that rewriting takes 5% of a run at most.
   next_publication_ = Clock::now() + patience * (Clock::now() - began);

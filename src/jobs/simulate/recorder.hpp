@@ -42,6 +42,12 @@ class Recorder {
   /// Takes each mesh's positions, in metres.
   void add(const std::vector<std::vector<Vec3>>& positions);
 
+  /// A mesh's positions in a frame that was added, in metres. Throws Error if the frame has been
+  /// damaged since.
+  [[nodiscard]] std::vector<Vec3> read(int frame, int mesh) const;
+
+  [[nodiscard]] double time_of(int frame) const { return frame / fps_; }
+
   /// Brings the output up to date.
   void publish();
 
@@ -54,6 +60,7 @@ class Recorder {
   [[nodiscard]] std::filesystem::path log_path() const;
   [[nodiscard]] std::size_t points_in(int frame, int mesh) const;
   [[nodiscard]] std::size_t log_offset(int frame, int mesh) const;
+  [[nodiscard]] std::vector<Vec3> read_log(int frame, int mesh) const;
 
   std::filesystem::path output_;
   std::vector<AnimatedMesh> meshes_;

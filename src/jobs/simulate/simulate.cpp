@@ -9,9 +9,11 @@
 #include "formats/files/fingerprint.hpp"
 #include "formats/files/in_memory.hpp"
 #include "formats/files/input_guard.hpp"
+#include "formats/files/output.hpp"
 #include "geometry/twins.hpp"
 #include "jobs/simulate/earlier_run.hpp"
 #include "jobs/simulate/recording.hpp"
+#include "jobs/simulate/summary.hpp"
 #include "muslin/error.hpp"
 #include "scene/build_model.hpp"
 #include "scene/output_meshes.hpp"
@@ -75,21 +77,6 @@ void complete_migration(Checkpoint& run, const SolverSettings& settings) {
   run.snapshot.solver_memory.clear();
 }
 
-void summarise(Simulator& simulator, const Checkpoint& run, Simulation& result) {
-  const std::vector<int> pieces = pieces_of(simulator.model().mesh);
-  result.pieces = count(std::set(pieces.begin(), pieces.end()));
-  result.tears = simulator.state().tears;
-  result.chambers.resize(simulator.model().chambers.size());
-  for (const std::vector<GasState>& frame : run.gas) {
-    for (int i = 0; i < std::min(count(frame), count(result.chambers)); ++i) {
-      result.chambers[i].volume.push_back(frame[i].volume);
-      result.chambers[i].pressure.push_back(frame[i].pressure);
-    }
-  }
-  result.converged = simulator.diagnostics().rough_steps == 0;
-  std::ranges::copy(simulator.warnings(), std::back_inserter(result.warnings));
-}
-
 Simulation run_scene(const Scene& given, const std::optional<std::filesystem::path>& file,
                      InputGuard& guard, const std::filesystem::path& output,
                      const SimulationSettings& settings) {
@@ -101,6 +88,7 @@ Simulation run_scene(const Scene& given, const std::optional<std::filesystem::pa
   check_output_kind(scene, output);
   OutputMeshes outputs(scene, settings.colliders);
   Recorder recorder(output, outputs.meshes(), scene.fps);
+  if (settings.report) check_writable(*settings.report);  // It may lie in the recorder's folder.
   EarlierRun earlier(recorder, inputs, {.must_go_on = settings.resume, .is_from_memory = !file});
   const int first_frame = earlier.checkpoint ? earlier.checkpoint->snapshot.state.frame + 1 : 0;
   recorder.check_room(first_frame, last_frame);
@@ -123,18 +111,27 @@ Simulation run_scene(const Scene& given, const std::optional<std::filesystem::pa
   const auto tell = [&] {
     if (settings.progress) settings.progress(1.0 * simulator.frame() / std::max(last_frame, 1));
   };
-  if (first_frame == 0) recording.add_frame(tell);
+  if (first_frame == 0) {
+    recording.add_frame(tell);
+  } else {
+    recording.inspect_earlier_frames(result.warnings);
+  }
   while (simulator.frame() < last_frame) {
     const auto began = Clock::now();
     simulator.advance(controls);
     result.step_seconds += std::chrono::duration<double>(Clock::now() - began).count();
     recording.add_frame(tell);
   }
+  summarise(scene, simulator, run, result);
+  if (settings.report) {
+    recorder.publish();  // The frames do not wait for a page that may fail.
+    write_bytes(*settings.report,
+                report_page(scene, solving.solver, run, recording.playback(), result));
+  }
   if (const int stale = recorder.finish(); stale > 0) {
     result.warnings.push_back(fmt::format("{} still holds {} of a longer run", output.string(),
                                           counted(stale, "later frame")));
   }
-  summarise(simulator, run, result);
   return result;
 }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "jobs/report/depth_map.hpp"
+#include "jobs/report/still.hpp"
+
+namespace muslin {
+
+/// Both look the same way.
+struct Viewpoints {
+  Viewpoint whole;
+  Viewpoint close;
+};
+
+/// From the side that shows the most of the cloth around a place.
+Viewpoints viewpoints_on(const Still& still, Vec3 place);
+
+}  // namespace muslin
