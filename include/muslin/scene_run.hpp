@@ -24,6 +24,14 @@ class SceneRun {
   /// All that changes. A run that goes on from it has the same bits.
   struct Snapshot;
 
+  /// Of one frame. Simulation has the same by frame, and defines them.
+  struct Figures {
+    int crossings = 0;
+    int stray_crossings = 0;
+    double strain = 0;
+    double mean_strain = 0;
+  };
+
   explicit SceneRun(const std::filesystem::path& scene, std::optional<Solver> solver = {},
                     std::uint64_t seed = 0);
   explicit SceneRun(const Scene& scene, std::optional<Solver> solver = {}, std::uint64_t seed = 0);
@@ -31,16 +39,20 @@ class SceneRun {
   SceneRun& operator=(SceneRun&& other) noexcept;
   ~SceneRun();
 
-  /// Advances by one frame. Returns whether it met its tolerance, with nothing crossed. If not,
-  /// warnings() says what went wrong.
+  /// Advances by one frame. Returns whether it met its tolerance, and the solver knows of no
+  /// crossing. If not, warnings() says what went wrong.
   bool step();
+
+  /// Measures this frame against the colliders as they were moved, as simulate() does each frame.
+  /// It takes some milliseconds for a garment, which step() does not spend.
+  [[nodiscard]] Figures inspect();
 
   [[nodiscard]] int frame() const;
   [[nodiscard]] double fps() const;
   [[nodiscard]] std::vector<std::string> cloths() const;
   [[nodiscard]] std::vector<std::string> colliders() const;
 
-  /// Of the scene, and of the frames so far, as simulate() gives them.
+  /// Of the scene, and the solver's of the frames so far.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
   /// Of this frame, for good: a step makes new ones. Tearing appends vertices.

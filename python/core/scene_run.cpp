@@ -13,6 +13,11 @@ py::bytes bytes_of(const State& state) { return SceneRun::to_bytes(*state.snapsh
 
 State state_from(const py::bytes& bytes) { return {SceneRun::from_bytes(std::string(bytes))}; }
 
+std::tuple<int, int, double, double> figures_of(SceneRun& run) {
+  const auto [crossings, stray_crossings, strain, mean_strain] = run.inspect();
+  return {crossings, stray_crossings, strain, mean_strain};
+}
+
 }  // namespace
 
 void add_scene_run(py::module_& module) {
@@ -32,6 +37,7 @@ void add_scene_run(py::module_& module) {
                         seed);
       }))
       .def("step", &SceneRun::step, unlocked)
+      .def("inspect", &figures_of, unlocked)
       .def("frame", &SceneRun::frame)
       .def("fps", &SceneRun::fps)
       .def("cloths", &SceneRun::cloths)

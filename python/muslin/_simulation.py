@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._commands import Solver, render
 from ._inputs import FileName, Inputs, Mesh, Table
+from ._results import Record
 from ._run import warn
 
 
@@ -69,6 +70,12 @@ class Simulation:
                     continue
                 earlier, self.warnings = self.warnings, self._run.warnings()
             warn([text for text in self.warnings if text not in earlier])
+
+    def inspect(self) -> Record:
+        """This frame's `crossings`, `stray_crossings`, `strain` and `mean_strain`."""
+        keys = ("crossings", "stray_crossings", "strain", "mean_strain")
+        with self._lock:
+            return Record(dict(zip(keys, self._run.inspect(), strict=True)))
 
     def positions(self, cloth: int | str = 0) -> NDArray[np.float64]:
         """(n, 3), in the mesh's order. The array is read-only, is no copy, and never changes."""

@@ -1,6 +1,7 @@
 #include "muslin/scene_run.hpp"
 #include <fmt/core.h>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include "formats/checkpoint/checkpoint.hpp"
@@ -10,6 +11,7 @@
 #include "scene/build_model.hpp"
 #include "scene/output_meshes.hpp"
 #include "scene/scene_fingerprint.hpp"
+#include "simulation/inspection/inspector.hpp"
 
 namespace muslin {
 namespace {
@@ -57,7 +59,7 @@ struct SceneRun::Parts {
 
   void publish() {
     const State& state = simulator.state();
-    outputs.follow(state.rips);
+    if (outputs.follow(state.rips)) inspector.reset();
     shown.clear();
     for (std::vector<Vec3>& own : outputs.positions(state)) {
       shown.push_back(std::make_shared<std::vector<Vec3>>(std::move(own)));
@@ -73,6 +75,7 @@ struct SceneRun::Parts {
   Controls controls;     // Of the next frame.
   OutputMeshes outputs;
   Simulator simulator;
+  std::optional<Inspector> inspector;                           // Made when it is first needed.
   std::vector<std::shared_ptr<const std::vector<Vec3>>> shown;  // By cloth.
   std::vector<std::string> warnings;
 };
@@ -92,6 +95,17 @@ bool SceneRun::step() {
   parts_->publish();
   if (!went_well) parts_->gather_warnings();
   return went_well;
+}
+
+SceneRun::Figures SceneRun::inspect() {
+  Simulator& simulator = parts_->simulator;
+  const State& state = simulator.state();
+  std::vector<Vec3> points;
+  simulator.forcing().colliders_at(state.time, points);
+  points.insert(points.begin(), state.pose.positions.begin(), state.pose.positions.end());
+  if (!parts_->inspector) parts_->inspector.emplace(simulator.model());
+  const Inspection found = parts_->inspector->inspect(points);
+  return {found.crossings(), found.stray_crossings(), found.strain, found.mean_strain};
 }
 
 int SceneRun::frame() const { return parts_->simulator.frame(); }

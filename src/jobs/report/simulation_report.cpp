@@ -136,14 +136,17 @@ std::string exhibit_row(const Exhibit& exhibit, const Still& still, const Inspec
   const Vec3 place = exhibit.crossing.value_or(
       still.mesh.positions[std::ranges::max_element(still.strains) - still.strains.begin()]);
   const auto [whole, close] = viewpoints_on(still, place);
+  const std::string tally =
+      inspection.crossings() == 0
+          ? "No crossings"
+          : fmt::format("{}, {} stray", counted(inspection.crossings(), "crossing"),
+                        inspection.stray_crossings());
   const auto figure = [](std::string_view picture, std::string_view caption) {
     return fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n", picture, caption);
   };
   return block(
       "stills",
-      figure(still_figure(still, whole, {}, close),
-             fmt::format("{}, {} stray", counted(inspection.crossings(), "crossing"),
-                         inspection.stray_crossings())) +
+      figure(still_figure(still, whole, {}, close), tally) +
           figure(still_figure(still, close, exhibit.crossing ? Colouring() : by_strain),
                  fmt::format("{} across, around {}", format_quantity(close.width, "cm", 3),
                              describe(place))) +

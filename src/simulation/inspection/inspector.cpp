@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "collision/tangles.hpp"
 #include "simulation/inspection/pinches.hpp"
 #include "simulation/inspection/strain.hpp"
@@ -97,11 +98,13 @@ std::vector<JudgedCrossing> Inspector::crossings(const std::vector<Vec3>& points
 }
 
 Inspection Inspector::inspect(const std::vector<Vec3>& points) {
-  const std::vector<JudgedCrossing> judged = crossings(points);
-  Inspection inspection{.stray = findings_of(judged, JudgedCrossing::Kind::stray),
-                        .pinched = findings_of(judged, JudgedCrossing::Kind::pinched),
-                        .permitted = findings_of(judged, JudgedCrossing::Kind::permitted)};
-  inspect_strain(model_, points, inspection);
+  Inspection inspection;
+  std::vector<JudgedCrossing> judged;
+  parallel_invoke([&] { judged = crossings(points); },
+                  [&] { inspect_strain(model_, points, inspection); });
+  inspection.stray = findings_of(judged, JudgedCrossing::Kind::stray);
+  inspection.pinched = findings_of(judged, JudgedCrossing::Kind::pinched);
+  inspection.permitted = findings_of(judged, JudgedCrossing::Kind::permitted);
   return inspection;
 }
 
