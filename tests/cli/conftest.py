@@ -96,10 +96,10 @@ def simulate(muslin, examples):
     """Runs a scene whose fabric is cotton.toml, and returns its JSON and its cloth's frames."""
     shutil.copy(examples / "cotton.toml", muslin.folder / "cotton.toml")
 
-    def run(scene, *words, name="cloth"):
+    def run(scene, *words, name="cloth", status=0):
         (muslin.folder / "scene.toml").write_text(scene)
         shutil.rmtree(muslin.folder / "out", ignore_errors=True)
-        result = muslin.json("simulate", "scene.toml", "-o", "out", *words)
+        result = muslin.json("simulate", "scene.toml", "-o", "out", *words, status=status)
         files = sorted((muslin.folder / "out").glob(f"{name}_*.obj"))
         return result, np.array([read_obj(file).points for file in files])
 

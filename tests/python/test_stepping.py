@@ -1,4 +1,5 @@
 import gc
+import warnings
 
 import muslin
 import numpy as np
@@ -127,3 +128,21 @@ def test_a_step_that_crosses_says_so_in_its_warnings(solver):
     assert "crosses something" in run.warnings[0]
     run.restore(before)
     assert run.warnings == []
+
+
+def test_inspecting_a_step_gives_the_figures_of_simulate(solver, tmp_path):
+    sinking = [{"time": 0}, {"time": 0.1, "translate": [0, -0.02, 0]}]
+    pins = [{"vertices": [0, 5, 14], "motion": sinking}]
+    scene = {"duration": 0.1, "fps": 30, "cloth": [SHEET | {"pins": pins}], "collider": [TABLE]}
+    with pytest.warns(muslin.MuslinWarning):
+        result = muslin.simulate(scene, tmp_path, solver=solver, report=tmp_path / "shot.html")
+    assert not result.converged
+    assert result.crossings.dtype == int
+    assert (tmp_path / "shot.html").exists()
+
+    simulation = muslin.Simulation(scene, solver=solver)
+    with warnings.catch_warnings(action="ignore"):
+        simulation.step(3)
+    figures = simulation.inspect()
+    assert figures.stray_crossings > 0
+    assert dict(figures) == {key: result[key][-1] for key in figures}

@@ -131,11 +131,19 @@ std::vector<Exhibit> exhibits_of(Inspections frames) {
   return exhibits;
 }
 
-std::string exhibit_row(const Exhibit& exhibit, const Still& still, const Inspection& inspection,
+std::string exhibit_row(const Exhibit& exhibit, const Still& full, const Inspection& inspection,
                         Colouring by_strain) {
   const Vec3 place = exhibit.crossing.value_or(
-      still.mesh.positions[std::ranges::max_element(still.strains) - still.strains.begin()]);
-  const auto [whole, close] = viewpoints_on(still, place);
+      full.mesh.positions[std::ranges::max_element(full.strains) - full.strains.begin()]);
+  // Cloth that lies inside a collider, or under a plate, shows from no side.
+  constexpr double least_share_in_sight = 0.1;
+  const Still bare = full.without_colliders();
+  const Viewpoints on_full = viewpoints_on(full, place);
+  const Viewpoints on_bare = viewpoints_on(bare, place);
+  const bool is_hidden = on_full.cloth_in_sight < least_share_in_sight * on_bare.cloth_in_sight;
+  const Still& still = is_hidden ? bare : full;
+  const Viewpoint& whole = (is_hidden ? on_bare : on_full).whole;
+  const Viewpoint& close = (is_hidden ? on_bare : on_full).close;
   const std::string tally =
       inspection.crossings() == 0
           ? "No crossings"
@@ -144,15 +152,19 @@ std::string exhibit_row(const Exhibit& exhibit, const Still& still, const Inspec
   const auto figure = [](std::string_view picture, std::string_view caption) {
     return fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n", picture, caption);
   };
-  return block(
-      "stills",
-      figure(still_figure(still, whole, {}, close), tally) +
-          figure(still_figure(still, close, exhibit.crossing ? Colouring() : by_strain),
-                 fmt::format("{} across, around {}", format_quantity(close.width, "cm", 3),
-                             describe(place))) +
-          figure(still_figure(still, whole, by_strain, close),
-                 fmt::format("Strain: {} at most, and a mean of {}", as_percent(inspection.strain),
-                             as_percent(inspection.mean_strain))));
+  const std::string note =
+      is_hidden ? "<p class=\"quiet\">The colliders hide this place, so they are not drawn.</p>\n"
+                : "";
+  return note +
+         block("stills",
+               figure(still_figure(still, whole, {}, close), tally) +
+                   figure(still_figure(still, close, exhibit.crossing ? Colouring() : by_strain),
+                          fmt::format("{} across, around {}", format_quantity(close.width, "cm", 3),
+                                      describe(place))) +
+                   figure(still_figure(still, whole, by_strain, close),
+                          fmt::format("Strain: {} at most, and a mean of {}",
+                                      as_percent(inspection.strain),
+                                      as_percent(inspection.mean_strain))));
 }
 
 std::string worst_frames_section(const ReportedRun& run) {

@@ -7,20 +7,17 @@
 namespace muslin {
 namespace {
 
-/// A floor, a wall or a prop far away would leave the cloth a speck in its picture.
-std::vector<Vec3> subject_of(const Surfaces& surfaces, std::span<const Vec3> points) {
+std::vector<bool> scenery_of(const Surfaces& surfaces, std::span<const Vec3> points) {
   constexpr double largest_wearer = 3;  // Over the cloth's size. A shirt is a third of a person.
-  std::vector<Vec3> subject(points.begin(), points.begin() + surfaces.cloth_points);
-  const Box3 cloth = bounds(subject);
-  points = points.subspan(subject.size());
+  std::vector<bool> is_scenery(surfaces.cloth_points);
+  const Box3 cloth = bounds(points.first(surfaces.cloth_points));
   for (int collider = 0; collider < surfaces.colliders(); ++collider) {
-    const std::span<const Vec3> own = points.first(surfaces.collider_points(collider).size());
-    points = points.subspan(own.size());
-    if (overlap(bounds(own), cloth) && diagonal(bounds(own)) < largest_wearer * diagonal(cloth)) {
-      subject.insert(subject.end(), own.begin(), own.end());
-    }
+    const std::size_t size = surfaces.collider_points(collider).size();
+    const Box3 box = bounds(points.subspan(is_scenery.size(), size));
+    const bool wears = overlap(box, cloth) && diagonal(box) < largest_wearer * diagonal(cloth);
+    is_scenery.insert(is_scenery.end(), size, !wears);
   }
-  return subject;
+  return is_scenery;
 }
 
 }  // namespace
@@ -31,6 +28,13 @@ Still::Still(const Model& model, const std::vector<Vec3>& points)
       strains(vertex_strains(model, points)),
       crossings(Inspector(model).crossings(points)),
       up(norm(model.gravity) > 0 ? -1 * normalized(model.gravity) : Vec3{0, 1, 0}),
-      subject(subject_of(model.surfaces, points)) {}
+      is_scenery(scenery_of(model.surfaces, points)) {}
+
+Still Still::without_colliders() const {
+  Still bare = *this;
+  bare.mesh.positions.resize(strains.size());
+  std::erase_if(bare.mesh.triangles, [&](const Triangle& own) { return !is_cloth(own[0]); });
+  return bare;
+}
 
 }  // namespace muslin

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -22,22 +23,25 @@ constexpr std::array cloth_colours{0x5b9bd5U, 0x62b37cU, 0xa688d6U,
                                    0x4cc0c0U, 0xb59470U, 0xdb94c0U};
 constexpr std::array strain_colours{0xfdf3d0U, 0xfbc05bU, 0xee7330U, 0xb32a55U, 0x46106bU};
 constexpr unsigned collider_colour = 0xc9ccd2;
+constexpr unsigned scenery_colour = 0xffffff;
 constexpr unsigned stray_colour = 0xe0162b;
 constexpr unsigned excused_colour = 0xffd400;
 
 Rgb strain_colour(double share) {
-  const double along = std::clamp(share, 0.0, 1.0) * (count(strain_colours) - 1);
-  const int below = std::min(static_cast<int>(along), count(strain_colours) - 2);
-  return lerp(hex_colour(strain_colours[below]), hex_colour(strain_colours[below + 1]),
-              static_cast<float>(along - below));
+  static const std::array ramp =
+      std::apply([](auto... hex) { return std::array{hex_colour(hex)...}; }, strain_colours);
+  const double along = std::clamp(share, 0.0, 1.0) * (count(ramp) - 1);
+  const int below = std::min(static_cast<int>(along), count(ramp) - 2);
+  return lerp(ramp[below], ramp[below + 1], static_cast<float>(along - below));
 }
 
-std::vector<Rgb> point_colours(const Still& still, Colouring colouring) {
-  std::vector<Rgb> colours(still.mesh.positions.size(), hex_colour(collider_colour));
-  for (int point = 0; point < count(still.strains); ++point) {
-    colours[point] = colouring.full_strain
-                         ? strain_colour(still.strains[point] / *colouring.full_strain)
-                         : hex_colour(cloth_colours[still.body_of[point] % count(cloth_colours)]);
+std::vector<Rgb> point_colours(const Still& still) {
+  std::vector<Rgb> colours;
+  for (int point = 0; point < count(still.mesh.positions); ++point) {
+    const unsigned solid = still.is_scenery[point] ? scenery_colour : collider_colour;
+    colours.push_back(hex_colour(still.is_cloth(point)
+                                     ? cloth_colours[still.body_of[point] % count(cloth_colours)]
+                                     : solid));
   }
   return colours;
 }
@@ -61,19 +65,22 @@ Picture shaded(const Still& still, const Viewpoint& viewpoint, const DepthMap& m
   constexpr double crease = 0.8;  // The cosine beyond which a corner is sharp, about 37 degrees.
   const Mesh& mesh = still.mesh;
   const std::vector<Vec3> normals = vertex_normals(mesh.positions, mesh.triangles);
-  const std::vector<Rgb> colours = point_colours(still, colouring);
+  const std::vector<Rgb> colours = point_colours(still);
   const auto colour_at = [&](int x, int y) {
     if (map.at(x, y).triangle < 0) return grey(1);
     const Triangle& triangle = mesh.triangles[map.at(x, y).triangle];
     const Vec3 flat = normalized(area_vector(gather(mesh.positions, triangle)));
     std::array<Vec3, 3> corners = gather(normals, triangle);
-    if (std::ranges::any_of(corners, [&](Vec3 own) { return dot(own, flat) < crease; })) {
+    if (std::ranges::any_of(corners, [&](Vec3 normal) { return dot(normal, flat) < crease; })) {
       corners.fill(flat);
     }
     const std::array<double, 3> weights = map.weights(triangle, x, y);
+    const Rgb own = colouring.full_strain && still.is_cloth(triangle[0])
+                        ? strain_colour(blend(gather(still.strains, triangle), weights) /
+                                        *colouring.full_strain)
+                        : colours[triangle[0]];
     const float shade = is_contour(map, x, y, 6 * viewpoint.width / fine_size) ? 0.2F : 1;
-    return shade * brightness(viewpoint.axes * normalized(blend(corners, weights))) *
-           blend(gather(colours, triangle), weights);
+    return shade * brightness(viewpoint.axes * normalized(blend(corners, weights))) * own;
   };
   Picture picture(still_size, still_size);
   parallel_for(still_size, 8, [&](int row) {

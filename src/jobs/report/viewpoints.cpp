@@ -39,7 +39,7 @@ double cloth_in_sight(const Still& still, const Viewpoint& viewpoint) {
   for (int y = 0; y < size; ++y) {
     for (int x = 0; x < size; ++x) {
       const int index = map.at(x, y).triangle;
-      if (index < 0 || still.mesh.triangles[index][0] >= count(still.strains)) continue;
+      if (index < 0 || !still.is_cloth(still.mesh.triangles[index][0])) continue;
       const Triangle& triangle = still.mesh.triangles[index];
       const Vec3 seen = blend(gather(still.mesh.positions, triangle), map.weights(triangle, x, y));
       sum += std::max(viewpoint.width / 2 - norm(seen - viewpoint.centre), 0.0);
@@ -48,10 +48,17 @@ double cloth_in_sight(const Still& still, const Viewpoint& viewpoint) {
   return sum;
 }
 
+Box3 subject_box(const Still& still, const Mat3& axes) {
+  Box3 box;
+  for (int point = 0; point < count(still.mesh.positions); ++point) {
+    if (!still.is_scenery[point]) box = merged(box, box_around(axes * still.mesh.positions[point]));
+  }
+  return box;
+}
+
 Viewpoint whole_view(const Still& still, const Mat3& axes) {
   constexpr double margin = 1.08;
-  Box3 box;
-  for (const Vec3 point : still.subject) box = merged(box, box_around(axes * point));
+  const Box3 box = subject_box(still, axes);
   const Vec3 middle = centre(box);
   const Vec3 size = box.high - box.low;
   return {.centre = middle.x * axes[0] + middle.y * axes[1] + middle.z * axes[2],
@@ -63,7 +70,7 @@ Viewpoint whole_view(const Still& still, const Mat3& axes) {
 }  // namespace
 
 Viewpoints viewpoints_on(const Still& still, Vec3 place) {
-  const double size = diagonal(bounds(still.subject));
+  const double size = diagonal(subject_box(still, scaling(1)));
   const double close_width = size / 6;
   const std::vector<Bearing> bearings = bearings_around(still.up);
   std::vector<double> scores(bearings.size());
@@ -71,8 +78,9 @@ Viewpoints viewpoints_on(const Still& still, Vec3 place) {
     scores[i] = bearings[i].preference *
                 cloth_in_sight(still, {place, bearings[i].axes, close_width / 2, size});
   });
-  const Mat3 axes = bearings[std::ranges::max_element(scores) - scores.begin()].axes;
-  return {whole_view(still, axes), {place, axes, close_width, size}};
+  const auto best = std::ranges::max_element(scores);
+  const Mat3 axes = bearings[best - scores.begin()].axes;
+  return {whole_view(still, axes), {place, axes, close_width, size}, *best / close_width};
 }
 
 }  // namespace muslin

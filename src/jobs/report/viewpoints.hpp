@@ -9,6 +9,7 @@ namespace muslin {
 struct Viewpoints {
   Viewpoint whole;
   Viewpoint close;
+  double cloth_in_sight = 0;  ///< Around the place, on a scale for comparing views of it.
 };
 
 /// From the side that shows the most of the cloth around a place.
