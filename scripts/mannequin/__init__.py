@@ -1,0 +1,1 @@
+"""Makes the mannequin and its clothes in examples/mannequin: python -m scripts.mannequin"""
