@@ -1,56 +1,162 @@
-"""Clothes on a moving body: the scenes Dance and Outfit, in both solvers on one thread."""
+"""Clothes on a moving body: Dance against other engines, and Outfit as its mesh is refined.
 
+Times are processor seconds on one thread; those on two threads are by the clock. Muslin's include
+its start and its output, and the peers' are of stepping alone.
+"""
+
+import argparse
 import contextlib
 import os
-import resource
+import re
+import subprocess
 import tempfile
+import time
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from validate.frames import Surface, crossings, joined, read_obj
-from validate.harness import data_folder, muslin
+from validate.frames import read_pc2
+from validate.harness import PROGRAM, ROOT, data_folder
+from validate.judge import judge, read_meshes
 
-CHECKED_EVERY = 5  # Frames; counting crossings takes seconds.
+SCRIPTS = ROOT / "bench/peers"
+BLENDER = ("blender", "-b", "-t", 1, "-P", SCRIPTS / "blender_garment.py", "--", "shot.npz")
+NEWTON = (ROOT / "build/newton/bin/python", SCRIPTS / "newton_garment.py", "shot.npz")
+# The best settings found; docs/benchmarks.md lists the others that were tried.
+BLENDER_SETTING = (5, 5)
+NEWTON_SETTINGS = {"VBD": ("vbd", 10, 10, 1e3), "Style3D": ("style3d", 10, 4, 1e2)}
+HEADING = "| Engine | Frames | s a frame | Most crossings: cloth | body | stray | Mean strain |"
 
 
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+@dataclass
+class Run:
+    frames: NDArray[np.float32]  # The cloth's points, then the body's.
+    seconds: float  # Of the processor, in a frame.
+    clock_seconds: float = 0
+    megabytes: float = 0
 
 
-def measure(scene: Path, solver: str) -> None:
-    began = processor_seconds()
-    flags = ("--solver", solver, "--threads", 1, "--colliders")
-    frames = muslin("simulate", scene, "-o", "out.pc2", *flags, may_give_up=True)["frames"]
-    seconds = (processor_seconds() - began) / (frames - 1)
+def shortened(scene: Path, frames: int | None) -> Path:
+    """A copy in the working folder that ends after so many frames, if it had more."""
+    text = scene.read_text()
+    tables = tomllib.loads(text)
+    whole = len(read_pc2(scene.parent / tables["collider"][0]["cache"])) - 1
+    if frames is None or frames >= whole:
+        return scene
+    text = re.sub(r"(?m)^duration = .*", f"duration = {frames / tables['fps']}", text)
+    text = re.sub(r'(?m)^(mesh|cache) = "', lambda key: f"{key[0]}{scene.parent}/", text)
+    copy = Path(f"{scene.stem}-{frames}.toml").resolve()
+    copy.write_text(text)
+    return copy
 
+
+def own(scene: Path, *flags: object) -> Run:
+    words = (PROGRAM, "simulate", scene, "-o", "out.pc2", "--colliders", "--quiet", *flags)
+    # A child's peak memory starts from its parent's, so a small program stands between.
+    command = ["time", "--quiet", "--format", "%U %S %M", "--output", "usage.txt", *map(str, words)]
+    began = time.perf_counter()
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    elapsed = time.perf_counter() - began
+    if result.returncode not in (0, 3):
+        raise RuntimeError(f"{' '.join(command)}: {result.stderr}")
+    user, system, kilobytes = map(float, Path("usage.txt").read_text().split())
+    frames = read_pc2(Path("out.pc2"))
+    steps = len(frames) - 1
+    return Run(frames, (user + system) / steps, elapsed / steps, kilobytes / 1024)
+
+
+def peer(scene: Path, steps: int, *words: object) -> Run:
     tables = tomllib.loads(scene.read_text())
-    cloth, body = (
-        joined([read_obj(scene.parent / table["mesh"]) for table in tables[kind]])
-        for kind in ("cloth", "collider")
+    cache = scene.parent / tables["collider"][0]["cache"]
+    (cloth,), (body,) = read_meshes(scene, "cloth"), read_meshes(scene, "collider")
+    motion = read_pc2(cache)[: steps + 1]
+    np.savez(
+        "shot.npz",
+        fps=tables["fps"],
+        cloth=cloth.points.astype("<f4"),
+        cloth_triangles=cloth.triangles,
+        body=motion,
+        body_triangles=body.triangles,
+        body_cache=str(cache),
     )
-    points = np.fromfile("out.pc2", "<f4", offset=32).reshape(frames, -1, 3).astype(float)
-    own, with_body = [], []
-    for frame in points[::CHECKED_EVERY]:
-        moved = Surface(frame[: len(cloth.points)], cloth.triangles)
-        own.append(crossings(moved, []))
-        with_body.append(
-            crossings(moved, [Surface(frame[len(cloth.points) :], body.triangles)]) - own[-1]
-        )
+    # Blender must find the system's Python, not the project's.
+    environment = os.environ | {"PATH": "/usr/bin:/bin", "OMP_NUM_THREADS": "1"}
+    command = [*map(str, words), "frames.f32"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+    if "step_seconds" not in result.stdout:
+        raise RuntimeError(f"{' '.join(command)}: {result.stderr}")
+    seconds = float(result.stdout.split("step_seconds")[1].split()[0])
+    moved = np.fromfile("frames.f32", "<f4").reshape(len(motion), -1, 3)
+    return Run(np.hstack([moved, motion]), seconds / (len(motion) - 1))
+
+
+def row(name: str, scene: Path, run: Run) -> Run:
+    """The start is not judged, since the input crosses itself and only Muslin mends it."""
+    quality = "diverged | | |"
+    if np.isfinite(run.frames).all():
+        verdicts = list(judge(scene, run.frames))[1:]
+        counts = np.max([(len(one.cloth), one.body, len(one.strays)) for one in verdicts], axis=0)
+        strain = np.mean([one.mean_strain for one in verdicts])
+        quality = " | ".join([*map(str, counts), f"{strain:.1%}"])
+    print(f"| {name} | {len(run.frames) - 1} | {run.seconds:.2f} | {quality} |", flush=True)
+    return run
+
+
+def dance(frames: int | None, newton_frames: int) -> None:
+    scene = shortened(data_folder() / "dance/scene.toml", frames)
+    print(f"Dance\n{HEADING}")
+    one = row("Muslin", scene, own(scene, "--threads", 1))
+    steps = len(one.frames) - 1
+    row("Muslin, realtime", scene, own(scene, "--threads", 1, "--solver", "realtime"))
+    blender = row("Blender", scene, peer(scene, steps, *BLENDER, *BLENDER_SETTING))
+    two = own(scene, "--threads", 2)
     print(
-        f"| {scene.parent.name} | {solver} | {seconds:.2f} | {max(own)} | {max(with_body)} "
-        f"| {with_body[-1]} |",
-        flush=True,
+        f"Muslin is {blender.seconds / one.seconds:.2f} times as fast as Blender. Two threads take "
+        f"{two.clock_seconds:.2f} s a frame: {one.clock_seconds / two.clock_seconds:.2f} times as "
+        f"fast as one, with {'the same' if np.array_equal(one.frames, two.frames) else 'OTHER'} frames."
+    )
+    if newton_frames > 0:
+        steps = min(steps, newton_frames)
+        opening = shortened(data_folder() / "dance/scene.toml", steps)
+        print(f"Dance, its opening\n{HEADING}")
+        row("Muslin", opening, own(opening, "--threads", 1))
+        for name, setting in NEWTON_SETTINGS.items():
+            row(f"Newton, {name}", opening, peer(opening, steps, *NEWTON, *setting))
+
+
+def outfit(frames: int | None) -> None:
+    scenes = [
+        shortened(data_folder() / f"outfit/{name}.toml", frames) for name in ("scene", "fine")
+    ]
+    print(f"Outfit\n{HEADING}")
+    row("Muslin, realtime", scenes[0], own(scenes[0], "--threads", 1, "--solver", "realtime"))
+    coarse = row("Muslin", scenes[0], own(scenes[0], "--threads", 1))
+    fine = row("Muslin, fine", scenes[1], own(scenes[1], "--threads", 1))
+    print(
+        f"The fine mesh takes {fine.seconds / coarse.seconds:.1f} times the time, and "
+        f"{fine.megabytes / coarse.megabytes:.1f} times the memory: "
+        f"{fine.megabytes:.0f} MB against {coarse.megabytes:.0f}."
     )
 
 
-if "MUSLIN_TEST_DATA" not in os.environ:
-    print("Dance and Outfit need MUSLIN_TEST_DATA, and are left out.")
-else:
-    print("| Scene | Solver | s a frame | Most crossings: cloth | body | At the end: body |")
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.garments", description=__doc__)
+    parser.add_argument("--only", choices=("dance", "outfit"))
+    parser.add_argument("--frames", type=int, help="stop every run after so many frames")
+    parser.add_argument("--newton-frames", type=int, default=12, help="0 leaves Newton out")
+    arguments = parser.parse_args()
+    if "MUSLIN_TEST_DATA" not in os.environ:
+        print("Dance and Outfit need MUSLIN_TEST_DATA, and are left out.")
+        return
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for name in ("outfit", "dance"):
-            for kind in ("realtime", "accurate"):
-                measure(data_folder() / name / "scene.toml", kind)
+        if arguments.only != "outfit":
+            dance(arguments.frames, arguments.newton_frames)
+        if arguments.only != "dance":
+            outfit(arguments.frames)
+
+
+if __name__ == "__main__":
+    main()

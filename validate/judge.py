@@ -2,14 +2,15 @@
 
 python -m validate.judge SCENE OUT.pc2 [--rows]
 
-OUT.pc2 is from `muslin simulate SCENE --colliders`. The scene's cloths and colliders must be OBJ or
-GLB meshes, in metres.
+OUT.pc2 is from `muslin simulate SCENE --colliders`. The scene's cloths and bodies must be OBJ or
+GLB meshes, in metres. Other colliders, such as a floor, must come last and are not judged.
 """
 
 import argparse
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,8 @@ class Verdict:
 
 
 def read_meshes(scene: Path, kind: str) -> list[Surface]:
-    paths = [scene.parent / table["mesh"] for table in tomllib.loads(scene.read_text())[kind]]
+    tables = takewhile(lambda table: "mesh" in table, tomllib.loads(scene.read_text())[kind])
+    paths = [scene.parent / table["mesh"] for table in tables]
     return [read_glb(path) if path.suffix == ".glb" else read_obj(path) for path in paths]
 
 
@@ -107,10 +109,11 @@ def judge(scene: Path, frames: NDArray[np.float32]) -> Iterator[Verdict]:
     garments = read_meshes(scene, "cloth")
     cloth, body = joined(garments), joined(read_meshes(scene, "collider"))
     count = len(cloth.points)
-    if frames.shape[1] != count + len(body.points):
+    if frames.shape[1] < count + len(body.points):
         raise ValueError(
             f"the frames are not those of {scene}; were they written with --colliders?"
         )
+    frames = frames[:, : count + len(body.points)]
     skin = welded(body.triangles, frames[:, count:])
     triangles = np.vstack([welded(cloth.triangles, frames[:, :count]), count + skin])
     edges = edges_of(cloth.triangles).T

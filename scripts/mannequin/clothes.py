@@ -1,14 +1,14 @@
-"""A T-shirt and a flared skirt, made to the measure of a body with its arms spread."""
+"""A T-shirt, a flared skirt and a dress, made to the measure of a body with its arms spread."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
 from validate.frames import Indices, Points, edges_of
 
-from .form import Form, tape, unit
+from .form import Form, tape
+from .meshing import neighbours_mean, unit
 
 SHIRT_EASE = 0.02  # m from the chest, or from what is worn beneath
 YOKE_EASE = 0.012  # m from the shoulders
@@ -73,12 +73,18 @@ class Garment:
 
 
 def cells(grid: Indices) -> Indices:
-    """Triangles as places in the flattened grid. Diagonals alternate, so folds favour no side."""
+    """Triangles as places in the flattened grid. Diagonals alternate, so folds favour no side.
+
+    A row may repeat its vertices, to have fewer than the next.
+    """
     at = np.arange(grid.size).reshape(grid.shape)
     quads = np.stack([at[:-1, :-1], at[:-1, 1:], at[1:, 1:], at[1:, :-1]], axis=-1)
     odd = np.indices(quads.shape[:2]).sum(axis=0) % 2 == 1
     quads[odd] = np.roll(quads[odd], 1, axis=-1)
-    return quads[..., [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    places = quads[..., [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    vertices = grid.ravel()[places]
+    distinct: Indices = places[(vertices != np.roll(vertices, 1, axis=1)).all(axis=1)]
+    return distinct
 
 
 def closed(rings: Indices) -> Indices:
@@ -93,22 +99,35 @@ def girth(ring: Points) -> float:
     return float(np.linalg.norm(ring - np.roll(ring, 1, axis=0), axis=1).sum())
 
 
+def flared(form: Form, size: Measures, heights: Points, ease: float, columns: int) -> Points:
+    """A skirt's rings, from the first height down. They hang from the hips, and do not follow
+    the legs inward."""
+    rings, covered = [], np.empty((0, 2))
+    for height in heights:
+        covered = np.vstack([covered, form.section(height - 0.01, size.half_width)])
+        share = (heights[0] - height) / (heights[0] - heights[-1])
+        rings.append(tape(covered, height, ease + size.flare * share**1.5, columns))
+    return np.array(rings)
+
+
+def fitted(form: Form, size: Measures, heights: Points, ease: float, columns: int) -> Points:
+    rings = []
+    for height in heights:
+        covered = np.vstack([form.section(height + h, size.half_width) for h in (-0.01, 0, 0.01)])
+        rings.append(tape(covered, height, ease, columns))
+    return np.array(rings)
+
+
 def skirt(form: Form, size: Measures) -> Garment:
     """It hangs from a waistband that is too small to pass the hips."""
     band = steps(size.waist + WAISTBAND / 2, size.waist - WAISTBAND / 2, size.spacing)
     below = steps(band[-1], size.skirt_hem, size.spacing)[1:]
     hips = np.vstack([form.section(height, size.half_width) for height in below])
     columns = round(girth(tape(hips, 0, size.flare / 3, 50)) / 2 / size.spacing)
-    rings = []
-    for height in band:
-        covered = np.vstack([form.section(height + h, size.half_width) for h in (-0.01, 0, 0.01)])
-        rings.append(tape(covered, height, WAIST_EASE, columns))
-    for height in below:
-        covered = np.vstack([covered, form.section(height - 0.01, size.half_width)])
-        share = (band[-1] - height) / (band[-1] - size.skirt_hem)
-        rings.append(tape(covered, height, WAIST_EASE + size.flare * share**1.5, columns))
+    waistband = fitted(form, size, band, WAIST_EASE, columns)
+    hanging = flared(form, size, np.append(band[-1], below), WAIST_EASE, columns)[1:]
     garment = Garment()
-    grid = closed(garment.add(np.array(rings[::-1])))
+    grid = closed(garment.add(np.vstack([waistband, hanging])[::-1]))
     garment.panels = {
         "front": grid[: len(below) + 1, : columns + 1],
         "back": grid[: len(below) + 1, columns:],
@@ -157,15 +176,25 @@ def sleeve(garment: Garment, armhole: Indices, side: int, size: Measures) -> Ind
 
 def drawn_tight(garment: Garment, loose: Indices, form: Form) -> None:
     """Smooths the loose vertices into a membrane that stays clear of the body."""
-    edges = edges_of(garment.triangles())
-    count = len(garment.points)
-    links = sparse.csr_array(
-        (np.ones(edges.size), (edges.ravel(), edges[:, ::-1].ravel())), (count, count)
-    )
+    mean = neighbours_mean(edges_of(garment.triangles()))
     for _ in range(30):
-        means = links @ garment.points / links.sum(axis=1)[:, None]
-        garment.points[loose] = (garment.points[loose] + means[loose]) / 2
+        garment.points[loose] = (garment.points + mean @ garment.points)[loose] / 2
         garment.points = form.pushed_out(garment.points, YOKE_EASE)
+
+
+def add_bodice(garment: Garment, trunk: Indices, form: Form, size: Measures) -> None:
+    """Makes panels of the trunk's rings, which end under the arms, with shoulders and sleeves."""
+    columns = trunk.shape[1] // 2
+    front, back = yoke(garment, trunk[-1], size)
+    garment.panels = {
+        "front": np.vstack([trunk[:-1, : columns + 1], front]),
+        "back": np.vstack([closed(trunk)[:-1, columns:], back]),
+        "left_sleeve": sleeve(garment, np.append(front[:-1, -1], back[:0:-1, 0]), 1, size),
+        "right_sleeve": sleeve(garment, np.append(back[:-1, -1], front[:0:-1, 0]), -1, size),
+    }
+    cuffs = [garment.panels[name][0] for name in ("left_sleeve", "right_sleeve")]
+    held = np.hstack([trunk[:-3].ravel(), front[-1], back[-1], *cuffs])
+    drawn_tight(garment, np.setdiff1d(np.arange(len(garment.points)), held), form)
 
 
 def shirt(form: Form, size: Measures, beneath: Garment) -> Garment:
@@ -178,17 +207,28 @@ def shirt(form: Form, size: Measures, beneath: Garment) -> Garment:
     columns = round(girth(tape(chest, 0, SHIRT_EASE, 50)) / 2 / size.spacing)
     hem = tape(np.vstack([chest, covered]), size.shirt_hem, SHIRT_EASE, columns)
     garment = Garment()
-    trunk = garment.add(
-        np.linspace(hem, tape(chest, size.underarm, SHIRT_EASE, columns), len(heights))
+    top = tape(chest, size.underarm, SHIRT_EASE, columns)
+    add_bodice(garment, garment.add(np.linspace(hem, top, len(heights))), form, size)
+    return garment
+
+
+def dress(form: Form, size: Measures) -> Garment:
+    """A fitted bodice with short sleeves, and a full skirt."""
+    heights = steps(size.waist, size.underarm, size.spacing)
+    chest = form.section(size.underarm, size.half_width)
+    columns = round(girth(tape(chest, 0, YOKE_EASE, 50)) / 2 / size.spacing)
+    garment = Garment()
+    trunk = garment.add(fitted(form, size, heights, YOKE_EASE, columns))
+    add_bodice(garment, trunk, form, size)
+    # From the hips down the skirt has twice the columns, so that its wide hem can fold.
+    rings = flared(
+        form, size, steps(size.waist, size.skirt_hem, size.spacing), YOKE_EASE, 2 * columns
     )
-    front, back = yoke(garment, trunk[-1], size)
-    garment.panels = {
-        "front": np.vstack([trunk[:-1, : columns + 1], front]),
-        "back": np.vstack([closed(trunk)[:-1, columns:], back]),
-        "left_sleeve": sleeve(garment, np.append(front[:-1, -1], back[:0:-1, 0]), 1, size),
-        "right_sleeve": sleeve(garment, np.append(back[:-1, -1], front[:0:-1, 0]), -1, size),
+    hips = len(rings) // 3
+    narrow = np.vstack([garment.add(rings[hips:0:-1, ::2]), trunk[0]])
+    grid = closed(np.vstack([garment.add(rings[:hips:-1]), narrow.repeat(2, axis=1)]))
+    garment.panels |= {
+        "skirt_front": grid[:, : 2 * columns + 1],
+        "skirt_back": grid[:, 2 * columns :],
     }
-    cuffs = [garment.panels[name][0] for name in ("left_sleeve", "right_sleeve")]
-    held = np.hstack([trunk[:-3].ravel(), front[-1], back[-1], *cuffs])
-    drawn_tight(garment, np.setdiff1d(np.arange(len(garment.points)), held), form)
     return garment

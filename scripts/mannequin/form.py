@@ -2,16 +2,13 @@
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import ConvexHull, KDTree
+from scipy.spatial import ConvexHull
 
 from validate.frames import Points, Surface, edges_of
 
+from .meshing import gradient, unit
+
 VOXEL = 0.008  # m
-
-
-def unit(vectors: Points) -> Points:
-    result: Points = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return result
 
 
 def evenly(curve: Points, count: int) -> Points:
@@ -33,9 +30,8 @@ class Form:
         for n in np.unique(divisions):
             weights = np.array([(i, j, n - i - j) for i in range(n + 1) for j in range(n + 1 - i)])
             samples.append((weights / n @ corners[divisions == n]).reshape(-1, 3))
-        self.skin = KDTree(np.vstack(samples))
         self.origin = body.points.min(axis=0) - 10 * VOXEL
-        cells = np.rint((self.skin.data - self.origin) / VOXEL).astype(int)
+        cells = np.rint((np.vstack(samples) - self.origin) / VOXEL).astype(int)
         shell = np.zeros(cells.max(axis=0) + 10, bool)
         shell[tuple(cells.T)] = True
         solid = ndimage.binary_fill_holes(shell)
@@ -49,10 +45,7 @@ class Form:
         return result
 
     def pushed_out(self, points: Points, clearance: float) -> Points:
-        steps = VOXEL / 2 * np.eye(3)
-        slope = np.column_stack(
-            [self.distance(points + h) - self.distance(points - h) for h in steps]
-        )
+        slope = gradient(self.distance, points, VOXEL / 2)
         depth = np.maximum(clearance - self.distance(points), 0)
         result: Points = points + depth[:, None] * unit(slope + 1e-12)
         return result
