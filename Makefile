@@ -1,6 +1,6 @@
 # Each target installs what it needs. See docs/contributing.md.
 .PHONY: build developer demo test separate lint format validate baseline bench wheel deb sanitize \
-  build-sanitize build-races examples pictures gallery surrogate clean
+  build-sanitize build-races examples mannequin pictures gallery surrogate clean
 MUSLIN := build/muslin
 PYTHON := build/venv/bin/python
 
@@ -51,13 +51,19 @@ build/jolt:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge jolt-physics=5.5 || \
 	  echo "Jolt comes from conda-forge; without micromamba it is left out." >&2
 
+build/newton/installed: bench/peers/requirements.txt
+	scripts/install-packages python
+	python3 -m venv build/newton
+	build/newton/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
 BASELINE := bf164c0
 
 baseline:
 	scripts/install-packages build
 	scripts/build-commit $(BASELINE) build/baseline
 
-bench: baseline build/jolt developer
+bench: baseline build/jolt build/newton/installed developer
 	scripts/install-packages blender
 	build/bench/drape_bench
 	build/bench/tearing_bench
@@ -66,7 +72,7 @@ bench: baseline build/jolt developer
 	$(PYTHON) -m bench.laws
 	$(PYTHON) -m bench.scaling
 	$(PYTHON) -m bench.scenes
-	$(PYTHON) -m bench.garments
+	$(PYTHON) -m bench.garments $(if $(FRAMES),--frames $(FRAMES))
 	DRJIT_LIBLLVM_PATH=$$(ls /usr/lib/*/libLLVM-19.so) $(PYTHON) -m bench.pictures
 	PYTHONPATH=build/python $(PYTHON) -m bench.tools
 	$(PYTHON) -m bench.realtime build/bench
@@ -99,8 +105,11 @@ examples: build
 	    --silhouette examples/synthetic-photos/drop-$$seed.png || exit; \
 	done
 
+mannequin: build/venv/installed
+	$(PYTHON) -m scripts.mannequin
+
 # An example, a frame, and how the names of its cloths begin.
-SHOTS := tablecloth:90:tablecloth ribbon:90:ribbon flag:150:flag dress:45:dress pillow:72:pillow \
+SHOTS := tablecloth:90:tablecloth ribbon:90:ribbon flag:150:flag dress:86:dress pillow:72:pillow \
   balloon:58:balloon shot:8:sheet spikes:66:sheet
 
 pictures: developer
@@ -123,8 +132,7 @@ build/oidn:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge openimagedenoise || \
 	  echo "The denoiser comes from conda-forge; without micromamba it is left out." >&2
 
-gallery: build build/oidn
-	scripts/install-packages gallery
+gallery: build build/oidn build/venv/installed
 	scripts/gallery $(ONLY)
 
 surrogate: developer

@@ -116,7 +116,7 @@ def dance(frames: int | None, newton_frames: int) -> None:
     print(
         f"Muslin is {blender.seconds / one.seconds:.2f} times as fast as Blender. Two threads take "
         f"{two.clock_seconds:.2f} s a frame: {one.clock_seconds / two.clock_seconds:.2f} times as "
-        f"fast as one, with {'the same' if np.array_equal(one.frames, two.frames) else 'OTHER'} frames."
+        "fast as one."
     )
     if newton_frames > 0:
         steps = min(steps, newton_frames)

@@ -1,1 +1,1 @@
-"""Makes the mannequin and its clothes in examples/mannequin: python -m scripts.mannequin"""
+"""Makes the mannequin and its clothes in examples/mannequin: make mannequin"""

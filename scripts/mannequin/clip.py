@@ -1,4 +1,4 @@
-"""The mannequin's clip: from the A-pose it takes two steps, twirls on one foot, and poses."""
+"""The clip: from the A-pose the mannequin takes two steps, twirls, and raises a hand."""
 
 from dataclasses import dataclass
 
@@ -84,7 +84,8 @@ def travel(turns: dict[str, Rotation]) -> Points:
     path[:, 1] = -np.sum(load * heights, axis=0)
     # A body has inertia, so its path is smoother than that of a foot.
     smooth: Points = gaussian_filter1d(path, 0.05 * FPS, axis=0, mode="nearest")
-    return smooth - smooth[0]
+    smooth -= smooth[0].copy()
+    return smooth
 
 
 def twirl() -> Clip:

@@ -9,6 +9,7 @@ from validate.frames import Indices, Points, edges_of
 
 from .form import Form, tape
 from .meshing import neighbours_mean, unit
+from .shape import X, Y
 
 SHIRT_EASE = 0.02  # m from the chest, or from what is worn beneath
 YOKE_EASE = 0.012  # m from the shoulders
@@ -140,9 +141,9 @@ def yoke(garment: Garment, chest: Indices, size: Measures) -> tuple[Indices, Ind
     """The front and the back above the chest's ring, roughly placed and joined at the shoulders."""
     columns = len(chest) // 2
     across = np.linspace(-1, 1, columns + 1)
-    neck, top = np.array(size.neck), np.array(size.shoulder) + [0, size.sleeve_radius, 0]
+    neck, top = np.array(size.neck), np.array(size.shoulder) + size.sleeve_radius * Y
     seam = round((top[0] - size.neck_radius) / size.spacing)
-    shoulder = np.linspace(top, neck + [size.neck_radius, 0, 0], seam + 1)
+    shoulder = np.linspace(top, neck + size.neck_radius * X, seam + 1)
     right, left = garment.add(shoulder * [-1, 1, 1]), garment.add(shoulder)
     turn = np.linspace(0, np.pi, columns + 1 - 2 * seam)[1:-1, None]
     rows = round(1.35 * (top[1] - size.underarm) / size.spacing)  # The way over the chest is bent.

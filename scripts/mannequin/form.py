@@ -1,5 +1,7 @@
 """A body as a dressmaker's form: its girths, and a distance field that keeps cloth off it."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import ConvexHull
@@ -9,6 +11,7 @@ from validate.frames import Points, Surface, edges_of
 from .meshing import gradient, unit
 
 VOXEL = 0.008  # m
+MARGIN = 10  # Voxels around the body.
 
 
 def evenly(curve: Points, count: int) -> Points:
@@ -22,21 +25,27 @@ class Form:
     """The body stands with Y up and faces +Z. It may consist of overlapping closed parts."""
 
     def __init__(self, body: Surface) -> None:
+        self.body = body
         self.edges = body.points[edges_of(body.triangles)]
-        corners = body.points[body.triangles]
+        self.origin = body.points.min(axis=0) - MARGIN * VOXEL
+
+    @cached_property
+    def field(self) -> Points:
+        """The signed distance at each voxel."""
+        corners = self.body.points[self.body.triangles]
         longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
-        divisions = np.ceil(2 * longest / VOXEL).astype(int)
+        divisions = np.ceil(2 * longest / VOXEL).astype(int)  # So that the shell has no holes.
         samples = []
         for n in np.unique(divisions):
             weights = np.array([(i, j, n - i - j) for i in range(n + 1) for j in range(n + 1 - i)])
             samples.append((weights / n @ corners[divisions == n]).reshape(-1, 3))
-        self.origin = body.points.min(axis=0) - 10 * VOXEL
         cells = np.rint((np.vstack(samples) - self.origin) / VOXEL).astype(int)
-        shell = np.zeros(cells.max(axis=0) + 10, bool)
+        shell = np.zeros(cells.max(axis=0) + MARGIN, bool)
         shell[tuple(cells.T)] = True
         solid = ndimage.binary_fill_holes(shell)
         outside, inside = (ndimage.distance_transform_edt(side) for side in (~solid, solid))
-        self.field = VOXEL * ndimage.gaussian_filter(outside - np.maximum(inside - 1, 0), 1)
+        result: Points = VOXEL * ndimage.gaussian_filter(outside - np.maximum(inside - 1, 0), 1)
+        return result
 
     def distance(self, points: Points) -> Points:
         """Signed, and good to about half a voxel."""

@@ -39,7 +39,8 @@ def owners(points: Points) -> Indices:
     nearest = np.argmin([shape.trunk(left), shape.arm(left), shape.leg(left)], axis=0)
     chosen = np.choose(nearest, [trunk, arm, leg])
     opposite = np.array([numbers[name.replace("left", "right")] for name in JOINTS])
-    return np.where(points[:, 0] < 0, opposite[chosen], chosen)
+    joints: Indices = np.where(points[:, 0] < 0, opposite[chosen], chosen)
+    return joints
 
 
 def skin_weights(body: Surface) -> tuple[Indices, Points]:
