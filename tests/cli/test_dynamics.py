@@ -188,8 +188,8 @@ def test_hard_pins_driven_through_a_collider_are_reported(simulate):
     keys = "[{ time = 0 }, { time = 0.1, translate = [0, -0.1, 0] }]"
     pins = f"pins = [{{ box = [[-1, -1, -1], [1, 1, 1]], motion = {keys} }}]"
     ball = "[[collider]]\nsphere = { center = [0, -0.1, 0], radius = 0.05 }"
-    result, _ = simulate(f"duration = 0.2\n{patch()}{pins}\n{ball}")
-    assert "crosses something" in result["warnings"][0]
+    result, _ = simulate(f"duration = 0.2\n{patch()}{pins}\n{ball}", status=3)
+    assert "'cloth' crosses 'collider0'" in result["warnings"][0]
 
 
 def test_soft_pins_stretch_by_weight_over_stiffness(simulate):

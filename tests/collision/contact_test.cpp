@@ -4,6 +4,7 @@
 
 #include "base/random.hpp"
 #include "collision/proximity.hpp"
+#include "collision/tangles.hpp"
 #include "collision/untangle.hpp"
 #include "geometry/shapes.hpp"
 
