@@ -37,15 +37,22 @@ double separated_until(const PairPoints& from, const PairPoints& to, int first_s
 }
 
 // Conservative advancement. Both sides are convex, so the plane between their nearest points parts
-// them until a corner reaches it. Unlike a bound on speed, that is exact for flat sliding.
+// them until a corner reaches it. Unlike a bound on speed, that is exact for flat sliding. The
+// bound on speed serves where the sides are so near that rounding tilts the plane.
 double safe_share(const PairPoints& from, const PairPoints& to, int first_side, double clearance) {
   constexpr int most_advances = 64;
+  double travel = 0;  // Of one side, as seen from the other.
+  for (int i = 0; i < first_side; ++i) {
+    for (int j = first_side; j < 4; ++j)
+      travel = std::max(travel, norm(to[i] - to[j] - (from[i] - from[j])));
+  }
   double share = 0;
   for (int advance = 0; advance < most_advances; ++advance) {
     const PairPoints now = part_way(from, to, share);
     const Proximity nearest = proximity(now, first_side);
     if (nearest.distance < 2 * clearance) break;
-    const double further = separated_until(now, to, first_side, nearest.normal, clearance);
+    const double further = std::max(separated_until(now, to, first_side, nearest.normal, clearance),
+                                    (nearest.distance - clearance) / (travel * (1 - share)));
     if (further >= 1) return 1;
     share += further * (1 - share);
   }

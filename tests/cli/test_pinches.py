@@ -28,7 +28,9 @@ def test_a_limb_sinks_into_another_and_leaves_the_sleeve_on(simulate, muslin):
     sleeve = tube(0.033, -0.12, 0.12, 24, 25)
     write_obj(muslin.folder / "sleeve.obj", sleeve)
     scene = f'duration = 1\nfps = 30\ngravity = [0, 0, 0]\n{CLOTH}mesh = "sleeve.obj"\n'
-    result, cloth = simulate(scene + write_body(muslin.folder, body.triangles, frames), "--colliders")
+    result, cloth = simulate(
+        scene + write_body(muslin.folder, body.triangles, frames), "--colliders"
+    )
 
     counts = crossings_by_frame(muslin.folder / "out", "cloth")
     assert counts[10] > 0
@@ -81,5 +83,7 @@ def test_panels_of_a_body_that_part_along_a_seam_each_carry_cloth(simulate, musl
     frames[:, len(left.points) :, 1] += np.linspace(0, 0.05, 11)[:, None]
     patch = "rectangle = { size = [0.04, 0.04], resolution = 0.01, center = [0.13, 0.001, 0] }\n"
     scene = f"duration = 0.6\nfps = 30\n{CLOTH}{patch}"
-    _, cloth = simulate(scene + write_body(muslin.folder, body.triangles, frames), "--solver", solver)
+    _, cloth = simulate(
+        scene + write_body(muslin.folder, body.triangles, frames), "--solver", solver
+    )
     assert cloth[-1, :, 1] == pytest.approx(0.051, abs=0.0005)

@@ -97,9 +97,10 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
   shell_.ready_for_step(state.pose, state.frictions, inputs.length, step_shell_);
   elasticity_.assume(shell_.strains(state.pose));
   TimeStep step(forcing, inputs, state, memory_, elasticity_);
-  const Pose guess = coasted(model.mesh, state, inputs.length);
+  const Pose guess = coasted(model.mesh, state, memory_.history,
+                             inputs.length * (getenv("COAST") ? atof(getenv("COAST")) : 1));
   Newton newton(model, step.terms(), *linear_, derivatives_,
-                {pinned_pose(model.mesh, guess, held_, inputs.holds)},
+                {pinned_pose(model.mesh, state.pose, guess, held_, inputs.holds)},
                 {.largest_turn = 2, .has_inertia = true});
   Dents dents(forcing, surfaces_, held_, memory_, step, newton);
   SafePath path = path_from(inputs.start_points);

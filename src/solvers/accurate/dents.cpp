@@ -8,8 +8,9 @@
 namespace muslin {
 namespace {
 
-/// Of an allowance that no pinch asks for, this share is left after each look, and each step.
-constexpr double fading = 0.4;
+/// An allowance falls by as much as its point moves against the opposite one, until a new look
+/// raises it again. But a limb that slides is still pinched, so each step leaves this share.
+constexpr double least_kept = 0.3;
 
 /// In gaps. A dent that has lost its contacts must not shoot through the cloth to its target.
 constexpr double stride = 2;
@@ -41,14 +42,12 @@ Dents::Dents(const Forcing& forcing, const FineSurfaces& surfaces, const std::ve
   if (!memory.dents.empty()) carry_on(memory);
 }
 
-void Dents::add(int point, Vec3 position, double allowance, Vec3 way_out) {
-  springs_[point] = count(needed_);
-  needed_.push_back(0);
-  grips_[point] = Grip::yielding;
-  points_.push_back(point);
-  step_.yielding.springs.push_back(
-      {animated_[point], way_out, surfaces_.areas[point], allowance, stride * gap_});
-  step_.contact.add_unknown(point);
+void Dents::add(const Pinch& pinch, Vec3 position) {
+  springs_[pinch.point] = count(pinches_);
+  pinches_.push_back(pinch);
+  step_.yielding.springs.push_back({animated_[pinch.point], pinch.way_out,
+                                    surfaces_.areas[pinch.point], pinch.allowance, stride * gap_});
+  step_.contact.add_unknown(pinch.point);
   newton_.add_point(position);
 }
 
@@ -71,49 +70,43 @@ void Dents::carry_on(const AccurateMemory& memory) {
       shifts[point] = {force, std::copysign(1.0, contact.weights[i]) * closing * contact.normal};
     }
   }
-  for (const auto& [point, offset, allowance, way_out] : memory.dents) {
-    if (allowance < negligible * gap_) continue;
-    const Vec3 guess = offset + shifts[point].second;
-    add(point, animated_[point] + allowance / std::max(norm(guess), allowance) * guess, allowance,
-        way_out);
+  for (Dent dent : memory.dents) {
+    const auto travel = [&](int point) { return ends[point] - start[point]; };
+    dent.allowance = std::max(least_kept * dent.allowance,
+                              dent.allowance - norm(travel(dent.point) - travel(dent.opposite)));
+    if (dent.allowance < negligible * gap_) continue;
+    add(dent, ends[dent.point] + shifts[dent.point].second);
   }
 }
 
 void Dents::make_room(const PairSearch& pairs, const SafePath& path) {
-  for (int i = 0; i < count(points_); ++i) {
-    newton_.move_point(surfaces_.cloth_points + i, path.end()[points_[i]]);
+  for (int i = 0; i < count(pinches_); ++i) {
+    newton_.move_point(surfaces_.cloth_points + i, path.end()[pinches_[i].point]);
   }
   if (!can_close_) return confine();
   const PinchedPoints points{path.end(), step_.contact.points_at(newton_.iterate().pose),
                              animated_};
-  for (const auto [point, allowance, way_out] :
-       find_pinches(surfaces_, pairs, path.true_contacts(), points)) {
-    if (grips_[point] == Grip::fixed || (allowance == 0 && springs_[point] < 0)) continue;
-    if (springs_[point] < 0) add(point, path.end()[point], 0, way_out);
-    YieldingTerm::Spring& spring = step_.yielding.springs[springs_[point]];
-    double& needed = needed_[springs_[point]];
-    if (allowance == 0) {
-      spring.allowance = std::max(needed, fading * spring.allowance);
-      continue;
-    }
-    // It turns once in a step, and halfway, so that it does not flicker between facets.
-    const Vec3 mean = spring.way_out + std::copysign(1.0, dot(spring.way_out, way_out)) * way_out;
-    if (needed == 0 && norm(mean) > 0) spring.way_out = normalized(mean);
-    needed = std::max(needed, allowance);
-    spring.allowance = std::max(needed, fading * spring.allowance);
+  for (const Pinch& pinch : find_pinches(surfaces_, pairs, path.true_contacts(), points)) {
+    if (grips_[pinch.point] == Grip::fixed) continue;
+    if (springs_[pinch.point] < 0) add(pinch, path.end()[pinch.point]);
+    const int spring = springs_[pinch.point];
+    if (pinch.allowance <= pinches_[spring].allowance) continue;
+    pinches_[spring] = pinch;
+    step_.yielding.springs[spring].allowance = pinch.allowance;
+    step_.yielding.springs[spring].way_out = pinch.way_out;
   }
   confine();
 }
 
 void Dents::confine() {
-  for (int i = 0; i < count(points_); ++i) {
+  for (int i = 0; i < count(pinches_); ++i) {
     const YieldingTerm::Spring& spring = step_.yielding.springs[i];
     const int vertex = surfaces_.cloth_points + i;
     const Vec3 offset = newton_.iterate().pose.positions[vertex] - spring.target;
     const double depth = norm(offset);
     const double deepest = spring.allowance + (spring.is_stopped ? negligible : 1e-4) * gap_;
     if (depth > deepest) newton_.move_point(vertex, spring.target + deepest / depth * offset);
-    grips_[points_[i]] = depth + gap_ / 2 < spring.allowance ? Grip::yielding : Grip::driven;
+    grips_[pinches_[i].point] = depth + gap_ / 2 < spring.allowance ? Grip::yielding : Grip::driven;
   }
 }
 
@@ -133,10 +126,8 @@ std::vector<Dent> Dents::remaining(std::span<const Vec3> end) const {
   for (int point = surfaces_.cloth_points; point < count(end); ++point) {
     const int spring = springs_[point];
     if (spring < 0 && end[point] == animated_[point]) continue;
-    Dent& dent = dents.emplace_back(Dent{.point = point, .offset = end[point] - animated_[point]});
-    if (spring < 0) continue;
-    dent.allowance = std::max(needed_[spring], fading * step_.yielding.springs[spring].allowance);
-    dent.way_out = step_.yielding.springs[spring].way_out;
+    dents.push_back({spring < 0 ? Pinch{.point = point, .opposite = point} : pinches_[spring],
+                     end[point] - animated_[point]});
   }
   return dents;
 }

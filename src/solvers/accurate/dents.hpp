@@ -33,7 +33,7 @@ class Dents {
   [[nodiscard]] std::vector<Dent> remaining(std::span<const Vec3> end) const;
 
  private:
-  void add(int point, Vec3 position, double allowance, Vec3 way_out);
+  void add(const Pinch& pinch, Vec3 position);
   void carry_on(const AccurateMemory& memory);
 
   const FineSurfaces& surfaces_;
@@ -43,8 +43,7 @@ class Dents {
   double gap_;  // The widest that cloth keeps, m.
   std::vector<Grip> grips_;
   std::vector<int> springs_;    // By point: its index in the yielding term, or -1.
-  std::vector<int> points_;     // By spring.
-  std::vector<double> needed_;  // By spring: the largest allowance that this step asked for, m.
+  std::vector<Pinch> pinches_;  // By spring.
   bool can_close_ = false;      // One rigid collider cannot.
 };
 

@@ -20,9 +20,8 @@ std::vector<bool> held_unknowns(const Mesh& mesh, std::span<const int> pinned_ve
   return held;
 }
 
-Pose pinned_pose(const Mesh& mesh, const Pose& start, const std::vector<bool>& held,
+Pose pinned_pose(const Mesh& mesh, const Pose& start, Pose pose, const std::vector<bool>& held,
                  std::span<const Hold> holds) {
-  Pose pose = start;
   for (const Hold& hold : holds) {
     if (hold.is_rigid()) pose.positions[hold.vertex] = hold.target;
   }

@@ -12,8 +12,9 @@ namespace muslin {
 /// clamped: its directors are held too.
 std::vector<bool> held_unknowns(const Mesh& mesh, std::span<const int> pinned_vertices);
 
-/// Takes the pinned vertices to their targets, and turns the directors of each clamp with it.
-Pose pinned_pose(const Mesh& mesh, const Pose& start, const std::vector<bool>& held,
+/// Takes the pose's pinned vertices to their targets. The directors of each clamp turn with it,
+/// from those of the start.
+Pose pinned_pose(const Mesh& mesh, const Pose& start, Pose pose, const std::vector<bool>& held,
                  std::span<const Hold> holds);
 
 }  // namespace muslin

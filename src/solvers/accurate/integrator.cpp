@@ -41,10 +41,14 @@ void Integrator::finish(Pose end, State& state, StepHistory& history) const {
   }
 }
 
-Pose coasted(const Mesh& mesh, const State& state, double time) {
+Pose coasted(const Mesh& mesh, const State& state, const StepHistory& history, double time) {
   const Pose& start = state.pose;
   Pose pose = start;
-  for (int i = 0; i < count(pose.positions); ++i) pose.positions[i] += time * state.velocities[i];
+  for (int i = 0; i < count(pose.positions); ++i) {
+    pose.positions[i] += history.step > 0
+                             ? time / history.step * (start.positions[i] - history.positions[i])
+                             : time * state.velocities[i];
+  }
   std::vector<Vec3> spins(
       mesh.triangles.size());  // The axis of each normal's turn, times its sine.
   parallel_for(count(spins), 4096, [&](int index) {

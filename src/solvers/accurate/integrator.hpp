@@ -39,8 +39,10 @@ class Integrator {
   std::vector<Vec3> predicted_;
 };
 
-/// Where a state would be after that time at its velocities. Directors turn with their triangles.
-Pose coasted(const Mesh& mesh, const State& state, double time);
+/// Where a state would be after that time, at the mean velocities of the last step. Directors turn
+/// with their triangles. The state's own velocities would overshoot: whatever a solve leaves of
+/// such a guess's error would then grow from step to step.
+Pose coasted(const Mesh& mesh, const State& state, const StepHistory& history, double time);
 
 /// Makes impacts on colliders inelastic, after a step from the points `before` to those `after`.
 /// The formula alone would bounce, as it remembers the speed.

@@ -12,7 +12,9 @@ auto fields_of(Is<Contact> auto& a) {
                   a.stiffness, a.friction, a.force, a.slip);
 }
 
-auto fields_of(Is<Dent> auto& a) { return std::tie(a.point, a.offset, a.allowance, a.way_out); }
+auto fields_of(Is<Dent> auto& a) {
+  return std::tie(a.point, a.allowance, a.opposite, a.way_out, a.offset);
+}
 
 auto fields_of(Is<DirectSolver::Memory> auto& a) {
   return std::tie(a.links, a.least_work, a.wasted_work);
@@ -58,7 +60,8 @@ AccurateMemory AccurateMemory::of(std::string_view bytes, const Surfaces& surfac
   if (!rest.empty()) memory = from_bytes<AccurateMemory>(bytes);
   const auto is_known = [&](const Contact& own) { return lies_on(own, surfaces.mesh); };
   const auto is_on_collider = [&](const Dent& own) {
-    return own.point >= surfaces.cloth_points && own.point < count(surfaces.mesh.positions);
+    return std::min(own.point, own.opposite) >= surfaces.cloth_points &&
+           std::max(own.point, own.opposite) < count(surfaces.mesh.positions);
   };
   const auto is_in_cloth = [&](std::array<int, 2> link) {
     return link[0] >= 0 && link[0] < link[1] && link[1] < surfaces.cloth_points;
@@ -78,7 +81,10 @@ std::string AccurateMemory::bytes() const { return to_bytes(*this); }
 void AccurateMemory::follow(const Split& split, const Surfaces& surfaces) {
   const int before_tear = count(history.positions);
   const int added = surfaces.cloth_points - before_tear;
-  for (Dent& dent : dents) dent.point += added;
+  for (Dent& dent : dents) {
+    dent.point += added;
+    dent.opposite += added;
+  }
   split.extend_and_part(history.positions);
   split.extend(history.velocities);
   for (Contact& contact : contacts) {

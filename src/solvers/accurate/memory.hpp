@@ -7,16 +7,14 @@
 #include "model/tearing/torn_model.hpp"
 #include "solvers/accurate/direct_solver.hpp"
 #include "solvers/accurate/integrator.hpp"
+#include "solvers/accurate/pinches.hpp"
 #include "solvers/accurate/stillness.hpp"
 
 namespace muslin {
 
 /// A point of a collider that has left its animation.
-struct Dent {
-  int point = 0;
+struct Dent : Pinch {
   Vec3 offset;
-  double allowance = 0;  ///< As in YieldingTerm, m.
-  Vec3 way_out;
 };
 
 /// What the accurate solver carries from one step to the next, besides the physical state.

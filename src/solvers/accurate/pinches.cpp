@@ -64,7 +64,7 @@ void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& c
     const double slit = std::max(dot(outward, across), -dot(facing, across));
     const double narrowness = (-dot(facing, outward) - open_wedge) / (1 - open_wedge);
     const double lack = std::clamp(2 * narrowness, 0.0, 1.0) * wad * contact.range - slit;
-    if (lack > pinch.allowance) pinch = {pinch.point, lack, facing};
+    if (lack > pinch.allowance) pinch = {pinch.point, lack, triangle[0], facing};
   });
 }
 
@@ -95,6 +95,7 @@ std::vector<Pinch> find_pinches(const Surfaces& surfaces, const PairSearch& pair
     const int hardest_contact = hardest[pinches[index].point - surfaces.cloth_points].second;
     measure(surfaces, pairs, contacts[hardest_contact], points, pinches[index]);
   });
+  std::erase_if(pinches, [](const Pinch& pinch) { return pinch.allowance == 0; });
   return pinches;
 }
 

@@ -11,8 +11,9 @@ namespace muslin {
 /// A point of a collider that presses on cloth, and what it must do to leave the cloth room.
 struct Pinch {
   int point = 0;
-  double allowance = 0;  ///< How far it may yield, m; 0 if there is room.
-  Vec3 way_out;          ///< The normal of the surface that it presses the cloth against.
+  double allowance = 0;  ///< How far it may yield, m.
+  int opposite = 0;      ///< A point of the surface that it presses the cloth against.
+  Vec3 way_out;          ///< That surface's normal.
 };
 
 /// The surfaces' points, in three versions.
