@@ -109,7 +109,7 @@ mannequin: build/venv/installed
 	$(PYTHON) -m scripts.mannequin
 
 # An example, a frame, and how the names of its cloths begin.
-SHOTS := tablecloth:90:tablecloth ribbon:90:ribbon flag:150:flag dress:86:dress pillow:72:pillow \
+SHOTS := tablecloth:90:tablecloth ribbon:90:ribbon flag:150:flag dress:92:dress pillow:72:pillow \
   balloon:58:balloon shot:8:sheet spikes:66:sheet
 
 pictures: developer

@@ -10,6 +10,7 @@ from PIL import Image
 source, target = sys.argv[1:]
 with Image.open(source) as picture:
     if target.endswith(".webp"):
-        picture.save(target, save_all=True, quality=70, duration=picture.info["duration"], loop=0)
+        # Every frame is a key frame, or moving shadows leave blocks behind.
+        picture.save(target, save_all=True, quality=80, kmax=1, duration=picture.info["duration"])
     else:
         picture.convert("RGB").save(target, quality=82, optimize=True)
