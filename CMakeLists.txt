@@ -58,7 +58,7 @@ muslin_module(geometry USES base)
 muslin_module(image USES geometry)
 muslin_module(fabric USES base)
 
-muslin_module(collision USES geometry LIBRARIES hwy::hwy)
+muslin_module(collision USES geometry linalg LIBRARIES hwy::hwy)
 muslin_module(model USES collision fabric)
 muslin_module(physics USES model LIBRARIES hwy::hwy)
 muslin_module(solvers/interface USES model)
@@ -84,16 +84,16 @@ muslin_module(formats/tables USES formats/files LIBRARIES
   nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip)
 muslin_module(formats/checkpoint USES formats/files simulation)
 muslin_module(formats/curves USES formats/mesh LIBRARIES nlohmann_json::nlohmann_json)
-muslin_module(formats/scene USES formats/fabric formats/mesh model)
+muslin_module(formats/scene USES formats/fabric formats/mesh formats/picture model)
 muslin_module(formats/look USES formats/curves formats/picture render)
 
 muslin_module(scene USES formats/checkpoint formats/scene)
 muslin_module(jobs/live USES scene)
-muslin_module(jobs/simulate USES scene)
 muslin_module(jobs/photos USES formats/picture)
 muslin_module(jobs/import USES formats/fabric formats/tables lab/instruments LIBRARIES
   nlohmann_json::nlohmann_json)
-muslin_module(jobs/report USES formats/fabric jobs/photos)
+muslin_module(jobs/report USES formats/fabric jobs/photos simulation)
+muslin_module(jobs/simulate USES jobs/report scene)
 muslin_module(jobs/studio USES formats/look scene)
 muslin_module(jobs/batch USES formats/look jobs/import jobs/report scene LIBRARIES
   nlohmann_json::nlohmann_json PkgConfig::libxxhash)

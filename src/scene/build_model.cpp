@@ -2,18 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "base/describe.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
 #include "collision/proximity.hpp"
-#include "collision/untangle.hpp"
 #include "geometry/triangle.hpp"
-#include "geometry/twins.hpp"
 #include "model/tearing/torn_model.hpp"
 #include "muslin/error.hpp"
 #include "scene/contact_materials.hpp"
+#include "scene/mend_start.hpp"
 #include "scene/placement_warnings.hpp"
+#include "scene/settle.hpp"
 
 namespace muslin {
 namespace {
@@ -35,25 +32,26 @@ Model joined_model(const PreparedScene& scene) {
   }
   Model model(std::move(mesh), std::move(cut));
   model.gravity = scene.gravity;
+  model.starts_settled = scene.settle > 0;
   return model;
 }
 
 void add_surfaces(const PreparedScene& scene, Model& model) {
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    const Mesh& mesh = cloth.welded.mesh;
     const int first = count(model.surfaces.mesh.positions);
     for (const auto& [pin, collider] : cloth.pins) {
       Pin& added = model.pins.emplace_back(pin);
       for (int& vertex : added.vertices) vertex += first;
     }
-    model.surfaces.add(mesh, contact_materials(cloth, model, first),
+    model.surfaces.add(cloth.start, contact_materials(cloth, model, first),
                        {.self_contact = cloth.self_contact});
   }
   for (const PreparedScene::Collider& collider : scene.colliders) {
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
-    model.surfaces.add(mesh, {.friction = collider.friction},
-                       {.shape = collider.shape, .deforms = collider.deforms});
+    std::vector<ContactMaterial> materials;
+    for (const double friction : collider.frictions) materials.push_back({.friction = friction});
+    model.surfaces.add(mesh, materials, {.shape = collider.shape, .deforms = collider.deforms});
   }
 }
 
@@ -68,54 +66,15 @@ void add_trajectories(const PreparedScene& scene, Model& model) {
   }
 }
 
-void untangle_start(PreparedScene& scene, Surfaces& surfaces) {
-  std::vector<Vec3> points = surfaces.mesh.positions;
-  int first = 0;
-  for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    for (const Vec3 shift : layer_shifts(cloth.welded.mesh)) {
-      points[first] += surfaces.materials[first].gap * shift;
-      ++first;
-    }
-  }
-  const std::vector<Crossing> left = untangle(surfaces, points);
-  for (int body = 0; body < count(scene.cloths); ++body) {
-    std::vector<int> moved;
-    for (int point = 0; point < surfaces.cloth_points; ++point) {
-      if (surfaces.body_of[point] == body && points[point] != surfaces.mesh.positions[point]) {
-        moved.push_back(point);
-      }
-    }
-    if (moved.empty()) continue;
-    const auto shift = [&](int point) {
-      return norm(points[point] - surfaces.mesh.positions[point]);
-    };
-    const int farthest = std::ranges::max(moved, {}, shift);
-    scene.warnings.push_back(
-        fmt::format("'{}' touched or crossed something at the start; {} of its vertices moved, by "
-                    "up to {} near {}",
-                    scene.cloths[body].source.name, moved.size(),
-                    format_quantity(shift(farthest), "mm", 2), describe(points[farthest])));
-  }
-  if (!left.empty()) {
-    scene.warnings.push_back(
-        fmt::format("{} at the start could not be undone; one is in '{}' near {}",
-                    counted(count(left), "crossing"),
-                    scene
-                        .cloths[surfaces.body_of[std::min(
-                            left[0].ends[0], surfaces.mesh.triangles[left[0].triangle][0])]]
-                        .source.name,
-                    describe(left[0].place)));
-  }
-  surfaces.mesh.positions = std::move(points);
-}
-
 void add_chambers(const PreparedScene& scene, Model& model) {
   int first = 0;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     for (Chamber chamber : cloth.chambers) {
       for (int& triangle : chamber.triangles) triangle += first;
       chamber.enclose(model.mesh.triangles);
-      chamber.start_volume = chamber.enclosure.volume(model.surfaces.mesh.positions);
+      // A start from an earlier run is already inflated, and must not be inflated again.
+      chamber.start_volume = chamber.enclosure.volume(
+          cloth.has_own_start ? model.mesh.positions : model.surfaces.mesh.positions);
       for (const int vertex : chamber.enclosure.vertices) chamber.mass += model.masses[vertex];
       model.chambers.push_back(std::move(chamber));
     }
@@ -176,13 +135,14 @@ Model build_model(PreparedScene& scene, Solver solver) {
   add_trajectories(scene, model);
   add_surfaces(scene, model);
   warn_of_placement(scene);
-  untangle_start(scene, model.surfaces);
+  mend_start(scene, model.surfaces);
   attach_pins(scene, model);
   add_chambers(scene, model);
   return model;
 }
 
-State first_state(const PreparedScene& scene, const Model& model) {
+State first_state(PreparedScene& scene, const Model& model, const SolverSettings& settings,
+                  const std::function<void()>& poll) {
   std::vector<Vec3> velocities;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     velocities.resize(velocities.size() + cloth.welded.mesh.positions.size(), cloth.velocity);
@@ -198,13 +158,14 @@ State first_state(const PreparedScene& scene, const Model& model) {
     }
     first += count(cloth.welded.mesh.positions);
   }
+  if (scene.settle > 0) settle(scene, model, settings, poll, state);
   return state;
 }
 
 Simulator simulator_for(PreparedScene& scene, const SolverSettings& settings,
-                        std::optional<SimulatorSnapshot> start) {
+                        std::optional<SimulatorSnapshot> start, const std::function<void()>& poll) {
   Model model = build_model(scene, settings.solver);
-  if (!start) start = SimulatorSnapshot{.state = first_state(scene, model)};
+  if (!start) start = SimulatorSnapshot{.state = first_state(scene, model, settings, poll)};
   return {std::move(model), settings, std::move(*start)};
 }
 

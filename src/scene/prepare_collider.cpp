@@ -12,7 +12,9 @@
 #include "base/limits.hpp"
 #include "formats/mesh/gltf/gltf_file.hpp"
 #include "formats/mesh/point_cache.hpp"
+#include "geometry/parting_seams.hpp"
 #include "model/quantities.hpp"
+#include "scene/painter.hpp"
 #include "scene/preparing.hpp"
 
 namespace muslin {
@@ -88,9 +90,30 @@ std::pair<double, double> playing(double time, double ease_in, double period) {
 Box3 bounds_of_cloth(const PreparedScene& scene) {
   Box3 box;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
-    box = merged(box, bounds(cloth.welded.mesh.positions));
+    box = merged(box, bounds(cloth.start.positions));
   }
   return box;
+}
+
+/// Weights that differ show in almost any pose, so a few are enough.
+void open_seams(PreparedScene::Collider& collider, double duration) {
+  constexpr int poses = 11;
+  if (collider.welded.source_vertices.size() == collider.positions.size()) return;
+  std::vector<std::vector<Vec3>> frames;
+  for (int i = 1; i <= poses; ++i) frames.push_back(collider.positions_at(duration * i / poses));
+  open_parting_seams(collider.welded, frames);
+}
+
+std::vector<double> frictions_of(const Scene::Collider& given,
+                                 const PreparedScene::Object& collider, PreparedScene& scene,
+                                 const SceneKey& key) {
+  const Painter painter(given.paint, collider, key);
+  painter.warn_of_empty_masks(scene.warnings);
+  std::vector<double> frictions;
+  for (const PreparedScene::Coat& coat : painter.by_vertex(&Scene::Paint::friction)) {
+    frictions.push_back(coat.over(given.friction));
+  }
+  return frictions;
 }
 
 }  // namespace
@@ -106,7 +129,6 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
                         : given_mesh(given).value(),
       .unit = given.unit,
       .folder = given.folder};
-  collider.friction = given.friction;
   collider.deforms = !std::holds_alternative<std::monostate>(given.animation);
   collider.moves = collider.deforms || !given.motion.keys.empty();
 
@@ -120,10 +142,9 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
     collider.shape = {primitive, composed(affine_at(motion, 0), affine_at(placement, 0))};
   }
 
+  const auto deformation = deformation_of(given, collider.source.mesh.positions, scene.fps, key);
   collider.positions_at = [placement, motion, unit = given.unit, name = collider.source.name,
-                           deformation = deformation_of(given, collider.source.mesh.positions,
-                                                        scene.fps, key),
-                           ease_in = given.ease_in, loops = given.loop](double time) {
+                           deformation, ease_in = given.ease_in, loops = given.loop](double time) {
     std::vector<Vec3> positions =
         std::apply(deformation.positions, playing(time, ease_in, loops ? deformation.duration : 0));
     for (Vec3& position : positions) {
@@ -137,6 +158,8 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
   };
   collider.positions = collider.positions_at(0);
   weld_object(collider, scene.welding, key);
+  if (collider.deforms) open_seams(collider, given.ease_in + deformation.duration);
+  collider.frictions = frictions_of(given, collider, scene, key);
   constexpr double largest_collider = 100;  // m
   if (!primitive) check_size(collider, largest_collider, scene);
   return collider;

@@ -4,6 +4,7 @@
 
 #include "base/random.hpp"
 #include "collision/proximity.hpp"
+#include "collision/tangles.hpp"
 #include "collision/untangle.hpp"
 #include "geometry/shapes.hpp"
 
@@ -63,7 +64,7 @@ TEST(Untangle, PartsTwoSheetsThatCrossAtAShallowAngle) {
   PairSearch pairs(surfaces);
   std::vector<Vec3> points = surfaces.mesh.positions;
   ASSERT_FALSE(find_crossings(surfaces, pairs, points).empty());
-  EXPECT_TRUE(untangle(surfaces, points).empty());
+  EXPECT_TRUE(untangle(surfaces, points).crossings.empty());
   EXPECT_TRUE(find_crossings(surfaces, pairs, points).empty());
 }
 
