@@ -26,8 +26,9 @@ SCRIPTS = ROOT / "bench/peers"
 BLENDER = ("blender", "-b", "-t", 1, "-P", SCRIPTS / "blender_garment.py", "--", "shot.npz")
 NEWTON = (ROOT / "build/newton/bin/python", SCRIPTS / "newton_garment.py", "shot.npz")
 # The best settings found; docs/benchmarks.md lists the others that were tried.
-BLENDER_SETTING = (5, 5)
-NEWTON_SETTINGS = {"VBD": ("vbd", 10, 10, 1e3), "Style3D": ("style3d", 10, 4, 1e2)}
+BLENDER_SETTING = (5, 5)  # Quality, and collision quality.
+# Substeps, iterations, and the stiffness of contact in N/m.
+NEWTON_SETTINGS = {"VBD": ("vbd", 4, 5, 1e4), "Style3D": ("style3d", 4, 4, 1e4)}
 HEADING = "| Engine | Frames | s a frame | Most crossings: cloth | body | stray | Mean strain |"
 
 
@@ -146,7 +147,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.garments", description=__doc__)
     parser.add_argument("--only", choices=("dance", "outfit"))
     parser.add_argument("--frames", type=int, help="stop every run after so many frames")
-    parser.add_argument("--newton-frames", type=int, default=12, help="0 leaves Newton out")
+    parser.add_argument("--newton-frames", type=int, default=48, help="0 leaves Newton out")
     arguments = parser.parse_args()
     if "MUSLIN_TEST_DATA" not in os.environ:
         print("Dance and Outfit need MUSLIN_TEST_DATA, and are left out.")

@@ -13,8 +13,8 @@ import warp as wp
 from newton.solvers import SolverStyle3D, SolverVBD, style3d
 from numpy.typing import NDArray
 
-# The weight and rigidity are those of the preset shirting. The stretch stiffness is as in Newton's
-# examples, and softer than shirting's, which makes the peer's work easier.
+# The weight, and Style3D's rigidity, are those of the preset shirting. The stretch stiffness and
+# VBD's other values are those of Newton's example of twisted cloth.
 WEIGHT = 0.125  # kg/m2
 RIGIDITY = 2.6e-6  # N m
 STRETCH = 1e3  # N/m
