@@ -45,7 +45,11 @@ def test_a_limb_sinks_into_another_and_leaves_the_sleeve_on(simulate, muslin):
 def test_a_bag_that_a_plate_has_crushed_lies_on_the_floor(simulate, muslin):
     scene = f"""duration = 1.2
 fps = 10
-{CLOTH}pillow = {{ size = [0.12, 0.12], resolution = 0.015, center = [0, 0.07, 0], normal = [0.2, 0.1, 1] }}
+{CLOTH}[cloth.pillow]
+size = [0.12, 0.12]
+resolution = 0.015
+center = [0, 0.07, 0]
+normal = [0.2, 0.1, 1]
 [[collider]]
 plane = {{}}
 [[collider]]

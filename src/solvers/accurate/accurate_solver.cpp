@@ -97,8 +97,7 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
   shell_.ready_for_step(state.pose, state.frictions, inputs.length, step_shell_);
   elasticity_.assume(shell_.strains(state.pose));
   TimeStep step(forcing, inputs, state, memory_, elasticity_);
-  const Pose guess = coasted(model.mesh, state, memory_.history,
-                             inputs.length * (getenv("COAST") ? atof(getenv("COAST")) : 1));
+  const Pose guess = coasted(model.mesh, state, memory_.history, inputs.length);
   Newton newton(model, step.terms(), *linear_, derivatives_,
                 {pinned_pose(model.mesh, state.pose, guess, held_, inputs.holds)},
                 {.largest_turn = 2, .has_inertia = true});

@@ -10,11 +10,9 @@ namespace {
 // A solve has converged when its last step mattered little beside the error of the time step
 // itself, or hardly changed the speeds. Each step is about half the last, so about that much is
 // then left.
-const double share_of_error = getenv("SHARE")
-                                  ? atof(getenv("SHARE"))
-                                  : 0.3;   // Of the departure; BDF2's own error is 0.4 of that.
+constexpr double share_of_error = 0.3;     // Of the departure; BDF2's own error is 0.4 of that.
 constexpr double speed_tolerance = 0.005;  // m/s, as a root mean square.
-const double top_over_mean = getenv("TOP") ? atof(getenv("TOP")) : 20;
+constexpr double top_over_mean = 20;
 
 /// s. Contacts that come and go move cloth by as much in any shorter step.
 constexpr double shortest_telling_step = 1.0 / 240;

@@ -164,8 +164,7 @@ double Newton::advance(const std::vector<double>& step, double stride) {
   const std::vector<double> allowed = scaled(share, step);
   std::vector<double> bend;
   Trial best;
-  if (settings_.has_inertia &&
-      !getenv("BEND")) {  // A straight step mostly does, and saves a solve.
+  if (settings_.has_inertia) {  // A straight step mostly does, and saves a solve.
     best = {.t = 1, .pose = moved(iterate_.pose, allowed, 1)};
     best.gain = derivatives_.energy - energy_at(best.pose);
   }

@@ -63,7 +63,10 @@ void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& c
         hit->weights[0] * a + hit->weights[1] * b + hit->weights[2] * c - animated_foot;
     const double slit = std::max(dot(outward, across), -dot(facing, across));
     const double narrowness = (-dot(facing, outward) - open_wedge) / (1 - open_wedge);
-    const double lack = std::clamp(2 * narrowness, 0.0, 1.0) * wad * contact.range - slit;
+    double lack = std::clamp(2 * narrowness, 0.0, 1.0) * wad * contact.range - slit;
+    // Where both sides yield, each makes half the room. In a deep overlap either may make it all,
+    // as long as the cloth stays between their true surfaces.
+    if (is_own) lack = std::max(lack / 2, -slit);
     if (lack > pinch.allowance) pinch = {pinch.point, lack, triangle[0], facing};
   });
 }
