@@ -46,8 +46,8 @@ std::vector<Finding> findings_of(const std::vector<JudgedCrossing>& crossings,
                                  JudgedCrossing::Kind kind) {
   std::map<std::pair<int, int>, std::vector<Vec3>> by_bodies;
   for (const JudgedCrossing& crossing : crossings) {
-    if (crossing.kind == kind)
-      by_bodies[{crossing.cloth, crossing.other}].push_back(crossing.place);
+    if (crossing.kind != kind) continue;
+    by_bodies[{crossing.cloth, crossing.other}].push_back(crossing.place);
   }
   std::vector<Finding> findings;
   findings.reserve(by_bodies.size());
