@@ -20,6 +20,9 @@ constexpr double shortest_telling_step = 1.0 / 240;
 /// In gaps. Loaded cloth keeps half a gap, so it stays outside a collider that lags by less.
 constexpr double allowed_excess = 0.3;
 
+/// In edges. Cloth that the path has held back by more would be badly strained.
+constexpr double allowed_lag = 0.3;
+
 /// The farthest that the path's cloth is from the iterate's, m. Pins may not lag at all.
 double lag_of(const SafePath& path, const Pose& iterate, std::span<const Hold> holds) {
   const auto lag_at = [&](int vertex) {
@@ -41,6 +44,9 @@ double patience_after(int iterations) {
   return std::max(1.0, 6.0 * iterations / most_newton_steps - 2);
 }
 
+/// A solve takes two to four iterations. One that takes more is mostly crushing cloth.
+double urgency_after(int iterations) { return std::max(0.0, (iterations - 3) / 2.0); }
+
 }  // namespace
 
 SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch& pairs,
@@ -54,7 +60,7 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
   follow();
   SolveOutcome outcome;
   while (!outcome.converged && outcome.iterations < most_newton_steps) {
-    dents.make_room(pairs, path);
+    dents.make_room(pairs, path, urgency_after(outcome.iterations));
     step.contact.set_contacts(path.contacts(), count(path.true_contacts()));
     const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
@@ -62,10 +68,11 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     const bool may_end = outcome.iterations++ > 0 || path.contacts().empty();
     follow();
 
-    const double top = std::max(taken->longest_move, lag_of(path, iterate, step.inputs.holds));
+    const double lag = lag_of(path, iterate, step.inputs.holds);
+    const double top = std::max(taken->longest_move, lag);
     const double tolerance = std::max(negligible, share_of_error * step.integrator.error(iterate));
     const double patience = patience_after(outcome.iterations);
-    outcome.converged = may_end &&
+    outcome.converged = may_end && lag < patience * allowed_lag * step.spacing &&
                         std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
                         dents.excess(path.end()) < patience * allowed_excess;
   }

@@ -79,14 +79,14 @@ void Dents::carry_on(const AccurateMemory& memory) {
   }
 }
 
-void Dents::make_room(const PairSearch& pairs, const SafePath& path) {
+void Dents::make_room(const PairSearch& pairs, const SafePath& path, double urgency) {
   for (int i = 0; i < count(pinches_); ++i) {
     newton_.move_point(surfaces_.cloth_points + i, path.end()[pinches_[i].point]);
   }
   if (!can_close_) return confine();
   const PinchedPoints points{path.end(), step_.contact.points_at(newton_.iterate().pose),
                              animated_};
-  for (const Pinch& pinch : find_pinches(surfaces_, pairs, path.true_contacts(), points)) {
+  for (const Pinch& pinch : find_pinches(surfaces_, pairs, path.true_contacts(), points, urgency)) {
     if (grips_[pinch.point] == Grip::fixed) continue;
     if (springs_[pinch.point] < 0) add(pinch, path.end()[pinch.point]);
     const int spring = springs_[pinch.point];

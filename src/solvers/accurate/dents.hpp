@@ -18,7 +18,7 @@ class Dents {
         const AccurateMemory& memory, TimeStep& step, Newton& newton);
 
   /// Puts the dents where the path has them, and lets the points yield that pinch cloth there.
-  void make_room(const PairSearch& pairs, const SafePath& path);
+  void make_room(const PairSearch& pairs, const SafePath& path, double urgency);
 
   /// Holds the dents of Newton's iterate within their allowances.
   void confine();

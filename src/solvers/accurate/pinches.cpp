@@ -19,11 +19,11 @@ constexpr double sight = 12;  // The thickest wad that is looked through.
 /// Below this, a contact bears little more than the weight of the cloth around it.
 constexpr double pressing_load = 1;
 
-/// About 100 kPa on shirting, far more than tight clothes press. The room then doubles.
-constexpr double crushing_load = 3000;
+/// About 20 kPa on shirting, more than tight clothes press. It counts as an urgency of 1.
+constexpr double crushing_load = 500;
 
-/// The cosine of 30 degrees. A wider wedge squeezes cloth out, against a friction of up to 0.27.
-constexpr double open_wedge = 0.866;
+/// The cosine of 35 degrees. A wider wedge squeezes cloth out, against a friction of up to 0.3.
+constexpr double open_wedge = 0.82;
 
 std::array<Vec3, 3> corners_at(std::span<const Vec3> points, const Triangle& triangle) {
   return {points[triangle[0]], points[triangle[1]], points[triangle[2]]};
@@ -42,13 +42,15 @@ Vec3 foot_of(const Surfaces& surfaces, const Contact& contact, std::span<const V
 /// The opposite surface is sought where it has yielded to, but the slit is measured as the
 /// animation has it. Otherwise tight cloth would widen a slit, and so end its own pinch.
 void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& contact,
-             const PinchedPoints& points, Pinch& pinch) {
+             const PinchedPoints& points, double urgency, Pinch& pinch) {
+  const double need = 1 + std::max(urgency, load_of(contact, contact.force) / crushing_load);
+  const double wad = std::min(room * need, sight);
+  const double widest_wedge = open_wedge / std::sqrt(need);
   const Vec3 outward = (surfaces.is_cloth(contact.pair.points[0]) ? 1 : -1) * contact.normal;
   const Vec3 foot = foot_of(surfaces, contact, points.safe);
   const Vec3 animated_foot = foot_of(surfaces, contact, points.animated);
   const Vec3 from = foot + 0.01 * contact.range * outward;
   const Vec3 to = from + (sight * contact.range + norm(foot - animated_foot)) * outward;
-  const double wad = std::min(room * (1 + load_of(contact, contact.force) / crushing_load), sight);
   pairs.colliders_along(from, to, [&](int index) {
     const Triangle& triangle = surfaces.mesh.triangles[index];
     const auto hit = piercing(from, to, corners_at(points.safe, triangle));
@@ -62,11 +64,8 @@ void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& c
     const Vec3 across =
         hit->weights[0] * a + hit->weights[1] * b + hit->weights[2] * c - animated_foot;
     const double slit = std::max(dot(outward, across), -dot(facing, across));
-    const double narrowness = (-dot(facing, outward) - open_wedge) / (1 - open_wedge);
-    double lack = std::clamp(2 * narrowness, 0.0, 1.0) * wad * contact.range - slit;
-    // Where both sides yield, each makes half the room. In a deep overlap either may make it all,
-    // as long as the cloth stays between their true surfaces.
-    if (is_own) lack = std::max(lack / 2, -slit);
+    const double narrowness = (-dot(facing, outward) - widest_wedge) / (1 - widest_wedge);
+    const double lack = std::clamp(2 * narrowness, 0.0, 1.0) * wad * contact.range - slit;
     if (lack > pinch.allowance) pinch = {pinch.point, lack, triangle[0], facing};
   });
 }
@@ -74,7 +73,8 @@ void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& c
 }  // namespace
 
 std::vector<Pinch> find_pinches(const Surfaces& surfaces, const PairSearch& pairs,
-                                std::span<const Contact> contacts, const PinchedPoints& points) {
+                                std::span<const Contact> contacts, const PinchedPoints& points,
+                                double urgency) {
   // Each point is judged by the contact that presses it hardest. A new one has no force yet.
   std::vector<std::pair<double, int>> hardest(points.safe.size() - surfaces.cloth_points);
   for (int index = 0; index < count(contacts); ++index) {
@@ -96,7 +96,7 @@ std::vector<Pinch> find_pinches(const Surfaces& surfaces, const PairSearch& pair
   }
   parallel_for(count(pinches), 128, [&](int index) {
     const int hardest_contact = hardest[pinches[index].point - surfaces.cloth_points].second;
-    measure(surfaces, pairs, contacts[hardest_contact], points, pinches[index]);
+    measure(surfaces, pairs, contacts[hardest_contact], points, urgency, pinches[index]);
   });
   std::erase_if(pinches, [](const Pinch& pinch) { return pinch.allowance == 0; });
   return pinches;

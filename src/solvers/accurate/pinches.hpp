@@ -24,8 +24,10 @@ struct PinchedPoints {
 };
 
 /// Looks through the cloth from each point that presses on it, for another collider or another part
-/// of the same. The search must fit the safe points.
+/// of the same. The search must fit the safe points. An `urgency` of 1 doubles the room, and widens
+/// the wedges that count.
 std::vector<Pinch> find_pinches(const Surfaces& surfaces, const PairSearch& pairs,
-                                std::span<const Contact> contacts, const PinchedPoints& points);
+                                std::span<const Contact> contacts, const PinchedPoints& points,
+                                double urgency);
 
 }  // namespace muslin

@@ -1,10 +1,15 @@
 #include "solvers/accurate/time_step.hpp"
 
+#include <cmath>
+
+#include "base/statistics.hpp"
+
 namespace muslin {
 
 TimeStep::TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const State& start,
                    const AccurateMemory& memory, ElasticTerm& own_elasticity)
     : inputs(own_inputs),
+      spacing(std::sqrt(2 * mean(forcing.model.rest, &RestTriangle::area))),
       integrator(forcing.model, start, memory.history, inputs.length),
       elasticity(own_elasticity),
       weight(forcing.model, start.pose.positions, forcing.controls.air.density),

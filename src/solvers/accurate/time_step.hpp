@@ -37,6 +37,7 @@ struct TimeStep {
   std::vector<Term*> terms();
 
   const StepInputs& inputs;
+  double spacing;  ///< The usual length of an edge of cloth, m.
   Integrator integrator;
 
   ElasticTerm& elasticity;
