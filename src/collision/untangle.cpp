@@ -181,8 +181,9 @@ class Untangler {
       std::set<int> culprits;
       for (const Meeting& crossing : clearance_.crossings(points)) {
         if (remedies.lets_pass(crossing.spots[0], crossing.spots[1])) continue;
-        for (const Spot& spot : crossing.spots)
+        for (const Spot& spot : crossing.spots) {
           culprits.insert(spot.corners.begin(), spot.corners.end());
+        }
       }
       std::erase_if(culprits, [&](int point) { return points[point] == start[point]; });
       if (culprits.empty()) return;

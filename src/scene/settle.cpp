@@ -25,12 +25,11 @@ Model frozen(Model model) {
   return model;
 }
 
-/// The root of the mean square, by mass, of the speed from some positions to others, m/s.
-double mean_speed(const std::vector<double>& masses, const std::vector<Vec3>& from,
-                  const std::vector<Vec3>& to, double seconds) {
+/// The root of its mean square by mass, m/s.
+double mean_speed(const std::vector<double>& masses, const std::vector<Vec3>& velocities) {
   double sum = 0;
-  for (int i = 0; i < count(masses); ++i) sum += masses[i] * square(norm(to[i] - from[i]));
-  return std::sqrt(sum / std::accumulate(masses.begin(), masses.end(), 0.0)) / seconds;
+  for (int i = 0; i < count(masses); ++i) sum += masses[i] * dot(velocities[i], velocities[i]);
+  return std::sqrt(sum / std::accumulate(masses.begin(), masses.end(), 0.0));
 }
 
 }  // namespace
@@ -42,6 +41,7 @@ void settle(PreparedScene& scene, const Model& model, const SolverSettings& sett
   constexpr double longest_frame = 1.0 / 30;  // s
   constexpr double resting_speed = 1e-4;      // m/s
   constexpr double visible_speed = 0.03;      // m/s: a millimetre in such a frame.
+  constexpr double past_peak = 0.9;  // Of the speed. Smaller dips are the chatter of contacts.
   const int frames = static_cast<int>(std::ceil(scene.settle / longest_frame));
   const double seconds = std::max(scene.settle / frames, longest_frame / 30);
   const std::vector<Vec3> stillness(state.velocities.size());
@@ -53,18 +53,21 @@ void settle(PreparedScene& scene, const Model& model, const SolverSettings& sett
   const Controls still_air{.air = {.density = scene.air.density}};
 
   double speed = 0;
-  double last_speed = 0;
+  double peak_speed = 0;  // Since the last stop. `state` is that of this peak.
   for (int frame = 0; frame < frames; ++frame) {
     if (poll) poll();
     simulator.advance(still_air);
-    const std::vector<Vec3> before = std::exchange(state, simulator.state()).pose.positions;
-    speed = mean_speed(simulator.model().masses, before, state.pose.positions, seconds);
-    if (speed >= std::exchange(last_speed, speed)) continue;
-    if (speed < resting_speed) break;
-    state.velocities = stillness;
-    simulator.restore({.state = state});
-    last_speed = 0;
+    speed = mean_speed(simulator.model().masses, simulator.state().velocities);
+    if (speed >= peak_speed) {
+      peak_speed = speed;
+      state = simulator.state();
+    } else if (speed < past_peak * peak_speed) {
+      state.velocities = stillness;
+      simulator.restore({.state = state});
+      if (std::exchange(peak_speed, 0) < resting_speed) break;
+    }
   }
+  state = simulator.state();
   state.frame = 0;
   state.time = 0;
   state.velocities = std::move(velocities);

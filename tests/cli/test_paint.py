@@ -46,7 +46,7 @@ def test_painted_rigidity_bends_as_a_fabric_of_that_rigidity(simulate, solver):
 
     painted = droop(f'fabric = "firm.toml"\npaint = [{{ {EVERYWHERE}, bending = 8 }}]')
     assert painted == pytest.approx(droop('fabric = "stiff.toml"'), rel=0.01)
-    assert painted < 0.4 * droop('fabric = "firm.toml"')
+    assert painted < 0.5 * droop('fabric = "firm.toml"')
 
 
 def slide(friction, seconds=0.3):

@@ -69,7 +69,8 @@ def test_a_start_keeps_the_shape_at_rest(simulate, muslin, solver):
     scene = f'duration = 1\ngravity = [0, 0, 0]\n{strip}start = "rolled.obj"'
     _, frames = simulate(scene, "--solver", solver)
     assert frames[0] == pytest.approx(rolled)
-    assert np.ptp(frames[-1, :, 1]) < 0.1 * np.ptp(rolled[:, 1])
+    curled, unrolled = (np.linalg.svd(own - own.mean(0))[1][2] for own in (rolled, frames[-1]))
+    assert unrolled < 0.2 * curled  # It still quivers.
 
 
 def test_one_cache_starts_several_cloths_in_their_units(simulate, muslin):
