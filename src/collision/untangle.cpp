@@ -102,6 +102,7 @@ class Untangler {
       for (int i = 0; i < 3; ++i) edges.insert(std::minmax(own[i], own[next(i)]));
     }
     std::vector<Spot> spots;
+    spots.reserve(surfaces_.cloth_points + edges.size());
     for (int point = 0; point < surfaces_.cloth_points; ++point) spots.push_back(spot_at(point));
     for (const auto& [a, b] : edges) spots.push_back({{a, b, b}, {0.5, 0.5, 0}});
     return spots;

@@ -21,8 +21,9 @@ Mask mask_of(const std::vector<double>& weights, const PreparedScene::Object& ob
                           object.source.name, object.positions.size()));
   }
   Mask mask;
-  for (const FaceTriangle& own : object.welded.sources)
+  for (const FaceTriangle& own : object.welded.sources) {
     mask.push_back(gather(weights, own.vertices));
+  }
   return mask;
 }
 
@@ -66,7 +67,8 @@ Mask mask_of(const Scene::Paint::Map& map, const PreparedScene::Object& object,
   Picture& picture = texture.tiles[Texture::repeating] = {map.width, count(map.levels) / map.width};
   std::ranges::transform(map.levels, picture.pixels.begin(), grey);
   const std::vector<Vec2>& uvs = object.source.mesh.uvs;
-  const auto [low, high] = object.is_built_in ? bounds(uvs) : Box2{{0, 0}, {1, 1}};
+  const Box2 span = object.is_built_in ? bounds(uvs) : Box2{{0, 0}, {1, 1}};
+  const Vec2 size = span.high - span.low;
   Mask mask;
   for (const FaceTriangle& own : object.welded.sources) {
     if (std::ranges::min(own.uvs) < 0) {
@@ -75,8 +77,8 @@ Mask mask_of(const Scene::Paint::Map& map, const PreparedScene::Object& object,
                             object.source.name));
     }
     std::ranges::transform(gather(uvs, own.uvs), mask.emplace_back().begin(), [&](Vec2 uv) {
-      return std::min(1.0, texture.level({(uv.x - low.x) / (high.x - low.x),
-                                          (uv.y - low.y) / (high.y - low.y)}));
+      const Vec2 offset = uv - span.low;
+      return std::min(1.0, texture.level({offset.x / size.x, offset.y / size.y}));
     });
   }
   return mask;
@@ -128,8 +130,9 @@ std::vector<PreparedScene::Coat> Painter::by_vertex(Value value) const {
         weight = std::max(weight, masks_[i][triangle][corner]);
       }
     }
-    for (int vertex = 0; vertex < count(result); ++vertex)
+    for (int vertex = 0; vertex < count(result); ++vertex) {
       lay_on(*own, weights[vertex], result[vertex]);
+    }
   }
   return result;
 }

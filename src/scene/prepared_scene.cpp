@@ -22,8 +22,9 @@ PreparedScene prepare(const Scene& scene, Welding welding) {
   for (int i = 0; i < count(scene.cloths); ++i) {
     prepared.cloths.push_back(prepare_cloth(scene.cloths[i], prepared, cloths[i]));
   }
-  for (int i = 0; i < count(scene.cloths); ++i)
+  for (int i = 0; i < count(scene.cloths); ++i) {
     prepare_start(scene.cloths[i], i, prepared, cloths[i]);
+  }
   for (int i = 0; i < count(scene.colliders); ++i) {
     prepared.colliders.push_back(prepare_collider(scene.colliders[i], prepared, colliders[i]));
   }

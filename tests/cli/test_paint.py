@@ -70,7 +70,7 @@ def test_friction_painted_on_cloth_covers_the_colliders(simulate, muslin, solver
 
 
 @SOLVERS
-@pytest.mark.parametrize(("z", "friction"), [(-0.5, 0.1), (0.5, 0.5)])
+@pytest.mark.parametrize(("z", "friction"), [(-0.62, 0.1), (0.62, 0.5)])
 def test_a_collider_has_the_friction_that_is_painted_on_it(simulate, muslin, solver, z, friction):
     write_obj(muslin.folder / "floor.obj", square(2, 9))
     floor = '[[collider]]\nmesh = "floor.obj"\nfriction = 0.1\n'

@@ -1,7 +1,12 @@
 """Settling before frame 0, and starting from an earlier run."""
 
+import signal
+import subprocess
+import time
+
 import numpy as np
 import pytest
+from conftest import PROGRAM
 
 SOLVERS = pytest.mark.parametrize("solver", ["accurate", "realtime"])
 
@@ -115,3 +120,18 @@ def test_a_bad_start_names_its_line(released, keys, message):
 def test_a_stored_scene_with_a_start_and_paint_opens_whole(released):
     result = released.json("simulate", "start.toml", "-o", "out")
     assert (result["frames"], result["pieces"]) == (2, 2)
+
+
+@SOLVERS
+def test_a_settled_run_goes_on_from_its_checkpoint(muslin, solver):
+    scene = f"duration = 3\nsettle = 1\nair.wind = [0, 0, 2]\n{FLAP % ''}"
+    (muslin.folder / "scene.toml").write_text(scene)
+    words = ["simulate", "scene.toml", "--solver", solver, "--quiet", "-o"]
+    with subprocess.Popen([PROGRAM, *words, "parts"], cwd=muslin.folder) as process:
+        while process.poll() is None and not (muslin.folder / "parts/cloth_0003.obj").exists():
+            time.sleep(0.001)
+        process.send_signal(signal.SIGINT)
+    assert muslin.json(*words, "parts")["resumed_from"] > 0
+    muslin.run(*words, "whole")
+    parts, whole = (muslin.folder / name / "cloth_0180.obj" for name in ("parts", "whole"))
+    assert parts.read_bytes() == whole.read_bytes()

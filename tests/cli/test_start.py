@@ -178,7 +178,9 @@ def test_a_pole_through_cloth_is_reported_and_does_no_damage(muslin):
     pole = "capsule = { from = [0, -1, 0], to = [0, 1, 0], radius = 0.03 }"
     scene = f'duration = 0\n[[cloth]]\nmesh = "cloth.obj"\nfabric = "denim"\n[[collider]]\n{pole}'
     (muslin.folder / "scene.toml").write_text(scene)
-    assert "could not be undone" in muslin.run("simulate", "scene.toml", "-o", "out").stderr
+    assert (
+        "could not be undone" in muslin.run("simulate", "scene.toml", "-o", "out", status=3).stderr
+    )
     assert strain(cloth, read_obj(muslin.folder / "out/cloth_0000.obj")) < 0.1
 
 

@@ -9,6 +9,24 @@ namespace {
 
 constexpr std::array step_shares{0.04, 0.08, 0.16, 0.3, 0.5};  // Of the vertex's mean edge.
 
+struct PlacedTriangle {
+  Triangle points;
+  std::array<Vec3, 3> corners;
+};
+
+/// One for each edge of a triangle that passes through another, and more the deeper it is.
+double piercings(const PlacedTriangle& a, const PlacedTriangle& b) {
+  const auto is_shared = [&](int i) { return std::ranges::count(b.points, a.points[i]) > 0; };
+  double sum = 0;
+  for (int i = 0; i < 3; ++i) {
+    if (is_shared(i) || is_shared(next(i))) continue;
+    if (const auto hit = piercing(a.corners[i], a.corners[next(i)], b.corners)) {
+      sum += 1 + 4 * std::min({hit->along, 1 - hit->along, std::ranges::min(hit->weights)});
+    }
+  }
+  return sum;
+}
+
 /// A vertex, and the triangles that its own could cross after a step.
 class Neighbourhood {
  public:
@@ -55,20 +73,6 @@ class Neighbourhood {
   }
 
  private:
-  /// One for each edge of the first that passes through the second, and more the deeper it is.
-  [[nodiscard]] double piercings(const Triangle& edges, const std::array<Vec3, 3>& ends,
-                                 const Triangle& face, const std::array<Vec3, 3>& corners) const {
-    double sum = 0;
-    for (int i = 0; i < 3; ++i) {
-      if (std::ranges::count(face, edges[i]) + std::ranges::count(face, edges[next(i)]) > 0)
-        continue;
-      if (const auto hit = piercing(ends[i], ends[next(i)], corners)) {
-        sum += 1 + 4 * std::min({hit->along, 1 - hit->along, std::ranges::min(hit->weights)});
-      }
-    }
-    return sum;
-  }
-
   /// With the vertex at that place: its crossings, and the worst strain of its edges.
   [[nodiscard]] double cost(Vec3 place) const {
     const auto corners_of = [&](const Triangle& triangle) {
@@ -85,7 +89,8 @@ class Neighbourhood {
       for (const Triangle& other : others_) {
         const auto others = corners_of(other);
         if (!overlap(box, bounds(others))) continue;
-        sum += piercings(own, corners, other, others) + piercings(other, others, own, corners);
+        sum +=
+            piercings({own, corners}, {other, others}) + piercings({other, others}, {own, corners});
       }
       for (const int end : own) {
         if (end == point_) continue;

@@ -40,8 +40,9 @@ std::vector<Impalement> find_impalements(const Surfaces& surfaces, const Sheets&
     if (const auto over = solids.exit_along(point, ring.middle, normalized(front), reach)) {
       for (const Meeting& own : contour) ring.remedies.emplace_back(*over).first = own.spots[0];
       for (const Separation& exit : exits) {
-        if (ring.covers(exit.first.in(points)))
+        if (ring.covers(exit.first.in(points))) {
           ring.remedies.emplace_back(*over).first = exit.first;
+        }
       }
     }
     impalements.push_back(std::move(ring));

@@ -116,7 +116,8 @@ void SideChooser::part_sheets(const Meeting& meeting) {
 }
 
 void SideChooser::cover_solid(const Meeting& meeting, bool insists) {
-  const auto [cloth, solid] = meeting.triangles;
+  const int cloth = meeting.triangles[0];
+  const int solid = meeting.triangles[1];
   const Vec3 outward = in_.sheets.normal(in_.points, solid);
   const double agreement = dot(outward, in_.sheets.normal(in_.points, cloth));
   const bool lies_along = std::abs(agreement) >= parallel_cosine;

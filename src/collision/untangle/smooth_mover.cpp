@@ -194,8 +194,9 @@ std::vector<Vec3> SmoothMover::moved(const std::vector<Separation>& separations)
   const int size = surfaces_.cloth_points;
   std::vector<double> screening(size);
   std::vector<double> penalties(size);
-  for (int point = 0; point < size; ++point)
+  for (int point = 0; point < size; ++point) {
     screening[point] = matrix.areas[point] / square(length_);
+  }
   // The method is quickest with penalties near the geometric mean of the extreme eigenvalues.
   for (const Separation& own : separations) {
     for_each_corner(own, size, [&](int point, double /*weight*/) {
@@ -210,8 +211,9 @@ std::vector<Vec3> SmoothMover::moved(const std::vector<Separation>& separations)
   constexpr int iterations = 16;
   Projection projection(start_, separations, penalties);
   std::vector<Vec3> shifts(size);
-  for (int i = 0; i < iterations; ++i)
+  for (int i = 0; i < iterations; ++i) {
     shifts = solve_each_axis(factor, projection.forces_at(shifts));
+  }
   std::vector<Vec3> points = start_;
   for (int point = 0; point < size; ++point) points[point] += shifts[point];
   return points;

@@ -30,9 +30,8 @@ std::optional<std::vector<Triangle>> caps_of(const Enclosure& piece,
 
 /// The first index at which a key that never falls reaches a value, and the first beyond it.
 std::array<int, 2> indices_of(const auto& items, int value, const auto& key) {
-  const auto found = std::ranges::equal_range(items, value, {}, key);
-  return {static_cast<int>(found.begin() - items.begin()),
-          static_cast<int>(found.end() - items.begin())};
+  return {static_cast<int>(std::ranges::lower_bound(items, value, {}, key) - items.begin()),
+          static_cast<int>(std::ranges::upper_bound(items, value, {}, key) - items.begin())};
 }
 
 std::array<int, 2> triangles_of_body(const Surfaces& surfaces, int body) {
