@@ -73,12 +73,13 @@ def test_friction_painted_on_cloth_covers_the_colliders(simulate, muslin, solver
 @pytest.mark.parametrize(("z", "friction"), [(-0.62, 0.1), (0.62, 0.5)])
 def test_a_collider_has_the_friction_that_is_painted_on_it(simulate, muslin, solver, z, friction):
     write_obj(muslin.folder / "floor.obj", square(2, 9))
-    floor = '[[collider]]\nmesh = "floor.obj"\nfriction = 0.1\n'
-    paint = "paint = [{ box = [[-9, -9, 0], [9, 9, 9]], friction = 0.5 }]"
-    _, frames = simulate(
-        f"{SLOPE}{PATCH}translate = [0, 0, {z}]\n{floor}{paint}", "--solver", solver
+    scene = f'{SLOPE}{PATCH}translate = [0, 0, {z}]\n[[collider]]\nmesh = "floor.obj"\n'
+    paint = "friction = 0.1\npaint = [{ box = [[-9, -9, 0], [9, 9, 9]], friction = 0.5 }]"
+    painted, plain = (
+        simulate(scene + keys, "--solver", solver)[1] for keys in (paint, f"friction = {friction}")
     )
-    assert frames[-1, :, 0].mean() == pytest.approx(slide(friction), rel=0.08)
+    assert painted == pytest.approx(plain)
+    assert painted[-1, :, 0].mean() > slide(0.6)
 
 
 def write_gltf(path, surface, uvs, colors):
