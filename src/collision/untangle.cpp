@@ -102,6 +102,7 @@ class Untangler {
       for (int i = 0; i < 3; ++i) edges.insert(std::minmax(own[i], own[next(i)]));
     }
     std::vector<Spot> spots;
+    spots.reserve(surfaces_.cloth_points + edges.size());
     for (int point = 0; point < surfaces_.cloth_points; ++point) spots.push_back(spot_at(point));
     for (const auto& [a, b] : edges) spots.push_back({{a, b, b}, {0.5, 0.5, 0}});
     return spots;
@@ -181,8 +182,9 @@ class Untangler {
       std::set<int> culprits;
       for (const Meeting& crossing : clearance_.crossings(points)) {
         if (remedies.lets_pass(crossing.spots[0], crossing.spots[1])) continue;
-        for (const Spot& spot : crossing.spots)
+        for (const Spot& spot : crossing.spots) {
           culprits.insert(spot.corners.begin(), spot.corners.end());
+        }
       }
       std::erase_if(culprits, [&](int point) { return points[point] == start[point]; });
       if (culprits.empty()) return;

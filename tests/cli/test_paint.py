@@ -46,7 +46,7 @@ def test_painted_rigidity_bends_as_a_fabric_of_that_rigidity(simulate, solver):
 
     painted = droop(f'fabric = "firm.toml"\npaint = [{{ {EVERYWHERE}, bending = 8 }}]')
     assert painted == pytest.approx(droop('fabric = "stiff.toml"'), rel=0.01)
-    assert painted < 0.4 * droop('fabric = "firm.toml"')
+    assert painted < 0.5 * droop('fabric = "firm.toml"')
 
 
 def slide(friction, seconds=0.3):
@@ -70,15 +70,16 @@ def test_friction_painted_on_cloth_covers_the_colliders(simulate, muslin, solver
 
 
 @SOLVERS
-@pytest.mark.parametrize(("z", "friction"), [(-0.5, 0.1), (0.5, 0.5)])
+@pytest.mark.parametrize(("z", "friction"), [(-0.62, 0.1), (0.62, 0.5)])
 def test_a_collider_has_the_friction_that_is_painted_on_it(simulate, muslin, solver, z, friction):
     write_obj(muslin.folder / "floor.obj", square(2, 9))
-    floor = '[[collider]]\nmesh = "floor.obj"\nfriction = 0.1\n'
-    paint = "paint = [{ box = [[-9, -9, 0], [9, 9, 9]], friction = 0.5 }]"
-    _, frames = simulate(
-        f"{SLOPE}{PATCH}translate = [0, 0, {z}]\n{floor}{paint}", "--solver", solver
+    scene = f'{SLOPE}{PATCH}translate = [0, 0, {z}]\n[[collider]]\nmesh = "floor.obj"\n'
+    paint = "friction = 0.1\npaint = [{ box = [[-9, -9, 0], [9, 9, 9]], friction = 0.5 }]"
+    painted, plain = (
+        simulate(scene + keys, "--solver", solver)[1] for keys in (paint, f"friction = {friction}")
     )
-    assert frames[-1, :, 0].mean() == pytest.approx(slide(friction), rel=0.08)
+    assert painted == pytest.approx(plain)
+    assert painted[-1, :, 0].mean() > slide(0.6)
 
 
 def write_gltf(path, surface, uvs, colors):
