@@ -12,21 +12,31 @@
 #include <utility>
 #include <vector>
 
+#include "base/fork.hpp"
+
 namespace muslin {
 
 // Both loops are isolated: a thread that waits inside one simulation must not pick up another
 // whole simulation, which would hold the first one back. Each has a context of its own, since a
 // loop cancelled by a failure elsewhere would return early and leave its output unwritten.
 
-void parallel_for(int size, int grain, const std::function<void(int)>& body) {
+void with_forks(const std::function<void()>& recursion) {
+  tbb::this_task_arena::isolate(recursion);
+}
+
+void fork_for(int size, int grain, const std::function<void(int)>& body) {
   const auto run = [&](const tbb::blocked_range<int>& range) {
     for (int i = range.begin(); i < range.end(); ++i) body(i);
   };
   const tbb::blocked_range<int> all(0, size, grain);
   if (size <= grain) return run(all);
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(all, run, tbb::simple_partitioner(), context); });
+  tbb::parallel_for(all, run, tbb::simple_partitioner(), context);
+}
+
+void parallel_for(int size, int grain, const std::function<void(int)>& body) {
+  if (size <= grain) return fork_for(size, grain, body);
+  tbb::this_task_arena::isolate([&] { fork_for(size, grain, body); });
 }
 
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second) {

@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#include "base/parallel.hpp"
+#include "base/fork.hpp"
 
 namespace muslin {
 namespace {
@@ -19,7 +19,7 @@ constexpr double worth_solving_apart = 2e7;
 /// Calls visit(0) and visit(1) if the front has children, at once if it has that much work.
 void for_each_child(const Front& front, double worth_a_thread, const auto& visit) {
   if (front.work >= worth_a_thread && !front.children.empty()) {
-    parallel_invoke([&] { visit(0); }, [&] { visit(1); });
+    fork_for(2, 1, visit);
   } else {
     for (int side = 0; side < count(front.children); ++side) visit(side);
   }
@@ -120,7 +120,8 @@ bool Cholesky<Real>::factorise(const EliminationTree& tree, std::span<const doub
   factors_.reserve(end.factor);
   vectors_.reserve(end.vector);
   indefinite_ = false;
-  Buffer root = eliminate(count(tree.fronts) - 1, values, diagonal);
+  Buffer root;
+  with_forks([&] { root = eliminate(count(tree.fronts) - 1, values, diagonal); });
   if (root.values) give_back(std::move(root));
   return !indefinite_;
 }
@@ -156,8 +157,10 @@ auto Cholesky<Real>::eliminate(int index, std::span<const double> values,
 template <typename Real>
 std::vector<double> Cholesky<Real>::solve(std::span<const double> right_side) {
   std::vector<double> solution(right_side.size());
-  solve_upward(count(tree_->fronts) - 1, right_side);
-  solve_downward(count(tree_->fronts) - 1, solution);
+  with_forks([&] {
+    solve_upward(count(tree_->fronts) - 1, right_side);
+    solve_downward(count(tree_->fronts) - 1, solution);
+  });
   return solution;
 }
 

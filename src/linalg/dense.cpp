@@ -5,8 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "base/fork.hpp"
 #include "base/math.hpp"
-#include "base/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "linalg/dense.cpp"
@@ -144,7 +144,7 @@ struct DenseKernels {
       }
       const int later = depth.end == factor.width ? shape.first_border_row() : depth.end;
       const int work = 1 + strip * (depth.end - first) * (last - later) / 2;
-      parallel_for((last - later + strip - 1) / strip, 1 + worth_a_task / work, [&](int index) {
+      fork_for((last - later + strip - 1) / strip, 1 + worth_a_task / work, [&](int index) {
         const int column = later + strip * index;
         update(matrix, factor, {first, std::min(depth.end, shape.pivots)},
                {column, std::min(column + strip, last)});

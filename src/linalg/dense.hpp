@@ -68,7 +68,7 @@ struct DenseOperations {
                      FrontMatrix<Real> parent);
 
   /// Writes the Cholesky factor of the pivots' columns, with the diagonal inverted, and leaves the
-  /// Schur complement in the border. False if the matrix is not positive definite.
+  /// Schur complement in the border. False if the matrix is not positive definite. It forks.
   bool (*eliminate)(FrontMatrix<Real> matrix, Real* factor);
 
   /// Solves with such a factor for the pivots' entries, and updates the others.

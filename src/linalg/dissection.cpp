@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "base/parallel.hpp"
+#include "base/fork.hpp"
 
 namespace muslin {
 namespace {
@@ -155,7 +155,7 @@ std::vector<int> combined(std::vector<int> a, const std::vector<int>& b, const a
   return a;
 }
 
-/// Each pass sums a node's neighbourhood, which straightens the contours and adds some between.
+/// The mean over each node's neighbourhood, in finer steps. It has straighter contours, and more.
 std::vector<int> smoothed(const Graph& graph, const std::vector<int>& keys) {
   constexpr int finer = 4;
   std::vector<int> means(keys.size());
@@ -236,7 +236,7 @@ Dissection dissect(const Graph& graph, int leaf_nodes) {
     return whole;
   }
   std::array<Dissection, 2> halves;
-  parallel_for(2, graph.size() < nodes_worth_a_thread ? 2 : 1, [&](int side) {
+  fork_for(2, graph.size() < nodes_worth_a_thread ? 2 : 1, [&](int side) {
     halves[side] = dissect(graph.induced(cut.sides[side]), leaf_nodes);
     for (int& node : halves[side].order) node = cut.sides[side][node];
   });
@@ -256,7 +256,8 @@ Dissection dissect(const Graph& graph, int leaf_nodes) {
 
 Dissection dissect(const Pattern& pattern) {
   const Graph graph = graph_of(pattern);
-  Dissection dissection = dissect(graph, leaf_unknowns / pattern.stride);
+  Dissection dissection;
+  with_forks([&] { dissection = dissect(graph, leaf_unknowns / pattern.stride); });
   for (int& node : dissection.order) node = graph.nodes[node];
   return dissection;
 }

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "base/parallel.hpp"
+#include "base/fork.hpp"
 
 namespace muslin {
 namespace {
@@ -36,7 +36,7 @@ class Planner {
   }
 
   std::vector<Front> fronts() && {
-    complete(count(fronts_) - 1);
+    with_forks([&] { complete(count(fronts_) - 1); });
     return std::move(fronts_);
   }
 
@@ -126,8 +126,8 @@ class Planner {
 
   void complete(int index) {
     Front& front = fronts_[index];
-    parallel_for(count(front.children), parts_[index].descendants < fronts_worth_a_thread ? 2 : 1,
-                 [&](int side) { complete(front.children[side]); });
+    fork_for(count(front.children), parts_[index].descendants < fronts_worth_a_thread ? 2 : 1,
+             [&](int side) { complete(front.children[side]); });
     thread_local std::vector<int> rows;  // By node; all -1 between calls.
     rows.resize(homes_.size(), -1);
     find_border(index, rows);

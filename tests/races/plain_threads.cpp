@@ -4,6 +4,7 @@
 #include <future>
 #include <utility>
 #include <vector>
+#include "base/fork.hpp"
 #include "base/parallel.hpp"
 
 namespace muslin {
@@ -31,6 +32,12 @@ void parallel_for(int size, int grain, const std::function<void(int)>& body) {
   with_helpers(members, [&](int member) {
     for (int i = member; i < size; i += members) body(i);
   });
+}
+
+void with_forks(const std::function<void()>& recursion) { recursion(); }
+
+void fork_for(int size, int grain, const std::function<void(int)>& body) {
+  parallel_for(size, grain, body);
 }
 
 void parallel_invoke(const std::function<void()>& first, const std::function<void()>& second) {
