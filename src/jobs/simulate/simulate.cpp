@@ -99,7 +99,9 @@ Simulation run_scene(const Scene& given, const std::optional<std::filesystem::pa
     complete_migration(run, solving);
     start = run.snapshot;
   }
-  Simulator simulator = simulator_for(scene, solving, std::move(start));
+  Simulator simulator = simulator_for(scene, solving, std::move(start), [&] {
+    if (settings.progress) settings.progress(0);
+  });
   const Controls controls = own_controls(scene, settings.seed);
 
   Simulation result{
