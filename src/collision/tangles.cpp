@@ -47,6 +47,31 @@ Contact pull_back(const Surfaces& surfaces, std::span<const Vec3> points,
                        std::copysign(1.0, height(other_end) - height(end)) * normal);
 }
 
+/// A point of cloth against the nearest triangle of any collider, with the collider's outward
+/// normal: the gap is negative inside. `pairs` must fit the points, and there must be a collider.
+Contact nearest_collider(const Surfaces& surfaces, const PairSearch& pairs,
+                         std::span<const Vec3> points, int point) {
+  Proximity best{.distance = INFINITY};
+  int best_triangle = 0;
+  double best_facing = 0;
+  const auto consider = [&](int triangle) {
+    const auto [a, b, c] = corners_of(surfaces, points, triangle);
+    const Proximity nearest = proximity({points[point], a, b, c}, 1);
+    constexpr double tie = 1e-9;  // m. At an edge, the face that looks most at the point decides.
+    if (nearest.distance > best.distance + tie) return;
+    const double facing = dot(nearest.normal, normal_of(surfaces, points, triangle));
+    if (nearest.distance > best.distance - tie && std::abs(facing) <= std::abs(best_facing)) return;
+    best = nearest;
+    best_triangle = triangle;
+    best_facing = facing;
+  };
+  pairs.colliders_near(points[point], best.distance, consider);
+  const Vec3 outward = best.distance > 1e-9 ? std::copysign(1.0, best_facing) * best.normal
+                                            : normal_of(surfaces, points, best_triangle);
+  return point_on_face(surfaces, point, {pairs.triangle_with({&point, 1}), best_triangle},
+                       {-best.weights[1], -best.weights[2], -best.weights[3]}, outward);
+}
+
 /// Follows the cloth from some points for as long as it is inside a collider, or nearly.
 void push_out(const Surfaces& surfaces, const PairSearch& pairs, std::span<const Vec3> points,
               std::vector<int> pending, std::span<Exemption> exemptions,
@@ -93,29 +118,6 @@ std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs
   std::vector<Crossing> crossings;
   for (const auto& some : found) crossings.insert(crossings.end(), some.begin(), some.end());
   return crossings;
-}
-
-Contact nearest_collider(const Surfaces& surfaces, const PairSearch& pairs,
-                         std::span<const Vec3> points, int point) {
-  Proximity best{.distance = INFINITY};
-  int best_triangle = 0;
-  double best_facing = 0;
-  const auto consider = [&](int triangle) {
-    const auto [a, b, c] = corners_of(surfaces, points, triangle);
-    const Proximity nearest = proximity({points[point], a, b, c}, 1);
-    constexpr double tie = 1e-9;  // m. At an edge, the face that looks most at the point decides.
-    if (nearest.distance > best.distance + tie) return;
-    const double facing = dot(nearest.normal, normal_of(surfaces, points, triangle));
-    if (nearest.distance > best.distance - tie && std::abs(facing) <= std::abs(best_facing)) return;
-    best = nearest;
-    best_triangle = triangle;
-    best_facing = facing;
-  };
-  pairs.colliders_near(points[point], best.distance, consider);
-  const Vec3 outward = best.distance > 1e-9 ? std::copysign(1.0, best_facing) * best.normal
-                                            : normal_of(surfaces, points, best_triangle);
-  return point_on_face(surfaces, point, {pairs.triangle_with({&point, 1}), best_triangle},
-                       {-best.weights[1], -best.weights[2], -best.weights[3]}, outward);
 }
 
 Tangles find_tangles(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> points,

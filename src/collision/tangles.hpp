@@ -20,11 +20,6 @@ struct Crossing {
 std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs,
                                      std::span<const Vec3> points);
 
-/// A point of cloth against the nearest triangle of any collider, with the collider's outward
-/// normal: the gap is negative inside. `pairs` must fit the points, and there must be a collider.
-Contact nearest_collider(const Surfaces& surfaces, const PairSearch& pairs,
-                         std::span<const Vec3> points, int point);
-
 struct Tangles {
   std::vector<Crossing> crossings;
   /// Contacts with negative or small gaps. Opening them undoes shallow crossings.

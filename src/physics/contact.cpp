@@ -13,7 +13,7 @@ constexpr int contacts_per_task = 1024;
 
 // In one iteration, lest contacts that only seem to conflict run away, or a lull undo the
 // hardening.
-constexpr double most_growth = 20;
+constexpr double most_growth = 4;
 constexpr double most_decay = 0.5;
 
 /// Cloth would tear long before. Harder contacts would only spoil the factorisation.

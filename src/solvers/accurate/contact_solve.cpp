@@ -33,8 +33,9 @@ double lag_of(const SafePath& path, const Pose& iterate, std::span<const Hold> h
     if (hold.is_rigid() && lag_at(hold.vertex) > rounding) return INFINITY;
   }
   double lag = 0;
-  for (int vertex = 0; vertex < count(iterate.directors); ++vertex)
+  for (int vertex = 0; vertex < count(iterate.directors); ++vertex) {
     lag = std::max(lag, lag_at(vertex));
+  }
   return lag;
 }
 
@@ -45,7 +46,7 @@ double patience_after(int iterations) {
 }
 
 /// A solve takes two to four iterations. One that takes more is mostly crushing cloth.
-double urgency_after(int iterations) { return std::max(0.0, (iterations - 3) / 2.0); }
+double urgency_after(int iterations) { return std::max(0.0, (iterations - 2) / 3.0); }
 
 }  // namespace
 

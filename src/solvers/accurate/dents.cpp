@@ -72,8 +72,9 @@ void Dents::carry_on(const AccurateMemory& memory) {
   }
   for (Dent dent : memory.dents) {
     const auto travel = [&](int point) { return ends[point] - start[point]; };
-    dent.allowance = std::max(least_kept * dent.allowance,
-                              dent.allowance - norm(travel(dent.point) - travel(dent.opposite)));
+    const double moved =
+        dent.opposite == dent.point ? INFINITY : norm(travel(dent.point) - travel(dent.opposite));
+    dent.allowance = std::max(least_kept * dent.allowance, dent.allowance - moved);
     if (dent.allowance < negligible * gap_) continue;
     add(dent, ends[dent.point] + shifts[dent.point].second);
   }
@@ -87,15 +88,26 @@ void Dents::make_room(const PairSearch& pairs, const SafePath& path, double urge
   const PinchedPoints points{path.end(), step_.contact.points_at(newton_.iterate().pose),
                              animated_};
   for (const Pinch& pinch : find_pinches(surfaces_, pairs, path.true_contacts(), points, urgency)) {
-    if (grips_[pinch.point] == Grip::fixed) continue;
-    if (springs_[pinch.point] < 0) add(pinch, path.end()[pinch.point]);
-    const int spring = springs_[pinch.point];
-    if (pinch.allowance <= pinches_[spring].allowance) continue;
-    pinches_[spring] = pinch;
-    step_.yielding.springs[spring].allowance = pinch.allowance;
-    step_.yielding.springs[spring].way_out = pinch.way_out;
+    allow(pinch, path.end()[pinch.point]);
+  }
+  // Where the path could not bring a collider, cloth has no room, whatever a look finds.
+  for (int point = surfaces_.cloth_points; urgency > 0 && point < count(animated_); ++point) {
+    const Vec3 lag = path.end()[point] - animated_[point];
+    const double allowed = springs_[point] < 0 ? 0 : pinches_[springs_[point]].allowance;
+    if (norm(lag) < allowed + gap_ / 2) continue;
+    allow({point, norm(lag) + gap_, point, normalized(lag)}, path.end()[point]);
   }
   confine();
+}
+
+void Dents::allow(const Pinch& pinch, Vec3 position) {
+  if (grips_[pinch.point] == Grip::fixed) return;
+  if (springs_[pinch.point] < 0) add(pinch, position);
+  const int spring = springs_[pinch.point];
+  if (pinch.allowance <= pinches_[spring].allowance) return;
+  pinches_[spring] = pinch;
+  step_.yielding.springs[spring].allowance = pinch.allowance;
+  step_.yielding.springs[spring].way_out = pinch.way_out;
 }
 
 void Dents::confine() {

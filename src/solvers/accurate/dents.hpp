@@ -34,6 +34,7 @@ class Dents {
 
  private:
   void add(const Pinch& pinch, Vec3 position);
+  void allow(const Pinch& pinch, Vec3 position);
   void carry_on(const AccurateMemory& memory);
 
   const FineSurfaces& surfaces_;

@@ -12,7 +12,7 @@ namespace muslin {
 struct Pinch {
   int point = 0;
   double allowance = 0;  ///< How far it may yield, m.
-  int opposite = 0;      ///< A point of the surface that it presses the cloth against.
+  int opposite = 0;      ///< On the surface that it presses the cloth against; itself, if unknown.
   Vec3 way_out;          ///< That surface's normal.
 };
 
