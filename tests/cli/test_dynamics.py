@@ -17,7 +17,7 @@ def solver(request):
 @pytest.fixture
 def simulate(simulate, solver):
     """Every test here holds for both solvers."""
-    return lambda scene, *words: simulate(scene, *words, "--solver", solver)
+    return lambda scene, *words, **keys: simulate(scene, *words, "--solver", solver, **keys)
 
 
 def patch(size=0.2, cells=6, centre=(0, 0, 0), normal=(0, 1, 0)):

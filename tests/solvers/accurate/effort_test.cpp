@@ -53,5 +53,14 @@ TEST(AccurateSolver, APileAtRestCostsNothingUntilItsFloorMoves) {
   EXPECT_GT(effort[60], 0);
 }
 
+TEST(AccurateSolver, FiveSheetsThatFallOnEachOtherComeToRest) {
+  Scene scene{.colliders = {{.shape = Plane()}}};
+  for (int layer = 0; layer < 5; ++layer) {
+    Scene::Cloth& cloth = scene.cloths.emplace_back(napkin(0.02 * (layer + 1)));
+    cloth.rotate = {0, 0.3 * layer, 0};
+  }
+  EXPECT_EQ(effort_of(scene, 100, {}).back(), 0);
+}
+
 }  // namespace
 }  // namespace muslin
