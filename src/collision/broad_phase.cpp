@@ -150,8 +150,9 @@ HWY_FLATTEN void new_overlaps_of(const Trees& trees, const ClusterTree& tree, in
   if (is_cloth && !trees.cloth_meets_cloth) return;
   const Placed own = placed(tree, cluster);
   for_each_in(trees, trees.cloth, 0, own, [&](int index, const Placed& other) HWY_ATTR {
-    if (!other.cluster.changed && (!is_cloth || index < cluster))
+    if (!other.cluster.changed && (!is_cloth || index < cluster)) {
       add_overlaps(other, own, overlaps);
+    }
   });
 }
 

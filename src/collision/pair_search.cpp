@@ -52,8 +52,9 @@ void PairSearch::fit(std::span<const Vec3> from, std::span<const Vec3> to, doubl
   float farthest = 0;
   for (int point = 0; point < surfaces_.cloth_points; ++point) {
     set_path(point);
-    for (const auto& places : paths_)
+    for (const auto& places : paths_) {
       farthest = std::max(farthest, dot(places[point], places[point]));
+    }
   }
   std::vector<int> moved;
   for (int point = surfaces_.cloth_points; point < count(from); ++point) {

@@ -43,8 +43,9 @@ double safe_share(const PairPoints& from, const PairPoints& to, int first_side, 
   constexpr int most_advances = 64;
   double travel = 0;  // Of one side, as seen from the other.
   for (int i = 0; i < first_side; ++i) {
-    for (int j = first_side; j < 4; ++j)
+    for (int j = first_side; j < 4; ++j) {
       travel = std::max(travel, norm(to[i] - to[j] - (from[i] - from[j])));
+    }
   }
   double share = 0;
   for (int advance = 0; advance < most_advances; ++advance) {

@@ -84,8 +84,9 @@ class Planner {
       }
       ++counts[first_fronts.emplace_back(first)];
     }
-    for (int index = 0; index < count(fronts_); ++index)
+    for (int index = 0; index < count(fronts_); ++index) {
       fronts_[index].elements.reserve(counts[index]);
+    }
     for (int index = 0; index < count(first_fronts); ++index) {
       if (first_fronts[index] == count(fronts_)) continue;
       fronts_[first_fronts[index]].elements.push_back(pattern_.elements[index]);

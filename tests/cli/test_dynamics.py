@@ -205,3 +205,14 @@ def test_gusts_follow_the_seed(simulate):
     assert runs[0][:, 2].max() > 0.05
     assert np.array_equal(runs[0], runs[1])
     assert not np.allclose(runs[0], runs[2], atol=1e-3)
+
+
+@pytest.mark.parametrize("solver", ["accurate"])
+def test_threads_keep_their_length_when_a_hem_whips_the_floor(simulate):
+    # At 3 m/s, an impact strains this cotton by about v * sqrt(weight / stretch), which is 3%.
+    ball = "[[collider]]\nsphere = { center = [0, 0.25, 0], radius = 0.25 }\n"
+    sheet = patch(size=1, cells=40, centre=(0, 0.55, 0))
+    _, frames = simulate(f"duration = 0.5\n{NO_AIR}{sheet}{ball}[[collider]]\nplane = {{}}")
+    for axis in (1, 2):
+        lengths = np.linalg.norm(np.diff(frames.reshape(-1, 41, 41, 3), axis=axis), axis=3)
+        assert 40 * lengths.max() < 1.1

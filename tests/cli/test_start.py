@@ -229,3 +229,13 @@ def test_an_outfit_comes_out_of_its_body(mend, data):
     moved, _ = mend(cloths, f'[[collider]]\nmesh = "{data}/outfit/body.obj"')
     assert farthest(joined(cloths), joined(moved)) < 0.008
     assert strain(joined(cloths), joined(moved)) < 0.1
+
+
+@pytest.mark.parametrize("columns", [2, 5, 9])
+def test_a_turned_hem_that_is_partly_on_the_wrong_side_comes_clear(mend, columns):
+    cuff = tube(0.04, -0.01, 0.04, 24, 6)
+    cuff.points[:24, 1] = 0.008  # The lowest ring is turned up, inside but for some columns.
+    cuff.points[:24, [0, 2]] *= np.where(np.arange(24) < columns, 1.03, 0.97)[:, None]
+    assert crossings(cuff, []) > 0
+    (moved,), _ = mend([cuff], clearance=GAP / 20)
+    assert farthest(cuff, moved) < 0.008

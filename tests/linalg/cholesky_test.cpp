@@ -21,8 +21,9 @@ struct RandomSystem {
   RandomSystem(int nodes, std::uint64_t seed) : random(seed), diagonal(stride * nodes, 0.1) {
     for (int node = 0; node < nodes; ++node) {
       pattern.sizes.push_back(std::array{5, 5, 5, 3, 0}[node == 0 ? 0 : random.below(5)]);
-      for (int k = 0; k < stride; ++k)
+      for (int k = 0; k < stride; ++k) {
         solution.push_back(k < pattern.sizes.back() ? random.normal() : 0);
+      }
     }
     for (const double entry : solution) right_side.push_back(0.1 * entry);
     for (int node = 0; node < nodes; ++node) add_element(node, 9);
@@ -32,8 +33,9 @@ struct RandomSystem {
     std::vector<int> nodes{first};
     for (int next = first, left = random.below(4); left > 0; --left) {
       next += 1 + random.below(reach);
-      if (next < count(pattern.sizes))
+      if (next < count(pattern.sizes)) {
         nodes.insert(nodes.begin() + random.below(count(nodes) + 1), next);
+      }
     }
     const auto is_small = [&](int node) { return pattern.sizes[node] == 3; };
     const int size = std::ranges::any_of(nodes, is_small) ? 1 + random.below(3) : stride;

@@ -102,14 +102,20 @@ Vec3 Sheets::normal(const std::vector<Vec3>& points, int triangle) const {
 
 /// Walks over a sheet toward a point. It ends at the local minimum of the distance, so within one
 /// folded sheet it finds the opposite layer, and not the point itself.
-Foot Sheets::descend(const std::vector<Vec3>& points, int triangle, Vec3 point) const {
+/// Walks over a sheet toward a vertex. The walk keeps off the vertex's own triangles, since on a
+/// turned hem they lie next to the layer that is sought.
+Foot Sheets::descend(const std::vector<Vec3>& points, int triangle, int vertex) const {
+  const Vec3 point = points[vertex];
   const std::vector<Triangle>& triangles = surfaces_.mesh.triangles;
   Foot best = foot_on(points, triangles, triangle, point);
   for (int last = -1; last != best.triangle && std::ranges::min(best.weights) <= 0;) {
     last = best.triangle;
     for (const int corner : triangles[last]) {
       for (const int other : around_[corner]) {
-        if (sheet_of_[other] != sheet_of_[last]) continue;
+        if (sheet_of_[other] != sheet_of_[last] ||
+            std::ranges::count(triangles[other], vertex) > 0) {
+          continue;
+        }
         const Foot foot = foot_on(points, triangles, other, point);
         if (foot.distance < best.distance) best = foot;
       }
@@ -168,8 +174,7 @@ void Sheets::spread(const std::vector<Vec3>& points, int triangle, int other,
     const Triangle& corners = surfaces_.mesh.triangles[step.triangle];
     for (int i = 0; i < 3; ++i) {
       if (admitted.contains(corners[i])) continue;
-      const Vec3 place = points[corners[i]];
-      const Foot foot = descend(points, step.other, place);
+      const Foot foot = descend(points, step.other, corners[i]);
       const auto own = overlap(points, corners[i], step.triangle, foot);
       if (!own || (step.from && !continues(points, *step.from, *own)) || !admit(*own)) continue;
       admitted.insert(corners[i]);

@@ -50,7 +50,7 @@ class Sheets {
  private:
   void add_sheet(int first);
   void face_outward();
-  [[nodiscard]] Foot descend(const std::vector<Vec3>& points, int triangle, Vec3 point) const;
+  [[nodiscard]] Foot descend(const std::vector<Vec3>& points, int triangle, int vertex) const;
   [[nodiscard]] bool continues(const std::vector<Vec3>& points, const Overlap& from,
                                const Overlap& to) const;
 

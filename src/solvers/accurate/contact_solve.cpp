@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <vector>
+
+#include "base/parallel.hpp"
 
 namespace muslin {
 namespace {
@@ -20,8 +23,8 @@ constexpr double shortest_telling_step = 1.0 / 240;
 /// In gaps. Loaded cloth keeps half a gap, so it stays outside a collider that lags by less.
 constexpr double allowed_excess = 0.3;
 
-/// In edges. Cloth that the path has held back by more would be badly strained.
-constexpr double allowed_lag = 0.3;
+/// In edges. The worst error of a thread's strain, as when a hem whips the floor, is about this.
+constexpr double allowed_stretch = 0.05;
 
 /// The farthest that the path's cloth is from the iterate's, m. Pins may not lag at all.
 double lag_of(const SafePath& path, const Pose& iterate, std::span<const Hold> holds) {
@@ -37,6 +40,32 @@ double lag_of(const SafePath& path, const Pose& iterate, std::span<const Hold> h
     lag = std::max(lag, lag_at(vertex));
   }
   return lag;
+}
+
+/// How far any edge on the path is from the length that Newton's last step meant it to have, m. A
+/// straight step stretches what it turns, and a detour what it holds back. A step that still means
+/// to lengthen an edge is in doubt by as much, since contacts that conflict do that.
+double unmeant_stretch(const Mesh& mesh, std::span<const Vec3> before, std::span<const Vec3> after,
+                       std::span<const Vec3> safe) {
+  constexpr int run = 2048;
+  std::vector<double> largest(mesh.triangles.size() / run + 1);
+  parallel_for(count(largest), 1, [&](int part) {
+    double own = 0;
+    for (int index = run * part; index < std::min(run * (part + 1), count(mesh.triangles));
+         ++index) {
+      const Triangle& triangle = mesh.triangles[index];
+      for (int i = 0; i < 3; ++i) {
+        const auto edge = [&](std::span<const Vec3> points) {
+          return points[triangle[next(i)]] - points[triangle[i]];
+        };
+        const double length = norm(edge(before));
+        const double meant = dot(edge(before), edge(after)) / length;
+        own = std::max({own, std::abs(norm(edge(safe)) - meant), meant - length});
+      }
+    }
+    largest[part] = own;
+  });
+  return std::ranges::max(largest);
 }
 
 /// Late iterations only trade a few contacts, which a shorter step would not cure. So the
@@ -63,19 +92,21 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
   while (!outcome.converged && outcome.iterations < most_newton_steps) {
     dents.make_room(pairs, path, urgency_after(outcome.iterations));
     step.contact.set_contacts(path.contacts(), count(path.true_contacts()));
+    const std::vector<Vec3> before = iterate.positions;
     const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
     // Friction needs the forces that the first iteration finds.
     const bool may_end = outcome.iterations++ > 0 || path.contacts().empty();
     follow();
 
-    const double lag = lag_of(path, iterate, step.inputs.holds);
-    const double top = std::max(taken->longest_move, lag);
+    const double top = std::max(taken->longest_move, lag_of(path, iterate, step.inputs.holds));
     const double tolerance = std::max(negligible, share_of_error * step.integrator.error(iterate));
     const double patience = patience_after(outcome.iterations);
-    outcome.converged = may_end && lag < patience * allowed_lag * step.spacing &&
+    outcome.converged = may_end &&
                         std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
-                        dents.excess(path.end()) < patience * allowed_excess;
+                        dents.excess(path.end()) < patience * allowed_excess &&
+                        unmeant_stretch(step.mesh, before, iterate.positions, path.end()) <
+                            std::sqrt(patience) * allowed_stretch * step.spacing;
   }
   return outcome;
 }

@@ -13,10 +13,10 @@ namespace {
 constexpr double least_kept = 0.3;
 
 /// In gaps. A dent that has lost its contacts must not shoot through the cloth to its target.
-constexpr double stride = 2;
+constexpr double longest_stride = 2;
 
 /// In gaps. With less allowance than this, a point follows its animation again.
-constexpr double negligible = 0.05;
+constexpr double least_allowance = 0.05;
 
 }  // namespace
 
@@ -46,7 +46,8 @@ void Dents::add(const Pinch& pinch, Vec3 position) {
   springs_[pinch.point] = count(pinches_);
   pinches_.push_back(pinch);
   step_.yielding.springs.push_back({animated_[pinch.point], pinch.way_out,
-                                    surfaces_.areas[pinch.point], pinch.allowance, stride * gap_});
+                                    surfaces_.areas[pinch.point], pinch.allowance,
+                                    longest_stride * gap_});
   step_.contact.add_unknown(pinch.point);
   newton_.add_point(position);
 }
@@ -75,7 +76,7 @@ void Dents::carry_on(const AccurateMemory& memory) {
     const double moved =
         dent.opposite == dent.point ? INFINITY : norm(travel(dent.point) - travel(dent.opposite));
     dent.allowance = std::max(least_kept * dent.allowance, dent.allowance - moved);
-    if (dent.allowance < negligible * gap_) continue;
+    if (dent.allowance < least_allowance * gap_) continue;
     add(dent, ends[dent.point] + shifts[dent.point].second);
   }
 }
@@ -116,7 +117,7 @@ void Dents::confine() {
     const int vertex = surfaces_.cloth_points + i;
     const Vec3 offset = newton_.iterate().pose.positions[vertex] - spring.target;
     const double depth = norm(offset);
-    const double deepest = spring.allowance + (spring.is_stopped ? negligible : 1e-4) * gap_;
+    const double deepest = spring.allowance + (spring.is_stopped ? least_allowance : 1e-4) * gap_;
     if (depth > deepest) newton_.move_point(vertex, spring.target + deepest / depth * offset);
     grips_[pinches_[i].point] = depth + gap_ / 2 < spring.allowance ? Grip::yielding : Grip::driven;
   }

@@ -58,8 +58,9 @@ bool suits_single_precision(const Hessian& hessian) {
   for (std::size_t first = 0; first < hessian.triangles.size();
        first += every * element_hessian_size) {
     for (int row = 0; row < element_size; ++row) {
-      if (row % vertex_size < 3)
+      if (row % vertex_size < 3) {
         stiffness += every * hessian.triangles[first + row * (row + 3) / 2];
+      }
     }
   }
   double inertia = 0;
@@ -132,8 +133,9 @@ void DirectSolver::plan(std::span<const Hessian::Coupling> couplings) {
   if (!std::exchange(tree_is_plain_, couplings.empty()) || !couplings.empty()) {
     tree_ = plan_elimination(pattern_, dissection_);
   }
-  if (memory_.least_work == 0 || tree_.work() < memory_.least_work)
+  if (memory_.least_work == 0 || tree_.work() < memory_.least_work) {
     memory_.least_work = tree_.work();
+  }
   memory_.wasted_work += tree_.work() - memory_.least_work;
   if (memory_.wasted_work < dissection_work * count(mesh_.positions)) return;
   memory_ = {.links = links_of(couplings, count(mesh_.positions))};

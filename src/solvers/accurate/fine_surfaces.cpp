@@ -23,8 +23,9 @@ class Bisector {
   Bisector(Mesh& mesh, std::vector<ContactMaterial>& materials)
       : mesh_(mesh), materials_(materials) {
     double area = 0;
-    for (const Triangle& own : mesh.triangles)
+    for (const Triangle& own : mesh.triangles) {
       area += norm(area_vector(gather(mesh.positions, own)));
+    }
     limit_ = std::max(longest_edge, 2 * std::sqrt(area / most_points));
     for (const Triangle& triangle : std::exchange(mesh.triangles, {})) add(triangle);
   }

@@ -38,6 +38,28 @@ class ContactIndex {
   std::vector<int> next_;   // By contact.
 };
 
+/// Those that were found after the last change of their points, and those for which zones were
+/// made: Newton must learn of these, however far ahead they lie.
+std::vector<Contact> latest_contacts(std::vector<std::vector<Contact>> by_round,
+                                     std::span<const int> last_changes) {
+  std::vector<Contact> ahead;
+  for (int round = 0; round < count(by_round); ++round) {
+    std::erase_if(by_round[round], [&](const Contact& contact) {
+      if (round == pushing_rounds && contact.blocks()) ahead.push_back(contact);
+      return std::ranges::any_of(contact.pair.points,
+                                 [&](int point) { return last_changes[point] > round; });
+    });
+    if (round > 0) std::ranges::copy(by_round[round], std::back_inserter(by_round[0]));
+  }
+  if (!ahead.empty()) {
+    const ContactIndex known(by_round[0], count(last_changes));
+    std::erase_if(ahead,
+                  [&](const Contact& contact) { return known.find(contact.pair) != nullptr; });
+    std::ranges::copy(ahead, std::back_inserter(by_round[0]));
+  }
+  return std::move(by_round[0]);
+}
+
 }  // namespace
 
 std::vector<Grip> grips_of(const std::vector<bool>& held) {
@@ -98,8 +120,7 @@ std::vector<int> SafePath::let_pins_through(std::span<const Contact> contacts) {
   return exempted;
 }
 
-/// Mends the detour until nothing meets on it. Returns the contacts at its end, and those for which
-/// zones were made: Newton must learn of them, however far ahead they lie.
+/// Mends the detour until nothing meets on it. Returns the contacts at its end.
 std::vector<Contact> SafePath::go_round(Detour& detour) {
   Sweep found = sweep(surfaces_, pairs_, end_, detour.ends(), exemptions_);
   std::vector<std::vector<Contact>> by_round;
@@ -121,23 +142,7 @@ std::vector<Contact> SafePath::go_round(Detour& detour) {
     for (const int point : changed) last_changes[point] = round + 1;
     found = sweep_again(surfaces_, pairs_, end_, detour.ends(), exemptions_, changed);
   }
-
-  std::vector<Contact> ahead;
-  for (int round = 0; round < count(by_round); ++round) {
-    std::erase_if(by_round[round], [&](const Contact& contact) {
-      if (round == pushing_rounds && contact.blocks()) ahead.push_back(contact);
-      return std::ranges::any_of(contact.pair.points,
-                                 [&](int point) { return last_changes[point] > round; });
-    });
-    if (round > 0) std::ranges::copy(by_round[round], std::back_inserter(by_round[0]));
-  }
-  if (!ahead.empty()) {
-    const ContactIndex known(by_round[0], count(end_));
-    std::erase_if(ahead,
-                  [&](const Contact& contact) { return known.find(contact.pair) != nullptr; });
-    std::ranges::copy(ahead, std::back_inserter(by_round[0]));
-  }
-  return std::move(by_round[0]);
+  return latest_contacts(std::move(by_round), last_changes);
 }
 
 /// The new contacts inherit force and slip.

@@ -40,8 +40,9 @@ std::uint64_t fingerprint_of(const Forcing& forcing, double time, std::span<cons
     ((value = std::rotl(value ^ std::bit_cast<std::uint64_t>(1.0 * numbers), 23) * odd), ...);
   };
   for (const Vec3 point : colliders) mix(point.x, point.y, point.z);
-  for (const auto& [vertex, target, stiffness] : holds)
+  for (const auto& [vertex, target, stiffness] : holds) {
     mix(vertex, target.x, target.y, target.z, stiffness);
+  }
   for (const Chamber& chamber : forcing.model.chambers) mix(chamber.gas.value_at(time));
   const Air& air = forcing.controls.air;
   const Vec3 gravity = forcing.model.gravity;

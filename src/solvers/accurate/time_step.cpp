@@ -8,7 +8,8 @@ namespace muslin {
 
 TimeStep::TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const State& start,
                    const AccurateMemory& memory, ElasticTerm& own_elasticity)
-    : inputs(own_inputs),
+    : mesh(forcing.model.mesh),
+      inputs(own_inputs),
       spacing(std::sqrt(2 * mean(forcing.model.rest, &RestTriangle::area))),
       integrator(forcing.model, start, memory.history, inputs.length),
       elasticity(own_elasticity),

@@ -36,6 +36,7 @@ struct TimeStep {
 
   std::vector<Term*> terms();
 
+  const Mesh& mesh;
   const StepInputs& inputs;
   double spacing;  ///< The usual length of an edge of cloth, m.
   Integrator integrator;

@@ -90,8 +90,9 @@ TEST(FineSurfaces, KeepAColliderClosedAndItsShapeUnderAnyAffineMap) {
 
   const auto sheared = [](Vec3 a) { return Vec3{a.x + 2 * a.y, a.y - 1, 3 * a.z}; };
   std::vector<Vec3> moved;
-  for (const Vec3 point : std::span(given.mesh.positions).subspan(given.cloth_points))
+  for (const Vec3 point : std::span(given.mesh.positions).subspan(given.cloth_points)) {
     moved.push_back(sheared(point));
+  }
   std::vector<Vec3> points(fine.cloth_points);
   fine.add_collider_points(moved, points);
   ASSERT_EQ(points.size(), fine.mesh.positions.size());
