@@ -74,8 +74,8 @@ double patience_after(int iterations) {
   return std::max(1.0, 6.0 * iterations / most_newton_steps - 2);
 }
 
-/// A solve takes two to four iterations. One that takes more is mostly crushing cloth.
-double urgency_after(int iterations) { return std::max(0.0, (iterations - 2) / 3.0); }
+/// A solve takes two to five iterations. One that takes more is mostly crushing cloth.
+double urgency_after(int iterations) { return std::max(0.0, (iterations - 4) / 3.0); }
 
 }  // namespace
 
