@@ -39,6 +39,18 @@ Vec3 foot_of(const Surfaces& surfaces, const Contact& contact, std::span<const V
   return foot;
 }
 
+/// Whether the cloth presses on the back of a collider's surface. A plate of a jointed figure must
+/// not lift for that, or its rim would open like a door and take the cloth in.
+bool is_behind(const Surfaces& surfaces, const PairSearch& pairs, const Contact& contact,
+               std::span<const Vec3> points) {
+  const std::span<const int> four = contact.pair.points;
+  const int split = contact.pair.first_side;
+  const bool cloth_is_first = surfaces.is_cloth(four[0]);
+  const int face = pairs.triangle_with(cloth_is_first ? four.subspan(split) : four.first(split));
+  const Vec3 front = area_vector(corners_at(points, surfaces.mesh.triangles[face]));
+  return (cloth_is_first ? 1 : -1) * dot(front, contact.normal) < 0;
+}
+
 /// The opposite surface is sought where it has yielded to, but the slit is measured as the
 /// animation has it. Otherwise tight cloth would widen a slit, and so end its own pinch.
 void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& contact,
@@ -51,6 +63,7 @@ void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& c
   const Vec3 animated_foot = foot_of(surfaces, contact, points.animated);
   const Vec3 from = foot + 0.01 * contact.range * outward;
   const Vec3 to = from + (sight * contact.range + norm(foot - animated_foot)) * outward;
+  const bool from_behind = is_behind(surfaces, pairs, contact, points.safe);
   pairs.colliders_along(from, to, [&](int index) {
     const Triangle& triangle = surfaces.mesh.triangles[index];
     const auto hit = piercing(from, to, corners_at(points.safe, triangle));
@@ -58,7 +71,7 @@ void measure(const Surfaces& surfaces, const PairSearch& pairs, const Contact& c
     const auto [a, b, c] = corners_at(points.animated, triangle);
     const Vec3 area = area_vector({a, b, c});
     const bool is_own = surfaces.body_of[triangle[0]] == surfaces.body_of[pinch.point];
-    if (!std::isnormal(norm(area)) || (is_own && dot(area, outward) > 0)) return;
+    if (!std::isnormal(norm(area)) || (is_own && (from_behind || dot(area, outward) > 0))) return;
 
     const Vec3 facing = std::copysign(1.0, -dot(area, outward)) * normalized(area);
     const Vec3 across =
