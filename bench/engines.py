@@ -65,6 +65,8 @@ def muslin_sphere(threads: int) -> tuple[float, int]:
     """The milliseconds, and the last frame's crossings, with the colliders too."""
     Path("scene.toml").write_text(scenes.sphere())
     flags = ("--solver", "realtime", "--threads", threads, "--colliders")
-    seconds = muslin("simulate", "scene.toml", "-o", "out", *flags)["step_seconds"]
+    seconds = muslin("simulate", "scene.toml", "-o", "out", *flags, may_give_up=True)[
+        "step_seconds"
+    ]
     cloth, *colliders = map(read_obj, sorted(Path("out").glob("*_0120.obj")))
     return seconds / 0.12, crossings(cloth, colliders)

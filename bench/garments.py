@@ -1,11 +1,12 @@
 """Clothes on a moving body: Dance against other engines, and Outfit as its mesh is refined.
 
 Times are processor seconds on one thread; those on two threads are by the clock. Muslin's include
-its start and its output, and the peers' are of stepping alone.
+its start, its count of crossings and its output, and the peers' are of stepping alone.
 """
 
 import argparse
 import contextlib
+import json
 import os
 import re
 import subprocess
@@ -38,6 +39,7 @@ class Run:
     seconds: float  # Of the processor, in a frame.
     clock_seconds: float = 0
     megabytes: float = 0
+    step_seconds: float = 0  # By the clock, of stepping alone.
 
 
 def shortened(scene: Path, frames: int | None) -> Path:
@@ -55,7 +57,17 @@ def shortened(scene: Path, frames: int | None) -> Path:
 
 
 def own(scene: Path, *flags: object) -> Run:
-    words = (PROGRAM, "simulate", scene, "-o", "out.pc2", "--colliders", "--quiet", *flags)
+    words = (
+        PROGRAM,
+        "simulate",
+        scene,
+        "-o",
+        "out.pc2",
+        "--colliders",
+        "--quiet",
+        "--json",
+        *flags,
+    )
     # A child's peak memory starts from its parent's, so a small program stands between.
     command = ["time", "--quiet", "--format", "%U %S %M", "--output", "usage.txt", *map(str, words)]
     began = time.perf_counter()
@@ -66,7 +78,8 @@ def own(scene: Path, *flags: object) -> Run:
     user, system, kilobytes = map(float, Path("usage.txt").read_text().split())
     frames = read_pc2(Path("out.pc2"))
     steps = len(frames) - 1
-    return Run(frames, (user + system) / steps, elapsed / steps, kilobytes / 1024)
+    stepping = json.loads(result.stdout)["step_seconds"] / steps
+    return Run(frames, (user + system) / steps, elapsed / steps, kilobytes / 1024, stepping)
 
 
 def peer(scene: Path, steps: int, *words: object) -> Run:
@@ -115,7 +128,8 @@ def dance(frames: int | None, newton_frames: int) -> None:
     blender = row("Blender", scene, peer(scene, steps, *BLENDER, *BLENDER_SETTING))
     two = own(scene, "--threads", 2)
     print(
-        f"Muslin is {blender.seconds / one.seconds:.2f} times as fast as Blender. Two threads take "
+        f"Muslin is {blender.seconds / one.seconds:.2f} times as fast as Blender, and "
+        f"{blender.seconds / one.step_seconds:.2f} times in stepping alone. Two threads take "
         f"{two.clock_seconds:.2f} s a frame: {one.clock_seconds / two.clock_seconds:.2f} times as "
         "fast as one."
     )
