@@ -16,6 +16,7 @@ namespace {
 constexpr double share_of_error = 0.3;     // Of the departure; BDF2's own error is 0.4 of that.
 constexpr double speed_tolerance = 0.005;  // m/s, as a root mean square.
 constexpr double top_over_mean = 20;
+constexpr double nearly_still = 0.25;  // Of that tolerance.
 
 /// s. Contacts that come and go move cloth by as much in any shorter step.
 constexpr double shortest_telling_step = 1.0 / 240;
@@ -120,9 +121,10 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
     // Friction is bounded by the forces of the iteration before, or at first of the step before.
+    // Nearly still cloth gets a second all the same, or it would chatter and never fall asleep.
     const bool may_end =
-        outcome.iterations++ > 0 ||
-        (!path.may_be_tangled() &&
+        outcome.iterations++ > 0 || path.contacts().empty() ||
+        (taken->mean_move > nearly_still * negligible && !path.may_be_tangled() &&
          are_alike(assumed_forces, forces_on_cloth(path.true_contacts(), step.mesh)));
     follow();
 
