@@ -24,8 +24,9 @@ void Diagnostics::warn_of_tangles(std::vector<std::string>& warnings) const {
 
 void Diagnostics::warn_of_rough_steps(std::vector<std::string>& warnings) const {
   if (rough_steps > 0) {
-    warnings.push_back(fmt::format("the solver missed its tolerance in {}, even at the shortest",
-                                   counted(rough_steps, "step")));
+    warnings.push_back(
+        fmt::format("the solver missed its tolerance in {}, and shorter ones did not help",
+                    counted(rough_steps, "step")));
   }
 }
 

@@ -17,6 +17,13 @@ constexpr double longest_step = 1.0 / 48;  // s: half a frame of film.
 constexpr int most_halvings_for_accuracy = 2;
 constexpr double allowed_error = 1e-2;  // Of the cloth's size, in one step.
 
+/// Where even the shortest steps keep failing, as when a collider is driven deep into another, they
+/// are no cure. The rest of that frame is taken in longer ones, which cross nothing either.
+int halvings_worth_trying(const FrameReport& report) {
+  constexpr int patience = 4;  // Steps that missed their tolerance.
+  return report.rough_steps < patience ? most_halvings : most_halvings_for_accuracy;
+}
+
 /// Whether a step goes well past the load at which the cloth should have started to tear.
 bool overshoots_tear(const Model& model, const Pose& from, const Pose& to) {
   constexpr double allowed = 1.05;
@@ -45,6 +52,7 @@ double AccurateSolver::step(const Forcing& forcing, double done, State& state,
   const int ticks = static_cast<int>(std::ceil(frame.length / longest_step - 1e-6))
                     << most_halvings;
   const int tick = static_cast<int>(std::lround(done * ticks));
+  memory_.halvings = std::min(memory_.halvings, halvings_worth_trying(report));
   for (;; ++memory_.halvings) {
     assert(memory_.halvings <= most_halvings);
     const int length = 1 << (most_halvings - memory_.halvings);
@@ -109,7 +117,7 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
 
   const Pose end{{path.end().begin(), path.end().begin() + model.vertices()},
                  newton.iterate().pose.directors};
-  if (!outcome.converged && memory_.halvings < most_halvings) return false;
+  if (!outcome.converged && memory_.halvings < halvings_worth_trying(report)) return false;
   if (can_tear_ && memory_.halvings < most_halvings_for_accuracy &&
       overshoots_tear(model, state.pose, end)) {
     return false;

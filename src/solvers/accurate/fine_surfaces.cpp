@@ -37,7 +37,7 @@ class Bisector {
     const auto length = [&](int i) {
       return norm(mesh_.positions[triangle[next(i)]] - mesh_.positions[triangle[previous(i)]]);
     };
-    const int tip = std::ranges::max({0, 1, 2}, {}, length);
+    const int tip = std::ranges::max(std::array{0, 1, 2}, {}, length);
     if (length(tip) <= limit_) return mesh_.triangles.push_back(triangle);
     const auto [a, b] = std::pair{triangle[next(tip)], triangle[previous(tip)]};
     const auto [found, is_new] = middles_.try_emplace(std::minmax(a, b), count(mesh_.positions));
