@@ -16,7 +16,6 @@ namespace {
 constexpr double share_of_error = 0.3;     // Of the departure; BDF2's own error is 0.4 of that.
 constexpr double speed_tolerance = 0.005;  // m/s, as a root mean square.
 constexpr double top_over_mean = 20;
-constexpr double nearly_still = 0.25;  // Of that tolerance.
 
 /// s. Contacts that come and go move cloth by as much in any shorter step.
 constexpr double shortest_telling_step = 1.0 / 240;
@@ -69,29 +68,6 @@ double unmeant_stretch(const Mesh& mesh, std::span<const Vec3> before, std::span
   return std::ranges::max(largest);
 }
 
-/// By vertex, the sum of the sizes of its contacts' forces, N.
-std::vector<double> forces_on_cloth(std::span<const Contact> contacts, const Mesh& mesh) {
-  std::vector<double> forces(mesh.positions.size());
-  for (const Contact& contact : contacts) {
-    for (int i = 0; i < 4 && contact.force > 0; ++i) {
-      const int point = contact.pair.points[i];
-      if (point < count(forces)) forces[point] += std::abs(contact.weights[i]) * contact.force;
-    }
-  }
-  return forces;
-}
-
-bool are_alike(std::span<const double> assumed, std::span<const double> found) {
-  constexpr double allowed_change = 0.1;  // Of the load. The next step makes up for it.
-  double change = 0;
-  double total = 0;
-  for (int i = 0; i < count(found); ++i) {
-    change += std::abs(found[i] - assumed[i]);
-    total += found[i];
-  }
-  return change <= allowed_change * total;
-}
-
 /// Late iterations only trade a few contacts, which a shorter step would not cure. So the
 /// tolerance widens fourfold over the second half of them.
 double patience_after(int iterations) {
@@ -117,15 +93,11 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     dents.make_room(pairs, path, urgency_after(outcome.iterations));
     step.contact.set_contacts(path.contacts(), count(path.true_contacts()));
     const std::vector<Vec3> before = iterate.positions;
-    const std::vector<double> assumed_forces = forces_on_cloth(path.true_contacts(), step.mesh);
     const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
-    // Friction is bounded by the forces of the iteration before, or at first of the step before.
-    // Nearly still cloth gets a second all the same, or it would chatter and never fall asleep.
-    const bool may_end =
-        outcome.iterations++ > 0 || path.contacts().empty() ||
-        (taken->mean_move > nearly_still * negligible && !path.may_be_tangled() &&
-         are_alike(assumed_forces, forces_on_cloth(path.true_contacts(), step.mesh)));
+    // Friction needs the forces that the first iteration finds. Even where those stay the same, it
+    // holds new contacts fast in the first, so sliding cloth would lose speed in every step.
+    const bool may_end = outcome.iterations++ > 0 || path.contacts().empty();
     follow();
 
     const double top = std::max(taken->longest_move, lag_of(path, iterate, step.inputs.holds));
