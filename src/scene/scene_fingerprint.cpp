@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/checksum.hpp"
+#include "base/math.hpp"
 #include "base/serialise.hpp"
 #include "fabric/material.hpp"
 
