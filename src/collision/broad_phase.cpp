@@ -72,7 +72,7 @@ HWY_INLINE Placed placed(const ClusterTree& tree, int cluster) {
 
 /// Calls visit(index, cluster) for those of a tree that one cluster may touch, from `first` on.
 HWY_INLINE void for_each_in(const Trees& trees, const ClusterTree& tree, int first,
-                            const Placed& own, const auto& visit) {
+                            const Placed& own, const auto& visit, bool only_stale = false) {
   const auto is_harmless = [&](const Cluster& other, int other_index) {
     if (other.body != own.cluster.body) return false;
     if (!trees.bodies[other.body].self_contact) return true;
@@ -83,7 +83,7 @@ HWY_INLINE void for_each_in(const Trees& trees, const ClusterTree& tree, int fir
   };
   for (int at = 0; at < count(tree.nodes);) {
     const ClusterTree::Node& node = tree.nodes[at];
-    if (node.last_cluster < first || !meet(node.box, own.box)) {
+    if (node.last_cluster < first || (only_stale && !node.is_stale) || !meet(node.box, own.box)) {
       at = node.end;
     } else if (node.end == ++at) {
       const Cluster& other = tree.clusters[node.last_cluster];
@@ -93,12 +93,14 @@ HWY_INLINE void for_each_in(const Trees& trees, const ClusterTree& tree, int fir
 }
 
 /// Visits the clusters that one of cloth may touch, perhaps itself.
-HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visit) {
+HWY_INLINE void for_each_partner(const Trees& trees, int index, const auto& visit,
+                                 bool only_stale = false) {
   const Placed own = placed(trees.cloth, index);
   for (const ClusterTree* tree : {&trees.cloth, &trees.colliders}) {
     if (tree == &trees.cloth && !trees.cloth_meets_cloth) continue;
-    for_each_in(trees, *tree, tree == &trees.cloth ? index : 0, own,
-                [&](int /*index*/, const Placed& other) HWY_ATTR { visit(own, other); });
+    for_each_in(
+        trees, *tree, tree == &trees.cloth ? index : 0, own,
+        [&](int /*index*/, const Placed& other) HWY_ATTR { visit(own, other); }, only_stale);
   }
 }
 
@@ -137,16 +139,17 @@ HWY_INLINE void add_overlaps(const Placed& earlier, const Placed& later, Overlap
   add_edge_pairs(earlier, later, overlaps);
 }
 
-HWY_FLATTEN void overlaps_of(const Trees& trees, int cluster, Overlaps& overlaps) {
-  for_each_partner(trees, cluster, [&](const Placed& own, const Placed& other) HWY_ATTR {
-    add_overlaps(own, other, overlaps);
-  });
+HWY_FLATTEN void overlaps_of(const Trees& trees, int cluster, bool only_stale, Overlaps& overlaps) {
+  for_each_partner(
+      trees, cluster,
+      [&](const Placed& own, const Placed& other) HWY_ATTR { add_overlaps(own, other, overlaps); },
+      only_stale);
 }
 
 HWY_FLATTEN void new_overlaps_of(const Trees& trees, const ClusterTree& tree, int cluster,
                                  Overlaps& overlaps) {
   const bool is_cloth = &tree == &trees.cloth;
-  if (is_cloth) overlaps_of(trees, cluster, overlaps);
+  if (is_cloth) overlaps_of(trees, cluster, false, overlaps);
   if (is_cloth && !trees.cloth_meets_cloth) return;
   const Placed own = placed(tree, cluster);
   for_each_in(trees, trees.cloth, 0, own, [&](int index, const Placed& other) HWY_ATTR {
@@ -241,7 +244,12 @@ Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out) {
 }
 
 void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps) {
-  HWY_DYNAMIC_DISPATCH(overlaps_of)(trees, cluster, overlaps);
+  HWY_DYNAMIC_DISPATCH(overlaps_of)(trees, cluster, false, overlaps);
+}
+
+void find_stale_overlaps(const Trees& trees, int cluster, Overlaps& overlaps) {
+  const bool is_stale = trees.cloth.nodes[trees.cloth.leaves[cluster]].is_stale;
+  HWY_DYNAMIC_DISPATCH(overlaps_of)(trees, cluster, !is_stale, overlaps);
 }
 
 void find_new_overlaps(const Trees& trees, const ClusterTree& tree, int cluster,

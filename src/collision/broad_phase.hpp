@@ -18,6 +18,9 @@ void refit(ClusterTree& tree, const Paths& paths, float margin);
 /// The boxes alone, where only the paths of those clusters have changed.
 void refit(ClusterTree& tree, std::span<const int> clusters, const Paths& paths, float margin);
 
+/// Only the leaves that are marked as stale. Marks the nodes above them too.
+void refit_stale(ClusterTree& tree, const Paths& paths, float margin);
+
 /// A vertex and then a triangle, or two edges.
 using Quartet = std::array<int, 4>;
 
@@ -42,6 +45,9 @@ Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out = {})
 /// Appends the pairs that share no point and whose boxes meet, between a cluster of cloth and the
 /// colliders or later cloth.
 void find_overlaps(const Trees& trees, int cluster, Overlaps& overlaps);
+
+/// The same, where either of the two clusters is stale.
+void find_stale_overlaps(const Trees& trees, int cluster, Overlaps& overlaps);
 
 /// The same for a changed cluster of either tree, against all that are unchanged or later.
 void find_new_overlaps(const Trees& trees, const ClusterTree& tree, int cluster,

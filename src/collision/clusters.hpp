@@ -42,8 +42,9 @@ struct ClusterTree {
   /// In depth-first order.
   struct Node {
     MovingBox box;
-    int last_cluster = 0;  ///< The highest under it. A leaf has only that.
-    int end = 0;           ///< Of its subtree.
+    int last_cluster = 0;   ///< The highest under it. A leaf has only that.
+    int end = 0;            ///< Of its subtree.
+    bool is_stale = false;  ///< A path under it has changed; see refit_stale().
   };
 
   std::vector<Cluster> clusters;

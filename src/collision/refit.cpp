@@ -67,9 +67,11 @@ HWY_FLATTEN void fit_cluster(Cluster& cluster, const Paths& paths, float margin,
   }
 }
 
-void fit_nodes(std::vector<ClusterTree::Node>& nodes) {
+void fit_nodes(std::vector<ClusterTree::Node>& nodes, bool only_stale) {
   for (int index = count(nodes) - 1; index >= 0; --index) {
     if (nodes[index].end == index + 1) continue;
+    nodes[index].is_stale = nodes[index + 1].is_stale || nodes[nodes[index + 1].end].is_stale;
+    if (only_stale && !nodes[index].is_stale) continue;
     const MovingBox& a = nodes[index + 1].box;
     const MovingBox& b = nodes[nodes[index + 1].end].box;
     for (int time = 0; time < 2; ++time) {
@@ -89,15 +91,28 @@ HWY_EXPORT(fit_cluster);
 HWY_EXPORT(fit_cone);
 HWY_EXPORT(fit_nodes);
 
-void refit(ClusterTree& tree, const Paths& paths, float margin) {
+namespace {
+
+void refit_leaves(ClusterTree& tree, const Paths& paths, float margin, bool only_stale) {
   share_out_runs(count(tree.clusters), 128, [&](int first, int end) {
     for (int i = first; i < end; ++i) {
-      HWY_DYNAMIC_DISPATCH(fit_cluster)
-      (tree.clusters[i], paths, margin, tree.nodes[tree.leaves[i]].box);
+      ClusterTree::Node& leaf = tree.nodes[tree.leaves[i]];
+      if (only_stale && !leaf.is_stale) continue;
+      HWY_DYNAMIC_DISPATCH(fit_cluster)(tree.clusters[i], paths, margin, leaf.box);
       HWY_DYNAMIC_DISPATCH(fit_cone)(tree.clusters[i], paths);
     }
   });
-  HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes);
+  HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes, only_stale);
+}
+
+}  // namespace
+
+void refit(ClusterTree& tree, const Paths& paths, float margin) {
+  refit_leaves(tree, paths, margin, false);
+}
+
+void refit_stale(ClusterTree& tree, const Paths& paths, float margin) {
+  refit_leaves(tree, paths, margin, true);
 }
 
 void refit(ClusterTree& tree, std::span<const int> clusters, const Paths& paths, float margin) {
@@ -107,7 +122,7 @@ void refit(ClusterTree& tree, std::span<const int> clusters, const Paths& paths,
     HWY_DYNAMIC_DISPATCH(fit_cluster)
     (tree.clusters[i], paths, margin, tree.nodes[tree.leaves[i]].box);
   });
-  HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes);
+  HWY_DYNAMIC_DISPATCH(fit_nodes)(tree.nodes, false);
 }
 
 }  // namespace muslin

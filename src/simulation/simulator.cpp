@@ -42,7 +42,8 @@ bool Simulator::advance(const Controls& controls, std::optional<double> seconds)
     done = solver_->step(forcing(), done, current, report);
     is_behind_ = true;
     if (!torn_->can_tear()) continue;
-    const TearLoads loads(model(), state().pose, solver_->strain_trust());
+    const TearLoads loads(model(), current.pose);
+    if (loads.highest() >= 1) state();  // A tear copies directors too.
     if (const std::optional<Split> split = torn_->tear(loads, current)) {
       solver_->follow(*split, forcing(), span.time_at(done), current);
     }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/floats.hpp"
 #include "simulation/diagnostics.hpp"
 #include "solvers/interface/cloth_solver.hpp"
 
@@ -48,7 +50,11 @@ class Simulator {
 
   /// The quick way to the positions, for drawing. There must be room for each vertex.
   void copy_positions(std::span<Float3> positions) const {
-    solver_->copy_positions(now_.state, positions);
+    std::ranges::transform(now_.state.pose.positions, positions.begin(), narrowed);
+  }
+
+  [[nodiscard]] std::vector<Mesh> coarse_meshes() const {
+    return solver_->coarse_meshes(now_.state);
   }
 
   /// What is prescribed at the present time. It lasts until the simulator changes.
@@ -62,6 +68,9 @@ class Simulator {
   /// Goes on from the physical state with a model of the same cloth, such as one with another
   /// fabric or a further collider.
   void change_model(Model model);
+
+  /// Takes away all velocity. It is for the realtime solver, which keeps none of its own.
+  void halt() { std::ranges::fill(now_.state.velocities, Vec3{}); }
 
   /// Along edges through those vertices. Returns whether that opened anything.
   bool cut(std::span<const int> vertices);

@@ -17,7 +17,7 @@ Scene::Air read_air(const TomlTable& table) {
 }
 
 RealtimeSettings read_realtime(const TomlTable& table) {
-  table.allow({"step", "hierarchy", "full_detail", "restitution"});
+  table.allow({"step", "hierarchy", "full_detail", "restitution", "budget"});
   return {
       .step = table.optional_quantity("step", quantities::step),
       .hierarchy = table.flag("hierarchy", true),

@@ -63,7 +63,7 @@ class LiveScene {
   [[nodiscard]] std::vector<double> strains() const;
 
   /// The coarser meshes that the solver uses, as they lie now.
-  [[nodiscard]] std::vector<Mesh> levels() const { return simulator_->solver().coarse_meshes(); }
+  [[nodiscard]] std::vector<Mesh> levels() const { return simulator_->coarse_meshes(); }
 
  private:
   /// Of a collider from its own trajectory, m.

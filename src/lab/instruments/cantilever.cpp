@@ -30,7 +30,7 @@ CantileverTest cantilever_test(const Fabric& fabric, const CantileverSettings& s
   Pose pose = pose_of(specimen.mesh);
   if (settings.solver == Solver::realtime) {
     const StaticModel model(specimen.mesh, without_hysteresis(fabric), specimen.pinned);
-    test.converged = relax_to_rest(model, without_contact(model), length, pose.positions);
+    test.converged = relax_to_rest(model, without_contact(model), length, pose);
   } else {
     std::vector<PinnedMesh> meshes;
     for (const double spacing : resolution_ladder(length / 10, test.resolution)) {

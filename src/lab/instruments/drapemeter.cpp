@@ -66,7 +66,7 @@ class Specimen {
       return with_contact ? cascade_->settle_with_contact(surfaces_, pose) : cascade_->settle(pose);
     }
     return {.converged = relax_to_rest(*model_, with_contact ? surfaces_ : without_contact(*model_),
-                                       overhang(rig_), pose.positions)};
+                                       overhang(rig_), pose)};
   }
 
   [[nodiscard]] bool crosses_itself(const Pose& pose) const {

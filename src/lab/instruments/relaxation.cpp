@@ -1,70 +1,57 @@
 #include "lab/instruments/relaxation.hpp"
 
-#include "base/floats.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "physics/drag_law.hpp"
 #include "simulation/simulator.hpp"
-#include "solvers/realtime/step_plan.hpp"
 
 namespace muslin {
-namespace {
 
-// Times are in units of sqrt(overhang / g), in which the specimen swings by about a radian.
-constexpr double frame = 0.2;
-constexpr double drag_rate = 1.5;
-constexpr int most_frames = 1000;
-constexpr double shortest_step = 2e-5;
-constexpr int still_frames = 3;
-
-/// Folds form quickly in long steps. A drape feels stretch of a few parts in a thousand, so the
-/// steps are then shortened, which stiffens the finest level.
-struct Stage {
-  double step = 0;           // Over the fitting one.
-  double resting_speed = 0;  // Overhangs in the unit of time.
-};
-constexpr std::array stages{Stage{0.7, 0.03}, Stage{0.3, 0.03}, Stage{0.12, 0.015}};
-
-bool relax(const Model& model, double overhang, Stage stage, std::vector<Vec3>& positions) {
-  const double unit = std::sqrt(overhang / norm(model.gravity));
-  const double step =
-      std::max(stage.step * fitting_step(model, Freedom::touching), shortest_step * unit);
-  State start = initial_state(model);
-  start.pose.positions = positions;
-  // The drag calms the cloth, so stiffness-proportional damping need only keep the steps stable.
-  Simulator simulator(model,
-                      {.solver = Solver::realtime,
-                       .frame_time = frame * unit,
-                       .realtime = {.step = step, .full_detail = true},
-                       .relaxation = {{.drag_rate = drag_rate / unit, .damping_steps = 0.5}}},
-                      {.state = std::move(start)});
-  const Controls vacuum{.air = {.density = 0}};
-  std::vector<Float3> reached(positions.size());
-  int still = 0;
-  for (int done = 0; done < most_frames && still < still_frames; ++done) {
-    simulator.advance(vacuum);
-    simulator.copy_positions(reached);
-    double farthest = 0;
-    for (int vertex = 0; vertex < count(positions); ++vertex) {
-      const Vec3 position = widened(reached[vertex]);
-      farthest = std::max(farthest, norm(position - positions[vertex]));
-      positions[vertex] = position;
-    }
-    still = farthest < stage.resting_speed * overhang * frame ? still + 1 : 0;
-  }
-  return still == still_frames && simulator.solver().warnings().empty();
-}
-
-}  // namespace
-
+// Kinetic damping (Cundall 1976), as a scene settles: the cloth is stopped at each peak of its
+// kinetic energy. Thick air keeps it from overshooting on the way there.
 bool relax_to_rest(const StaticModel& specimen, const Surfaces& surfaces, double overhang,
-                   std::vector<Vec3>& positions) {
+                   Pose& pose) {
+  // Times are in units in which the specimen swings by about a radian, and lengths in overhangs.
+  constexpr double frame = 0.2;
+  constexpr double sinking_speed = 0.7;
+  constexpr double resting_speed = 0.01;
+  constexpr int most_frames = 1000;
+  constexpr int still_frames = 5;
+
   Model model(specimen.mesh, specimen.cut);
   model.surfaces = surfaces;
   std::vector<int>& pinned = model.pins.emplace_back().vertices;
   for (int vertex = 0; vertex < model.vertices(); ++vertex) {
     if (specimen.held[vertex_size * vertex]) pinned.push_back(vertex);
   }
-  bool rests = false;
-  for (const Stage stage : stages) rests = relax(model, overhang, stage, positions);
-  return rests;
+  const double unit = std::sqrt(overhang / norm(model.gravity));
+  const Controls thick_air{
+      .air = {.density = model.cut.fabrics[0].weight /
+                         (DragLaw(1).normal * square(sinking_speed) * overhang)}};
+  State start = initial_state(model);
+  start.pose = pose;
+  Simulator simulator(model, {.solver = Solver::realtime, .frame_time = frame * unit},
+                      {.state = std::move(start)});
+  int still = 0;
+  double peak = 0;
+  for (int done = 0; done < most_frames && still < still_frames; ++done) {
+    simulator.advance(thick_air);
+    double energy = 0;
+    double fastest = 0;
+    for (int vertex = 0; vertex < model.vertices(); ++vertex) {
+      const double speed = norm(simulator.state().velocities[vertex]);
+      energy += model.masses[vertex] * square(speed);
+      fastest = std::max(fastest, speed);
+    }
+    still = fastest < resting_speed * overhang / unit ? still + 1 : 0;
+    if (energy < std::exchange(peak, energy)) {
+      simulator.halt();
+      peak = 0;
+    }
+  }
+  pose = simulator.state().pose;
+  return still == still_frames;
 }
 
 Surfaces without_contact(const Model& model) {

@@ -6,7 +6,7 @@
 
 namespace muslin {
 
-TearLoads::TearLoads(const Model& model, const Pose& pose, StrainTrust trust)
+TearLoads::TearLoads(const Model& model, const Pose& pose)
     : model_(model), pose_(pose), by_vertex_(model.mesh.positions.size()) {
   std::vector<double> areas(by_vertex_.size());
   by_triangle_.reserve(model.mesh.triangles.size());
@@ -15,15 +15,10 @@ TearLoads::TearLoads(const Model& model, const Pose& pose, StrainTrust trust)
         thread_strains(model.rest[index], gather(pose.positions, model.mesh.triangles[index]));
     // The weft's load comes of its strain beyond the contraction that the warp causes.
     strains.x += model.materials[model.cut.patches[index].fabric].poisson * strains.y;
-    const auto believed = [&](int kind) {
-      const double own =
-          component(strains, kind) * (trust.shares.empty() ? 1 : trust.shares[index]);
-      return own - 0.99 * std::max(own - trust.largest, 0.0);
-    };
     const Cut::Strength& strength = model.cut.patches[index].strength;
-    const Vec3 load = by_triangle_.emplace_back(Vec3{believed(0) / strength.strains.x,
-                                                     believed(1) / strength.strains.y,
-                                                     strength.shear * strains.z});
+    const Vec3 load =
+        by_triangle_.emplace_back(Vec3{strains.x / strength.strains.x,
+                                       strains.y / strength.strains.y, strength.shear * strains.z});
 
     const double principal = (load.x + load.y) / 2 + norm(Vec2{(load.x - load.y) / 2, load.z});
     const double area = model.rest[index].area;

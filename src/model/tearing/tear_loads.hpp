@@ -5,12 +5,6 @@
 
 namespace muslin {
 
-/// How far to believe the threads' strains, from a solver that may be too soft in places.
-struct StrainTrust {
-  double largest = INFINITY;  ///< A strain beyond it counts only to rank the places that have one.
-  std::span<const float> shares;  ///< Of each triangle's strain; empty for all of it.
-};
-
 /// How near the cloth is to tearing, which it does at a load of 1.
 ///
 /// A triangle's load is a tensor. Along each thread it is the strain over that at which the thread
@@ -18,7 +12,7 @@ struct StrainTrust {
 class TearLoads {
  public:
   /// Keeps references.
-  TearLoads(const Model& model, const Pose& pose, StrainTrust trust = {});
+  TearLoads(const Model& model, const Pose& pose);
 
   /// The largest principal load of its triangles, as a mean by their areas.
   [[nodiscard]] double at(int vertex) const { return by_vertex_[vertex]; }

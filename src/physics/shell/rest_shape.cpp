@@ -24,23 +24,6 @@ void set_membrane(const RestTriangle& flat, const Material& material, double sti
   }
 }
 
-/// The curvature that one radian of a tilt causes at the middle of an edge. The normal varies
-/// quadratically, as over a cubic along each edge: the discrete Kirchhoff triangle of Batoz, Bathe
-/// and Ho (1980).
-std::array<double, 3> curvature_per_tilt(const RestTriangle& flat, int tilt, int sampled_edge) {
-  const int near = near_corner(tilt);
-  const int far = far_corner(tilt);
-  const Vec2 edge = flat.corners[far] - flat.corners[near];
-  const Vec2 lean = norm(edge) * flat.slopes[far];
-  const Vec2 away = edge / norm(edge);
-
-  const auto weight = [&](int i) { return i == sampled_edge ? 0 : 0.5; };
-  const Vec2 bubble_slope = weight(near) * flat.slopes[far] + weight(far) * flat.slopes[near];
-  std::array<double, 3> curvature = outer(lean, flat.slopes[near]);
-  for (int k = 0; k < 3; ++k) curvature[k] -= 3 * outer(away, bubble_slope)[k];
-  return curvature;
-}
-
 /// `sides` is -1 for a tilt whose director stands on the back of this triangle.
 void set_bending(const RestTriangle& flat, const Flexure& flexure,
                  const std::array<double, tilt_count>& sides, int lane, ElementBatch& batch) {
@@ -70,12 +53,6 @@ void set_springs(const RestTriangle& flat, const Flexure& flexure,
       springs.rest_curvatures[spring][lane] += per_tilt * batch.rest_tilts[m][lane];
     }
   }
-}
-
-/// By which the face's normal leans along an edge where the cloth has its curl.
-double curl_tilt(const RestTriangle& flat, Vec2 curl, int tilt) {
-  const Vec2 edge = flat.corners[far_corner(tilt)] - flat.corners[near_corner(tilt)];
-  return (curl.x * square(edge.x) + curl.y * square(edge.y)) / (2 * norm(edge));
 }
 
 void set_lane(const Model& model, const Material& material, const Flexure& flexure, int triangle,
@@ -145,6 +122,25 @@ std::vector<SpringBatch> springs_for(const Cut& cut, const std::vector<Material>
 }
 
 }  // namespace
+
+std::array<double, 3> curvature_per_tilt(const RestTriangle& flat, int tilt, int sampled_edge) {
+  const int near = near_corner(tilt);
+  const int far = far_corner(tilt);
+  const Vec2 edge = flat.corners[far] - flat.corners[near];
+  const Vec2 lean = norm(edge) * flat.slopes[far];
+  const Vec2 away = edge / norm(edge);
+
+  const auto weight = [&](int i) { return i == sampled_edge ? 0 : 0.5; };
+  const Vec2 bubble_slope = weight(near) * flat.slopes[far] + weight(far) * flat.slopes[near];
+  std::array<double, 3> curvature = outer(lean, flat.slopes[near]);
+  for (int k = 0; k < 3; ++k) curvature[k] -= 3 * outer(away, bubble_slope)[k];
+  return curvature;
+}
+
+double curl_tilt(const RestTriangle& flat, Vec2 curl, int tilt) {
+  const Vec2 edge = flat.corners[far_corner(tilt)] - flat.corners[near_corner(tilt)];
+  return (curl.x * square(edge.x) + curl.y * square(edge.y)) / (2 * norm(edge));
+}
 
 Elements elements_at_rest(const Model& model) {
   const Mesh& mesh = model.mesh;

@@ -7,6 +7,14 @@
 
 namespace muslin {
 
+/// The curvature that one radian of a tilt causes at the middle of an edge. The normal varies
+/// quadratically, as over a cubic along each edge: the discrete Kirchhoff triangle of Batoz, Bathe
+/// and Ho (1980).
+std::array<double, 3> curvature_per_tilt(const RestTriangle& flat, int tilt, int sampled_edge);
+
+/// By which the face's normal leans along an edge where the cloth has its curl.
+double curl_tilt(const RestTriangle& flat, Vec2 curl, int tilt);
+
 struct Elements {
   std::vector<ElementBatch> batches;
   std::vector<SpringBatch> springs;  ///< By batch, without their friction. None if all is linear.

@@ -41,9 +41,7 @@ AccurateSolver::AccurateSolver(const Forcing& forcing, const State& state, std::
       memory_(AccurateMemory::of(memory, surfaces_, state)),
       pairs_(surfaces_),
       step_shell_(shell_),
-      elasticity_(step_shell_) {
-  assert(!settings.relaxation);  // This solver finds rest directly: see statics.hpp.
-}
+      elasticity_(step_shell_) {}
 
 double AccurateSolver::step(const Forcing& forcing, double done, State& state,
                             FrameReport& report) {
@@ -190,10 +188,6 @@ void AccurateSolver::finish_frame(const Forcing& forcing, const State& state, Fr
   if (!crossings.empty()) {
     report.crossing_place = std::ranges::min(crossings, {}, &Crossing::ends).place;
   }
-}
-
-void AccurateSolver::copy_positions(const State& state, std::span<Float3> positions) const {
-  std::ranges::transform(state.pose.positions, positions.begin(), narrowed);
 }
 
 void AccurateSolver::follow(const Split& split, const Forcing& forcing, double /*time*/,

@@ -19,7 +19,6 @@ class AccurateSolver : public ClothSolver {
 
   double step(const Forcing& forcing, double done, State& state, FrameReport& report) override;
   void finish_frame(const Forcing& forcing, const State& state, FrameReport& report) override;
-  void copy_positions(const State& state, std::span<Float3> positions) const override;
   void follow(const Split& split, const Forcing& forcing, double time, const State& state) override;
   [[nodiscard]] std::string memory() const override { return memory_.bytes(); }
 

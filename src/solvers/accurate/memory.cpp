@@ -20,10 +20,6 @@ auto fields_of(Is<DirectSolver::Memory> auto& a) {
   return std::tie(a.links, a.least_work, a.wasted_work);
 }
 
-auto fields_of(Is<Stillness> auto& a) {
-  return std::tie(a.fingerprint, a.watched, a.top_speed, a.earlier_top_speed, a.asleep);
-}
-
 auto fields_of(Is<StepHistory> auto& a) { return std::tie(a.positions, a.velocities, a.step); }
 
 auto fields_of(Is<AccurateMemory> auto& a) {

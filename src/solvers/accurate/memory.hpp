@@ -8,7 +8,7 @@
 #include "solvers/accurate/direct_solver.hpp"
 #include "solvers/accurate/integrator.hpp"
 #include "solvers/accurate/pinches.hpp"
-#include "solvers/accurate/stillness.hpp"
+#include "solvers/interface/stillness.hpp"
 
 namespace muslin {
 

@@ -14,16 +14,9 @@ namespace muslin {
 
 /// What does not change during a run, besides the model.
 struct SolverSettings {
-  /// Dynamic relaxation finds a shape of rest in the realtime solver, by a drag on all motion.
-  struct Relaxation {
-    double drag_rate = 0;      ///< 1/s
-    double damping_steps = 0;  ///< In place of the solver's own; see StepPlan.
-  };
-
   Solver solver = Solver::accurate;
   double frame_time = 1.0 / 60;  ///< The usual length of a frame, s.
   RealtimeSettings realtime;
-  std::optional<Relaxation> relaxation;
   bool measures_forces = false;  ///< Of contact; that takes the realtime solver some time.
 };
 
@@ -42,15 +35,9 @@ class ClothSolver {
   virtual void finish_frame(const Forcing& /*forcing*/, const State& /*state*/,
                             FrameReport& /*report*/) {}
 
-  /// A solver that works on a copy of its own may leave the state behind in step(). This brings
-  /// the state up to date.
+  /// A solver may leave the directors and the friction between yarns behind in step(). This brings
+  /// them up to date.
   virtual void update(State& /*state*/) const {}
-
-  /// The present positions, which may cost less than update().
-  virtual void copy_positions(const State& state, std::span<Float3> positions) const = 0;
-
-  /// How far the strains of the present positions may be believed, in deciding what tears.
-  [[nodiscard]] virtual StrainTrust strain_trust() const { return {}; }
 
   /// Goes on, at that time, with the forcing's model and the state as a tear has left them.
   virtual void follow(const Split& split, const Forcing& forcing, double time,
@@ -63,8 +50,11 @@ class ClothSolver {
   /// Where it cannot be true to the model.
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 
-  /// Any coarser copies of the cloth that it works on, as they lie now.
-  [[nodiscard]] virtual std::vector<Mesh> coarse_meshes() const { return {}; }
+  /// Any coarser copies of the cloth that it works on, as they lie in that state.
+  [[nodiscard]] virtual std::vector<Mesh> coarse_meshes(const State& /*state*/) const { return {}; }
+
+  /// The size below which it slows the cloth's motions, m; 0 if it has none.
+  [[nodiscard]] virtual double finest_motion() const { return 0; }
 };
 
 }  // namespace muslin

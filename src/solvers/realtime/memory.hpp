@@ -4,27 +4,33 @@
 #include <vector>
 
 #include "base/serialise.hpp"
+#include "solvers/interface/stillness.hpp"
+#include "solvers/realtime/contact/contacts.hpp"
+#include "solvers/realtime/grips.hpp"
 
 namespace muslin {
 
-/// What the realtime solver carries from one step to the next, besides the physical state. Any of
+/// What the realtime solver carries from one drive to the next, besides the physical state. Any of
 /// the lists may be empty.
 struct RealtimeMemory {
-  // Of the mesh that is stepped, when its slow forces were last found. Its dampers need them.
-  std::vector<Vec3> last_positions;
-  std::vector<Vec3> last_velocities;
-  double last_step = 0;  ///< s
-
-  /// How far friction has slid in each spring of each level. It suits only the same hierarchy.
-  std::vector<double> slips;
-
-  std::vector<Vec3> carrier_positions;
-  std::vector<Vec3> carrier_velocities;
+  std::vector<float> shell;
+  ContactMemory contacts;
+  std::vector<Grips::Aim> aims;
+  Stillness stillness;
 };
 
+auto fields_of(Is<Float3> auto& a) { return std::tie(a.x, a.y, a.z); }
+auto fields_of(Is<Grips::Aim> auto& a) { return std::tie(a.vertex, a.target); }
+auto fields_of(Is<EdgeAndFace> auto& a) { return std::tie(a.edge, a.face); }
+auto fields_of(Is<MovingColliders::Dent> auto& a) { return std::tie(a.point, a.depth, a.velocity); }
+auto fields_of(Is<Candidate> auto& a) {
+  return std::tie(a.points, a.separation, a.shear, a.range, a.full_range, a.friction);
+}
+auto fields_of(Is<ContactMemory> auto& a) {
+  return std::tie(a.touching, a.dents, a.ballast, a.crossings);
+}
 auto fields_of(Is<RealtimeMemory> auto& a) {
-  return std::tie(a.last_positions, a.last_velocities, a.last_step, a.slips, a.carrier_positions,
-                  a.carrier_velocities);
+  return std::tie(a.shell, a.contacts, a.aims, a.stillness);
 }
 
 }  // namespace muslin

@@ -3,128 +3,115 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
+
+#include "base/units.hpp"
+#include "solvers/realtime/stepper.hpp"
 
 namespace muslin {
 
 RealtimeSolver::RealtimeSolver(const Forcing& forcing, const State& state, std::string_view memory,
                                const SolverSettings& settings)
-    : settings_(settings) {
-  // A carrier would be too coarse for a cut.
-  if (!state.rips.copies.empty()) settings_.realtime.full_detail = true;
-  start(forcing, state.time, state,
-        memory.empty() ? RealtimeMemory() : from_bytes<RealtimeMemory>(memory));
+    : measures_forces_(settings.measures_forces),
+      stepper_(std::make_unique<Stepper>(forcing.model, state, settings.realtime)) {
+  forcing.colliders_at(state.time, colliders_[1]);
+  colliders_[0] = colliders_[1];
+  if (memory.empty()) return;
+  auto own = from_bytes<RealtimeMemory>(memory);
+  stillness_ = own.stillness;
+  stepper_->remember(std::move(own));
 }
 
-void RealtimeSolver::start(const Forcing& forcing, double time, const State& state,
-                           const RealtimeMemory& memory) {
-  const double duration = forcing.frame.length / drives_in(forcing.frame.length);
-  forcing.colliders_at(time, colliders_);
-  // The carrier is made for the first holds, so that it is the same wherever a run goes on.
-  forcing.holds_at(duration, duration, colliders_, holds_);
-  stepper_.emplace(forcing.model, settings_, holds_);
-  if (time > 0) {  // The memory is that of the hierarchy for the last holds.
-    forcing.holds_at(time, duration, colliders_, holds_);
-    stepper_->prepare(holds_);
-  }
-  stepper_->load(state, memory, colliders_);
-}
+RealtimeSolver::~RealtimeSolver() = default;
 
 /// Cloth that starts at another size than it has at rest holds enough energy to crumple itself. An
 /// implicit step damps that away. Here dynamic relaxation does, while time stands still: motions
-/// faster than sqrt(drag_rate / seconds), about a radian in a frame, come to rest.
-void RealtimeSolver::relax_prestrain(const Forcing& forcing, const State& start) {
+/// faster than sqrt(drag_rate / seconds), about two radians in a frame, come to rest.
+void RealtimeSolver::relax_prestrain(const Forcing& forcing, State& state) {
   constexpr double drag_rate = 4000;  // 1/s
-  constexpr double seconds = 1;
-  const int drives = drives_in(seconds);
-  forcing.colliders_at(0, colliders_);
-  forcing.holds_at(0, seconds / drives, colliders_, holds_);
-  State relaxed = start;
-  for (int drive = 0; drive < drives; ++drive) {
-    stepper_->advance({.duration = seconds / drives,
+  constexpr double seconds = 0.25;
+  const std::vector<Vec3> velocities = state.velocities;
+  forcing.holds_at(0, longest_drive, colliders_[1], holds_);
+  for (int drive = 0; drive < drives_in(seconds); ++drive) {
+    stepper_->advance({.duration = longest_drive,
                        .holds = holds_,
-                       .colliders = colliders_,
-                       .drag_rate = drag_rate});
-    // Without its memory, friction between yarns cannot leave a set from a load that never was.
-    stepper_->update(relaxed);
-    stepper_->load(relaxed, {}, colliders_);
+                       .colliders = {colliders_[1], colliders_[1]},
+                       .drag_rate = drag_rate},
+                      state);
+    // Friction between yarns must not keep a set from a load that never was.
+    stepper_->update(state);
+    state.frictions.clear();
+    stepper_->restart();
   }
-  relaxed.velocities = start.velocities;
-  stepper_->load(relaxed, {}, colliders_);
+  state.velocities = velocities;
 }
 
 double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
                             FrameReport& report) {
-  if (state.frame == 0 && done == 0 && !forcing.model.starts_settled &&
-      forcing.model.cut.is_prestrained()) {
+  const Model& model = forcing.model;
+  if (state.frame == 0 && done == 0 && !model.starts_settled && model.cut.is_prestrained()) {
     relax_prestrain(forcing, state);
   }
   const int parts = drives_in(forcing.frame.length);
   const double reached = (std::round(done * parts) + 1) / parts;
   const double duration = forcing.frame.length / parts;
   const double end_time = forcing.frame.time_at(reached);
-  forcing.colliders_at(end_time, colliders_);
-  forcing.holds_at(end_time, duration, colliders_, holds_);
+  std::swap(colliders_[0], colliders_[1]);
+  forcing.colliders_at(end_time, colliders_[1]);
+  forcing.holds_at(end_time, duration, colliders_[1], holds_);
 
-  const Surfaces& surfaces = forcing.model.surfaces;
-  std::vector<Vec3> forces(settings_.measures_forces ? surfaces.mesh.positions.size() : 0);
-  const int earlier_steps = report.steps;
-  report =
-      stepper_->advance({.time = end_time - duration,
-                         .duration = duration,
-                         .holds = holds_,
-                         .colliders = colliders_,
-                         .gravity = forcing.model.gravity,
-                         .air = forcing.controls.air,
-                         .drag_rate = settings_.relaxation ? settings_.relaxation->drag_rate : 0,
-                         .contact_forces = forces});
-  report.steps += earlier_steps;
-  if (settings_.measures_forces) report.forces = sum_forces(surfaces, forces);
+  const std::uint64_t fingerprint = fingerprint_of(forcing, end_time, colliders_[1], holds_);
+  // Cloth that was asleep when it was saved takes one more drive, if that is to give the forces.
+  const bool lacks_forces = measures_forces_ && last_report_.forces.by_vertex.empty();
+  last_report_.steps = 0;
+  if (!stillness_.asleep || fingerprint != stillness_.fingerprint || lacks_forces) {
+    std::vector<Vec3> forces(measures_forces_ ? model.surfaces.mesh.positions.size() : 0);
+    last_report_ = stepper_->advance({.time = end_time - duration,
+                                      .duration = duration,
+                                      .holds = holds_,
+                                      .colliders = {colliders_[0], colliders_[1]},
+                                      .gravity = model.gravity,
+                                      .air = forcing.controls.air,
+                                      .contact_forces = forces},
+                                     state);
+    if (measures_forces_) last_report_.forces = sum_forces(model.surfaces, forces);
+    stillness_.note(model, state, duration, fingerprint);
+    if (stillness_.asleep) std::ranges::fill(state.velocities, Vec3{});
+  }
+  const int steps = report.steps + last_report_.steps;
+  report = last_report_;
+  report.steps = steps;
   return reached;
 }
 
-void RealtimeSolver::copy_positions(const State& /*state*/, std::span<Float3> positions) const {
-  std::ranges::copy(stepper_->positions(), positions.begin());
-}
+void RealtimeSolver::update(State& state) const { stepper_->update(state); }
 
-StrainTrust RealtimeSolver::strain_trust() const {
-  return stepper_->stepper().hierarchy().strain_trust();
-}
-
-void RealtimeSolver::follow(const Split& split, const Forcing& forcing, double time,
+void RealtimeSolver::follow(const Split& /*split*/, const Forcing& forcing, double /*time*/,
                             const State& state) {
-  assert(!stepper_->is_carried());
-  RealtimeMemory memory = stepper_->memory();
-  split.extend_and_part(memory.last_positions);
-  split.extend(memory.last_velocities);
-  memory.slips.clear();
-  start(forcing, time, state, memory);
+  stepper_->follow(forcing.model, state.rips);
+  stillness_ = {};
 }
+
+std::string RealtimeSolver::memory() const {
+  RealtimeMemory memory = stepper_->memory();
+  memory.stillness = stillness_;
+  return to_bytes(memory);
+}
+
+double RealtimeSolver::finest_motion() const { return stepper_->rule().resolution(); }
 
 std::vector<std::string> RealtimeSolver::warnings() const {
-  constexpr double nearly_all = 0.9;
-  const double borne = stepper_->stepper().hierarchy().shares().bending;
-  if (borne >= nearly_all) return {};
+  const StepRule& rule = stepper_->rule();
+  if (rule.coarsening() <= 1) return {};
   return {fmt::format(
-      "the realtime solver bears only {:.0f}% of this cloth's bending rigidity; give a shorter "
-      "step in [realtime], or use the accurate solver",
-      100 * borne)};
+      "the budget slows motions that are finer than {}, in place of {}; stiffness and the shape at "
+      "rest are unchanged",
+      format_quantity(rule.resolution(), "cm", 2),
+      format_quantity(rule.resolution() / rule.coarsening(), "cm", 2))};
 }
 
-std::vector<Mesh> RealtimeSolver::coarse_meshes() const {
-  const Stepper& stepper = stepper_->stepper();
-  std::vector<Mesh> levels;
-  const auto add = [&](const std::vector<Triangle>& triangles, std::span<const Float3> places,
-                       Vec3 origin) {
-    Mesh& level = levels.emplace_back(Mesh{.triangles = triangles});
-    for (const Float3 place : places) level.positions.push_back(origin + widened(place));
-  };
-  if (stepper_->is_carried()) add(stepper.model().mesh.triangles, stepper.positions(), {});
-  for (const Hierarchy::Layer& layer : std::span(stepper.hierarchy().layers()).subspan(1)) {
-    add(layer.triangles, layer.places, stepper.origin());
-  }
-  return levels;
+std::vector<Mesh> RealtimeSolver::coarse_meshes(const State& state) const {
+  return stepper_->coarse_meshes(state);
 }
 
 }  // namespace muslin

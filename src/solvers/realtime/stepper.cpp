@@ -1,260 +1,255 @@
 #include "solvers/realtime/stepper.hpp"
 
-#include <cassert>
-#include <map>
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
-#include <utility>
 
-#include "base/parallel.hpp"
-#include "base/team.hpp"
 #include "collision/pair_search.hpp"
-#include "geometry/spatial_order.hpp"
 #include "geometry/triangle.hpp"
-#include "solvers/realtime/contact/contacts.hpp"
+#include "physics/drag_law.hpp"
+#include "solvers/realtime/hierarchy/torn_levels.hpp"
+#include "solvers/realtime/motion.hpp"
 
 namespace muslin {
 namespace {
 
-constexpr int most_shortening = 32;  // Of the step, for things that move fast.
+constexpr float longest_round = 1.1e-3F;  // s
 
-/// Each cloth stays together.
-std::vector<int> particle_order(const Mesh& mesh, const std::vector<int>& body_of) {
-  std::map<int, std::vector<int>> cloths;
-  for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
-    cloths[body_of[vertex]].push_back(vertex);
-  }
-  std::vector<int> order;
-  for (const auto& [body, vertices] : cloths) {
-    std::vector<Vec3> positions;
-    for (const int vertex : vertices) positions.push_back(mesh.positions[vertex]);
-    for (const int index : spatial_order(positions)) order.push_back(vertices[index]);
-  }
-  return order;
+std::vector<Level> levels_for(const Mesh& whole, std::span<const Bounds> bounds, bool hierarchy) {
+  std::vector<Stiffness> stiffness;
+  for (const Bounds& own : bounds) stiffness.push_back(own.membrane);
+  return hierarchy ? levels_of(whole, stiffness) : single_level(whole, stiffness);
 }
 
 }  // namespace
 
-Stepper::Stepper(const Model& model, const RealtimeSettings& settings, StepPlan plan,
-                 std::span<const Hold> holds)
-    : model_(model),
-      settings_(settings),
-      plan_(plan),
-      bounds_matter_(model.cut.can_tear()),
-      origin_(
-          origin_near(std::span(model.surfaces.mesh.positions).first(model.surfaces.cloth_points))),
-      vertices_(particle_order(model.mesh, model.surfaces.body_of)),
-      particles_of_(inverse_of(vertices_)),
-      particles_(model.surfaces.cloth_points,
-                 count(model.surfaces.mesh.positions) - model.surfaces.cloth_points),
-      gas_(model, particles_of_),
-      last_positions_(vertices_.size()),
-      last_velocities_(vertices_.size()),
-      published_(vertices_.size()) {
-  parallel_invoke([&] { make_hierarchy(holds); },
-                  [&] {
-                    if (model.surfaces.can_touch()) {
-                      contacts_ = std::make_unique<Contacts>(reordered(model.surfaces));
-                    }
-                  });
-  const auto colliders = model.surfaces.mesh.positions.begin() + model.surfaces.cloth_points;
-  load({.pose = {.positions = {model.surfaces.mesh.positions.begin(), colliders}},
-        .velocities = std::vector<Vec3>(vertices_.size())},
-       {}, {colliders, model.surfaces.mesh.positions.end()});
+Stepper::Stepper(const Model& model, const State& state, const RealtimeSettings& settings)
+    : settings_(settings),
+      layout_(model, state.rips),
+      shell_(ShellAtRest(model, layout_.triangle_order())),
+      rule_(model, shell_.bounds(), settings),
+      whole_levels_(levels_for(layout_.whole, shell_.bounds(), settings.hierarchy)) {
+  connect(model);
 }
 
-Stepper::~Stepper() = default;
+void Stepper::follow(const Model& model, const Rips& rips) {
+  ContactMemory kept = contacts_ ? contacts_->memory() : ContactMemory();
+  layout_.follow(model, rips);
+  connect(model);
+  if (contacts_) contacts_->remember({.dents = kept.dents, .ballast = kept.ballast});
+  restart();
+}
 
-Surfaces Stepper::reordered(Surfaces surfaces) const {
-  const std::vector<Vec3> positions = surfaces.mesh.positions;
-  const std::vector<ContactMaterial> materials = surfaces.materials;
-  for (int i = 0; i < surfaces.cloth_points; ++i) surfaces.materials[i] = materials[vertices_[i]];
-  std::ranges::sort(std::span(surfaces.body_of).first(surfaces.cloth_points));
-  for (int point = 0; point < count(positions); ++point) {
-    surfaces.mesh.positions[point] =
-        positions[surfaces.is_cloth(point) ? vertices_[point] : point] - origin_;
+void Stepper::connect(const Model& model) {
+  const int size = model.vertices();
+  particles_ = Particles(size, count(model.surfaces.mesh.positions) - size);
+  shell_.connect(layout_.triangles, size);
+  gas_.emplace(model, layout_.triangles);
+  if (model.surfaces.can_touch()) {
+    contacts_.emplace(layout_.surfaces_of(model), settings_.restitution);
   }
-  for (Body& body : surfaces.bodies) body.shape.placement.shift += -1 * origin_;
-  for (Triangle& triangle : std::span(surfaces.mesh.triangles).first(surfaces.cloth_triangles)) {
-    triangle = gather(particles_of_, triangle);
+  masses_.clear();
+  for (const int vertex : layout_.vertices) masses_.push_back(model.masses[vertex]);
+  hierarchy_.emplace(torn_levels(whole_levels_, layout_.originals, layout_.triangles), masses_);
+  constexpr double immovable = 1e6;
+  pin_mass_ = immovable * std::reduce(model.masses.begin(), model.masses.end());
+  areas_.assign(size + batch_size, 0);
+  for (int i = 0; i < 3 * count(model.rest); ++i) {
+    areas_[layout_.triangles[i / 3][i % 3]] += model.rest[i / 3].corner_areas[i % 3];
   }
-  return surfaces;
+  inertia_.resize(size);
+  slow_forces_.resize(areas_.size());
+  winds_.resize(areas_.size());
+  has_stepped_ = false;
 }
 
-void Stepper::load(const State& state, const RealtimeMemory& memory,
-                   std::span<const Vec3> colliders) {
-  assert(state.pose.positions.size() == vertices_.size());
-  const bool remembers = memory.last_positions.size() == vertices_.size() &&
-                         memory.last_velocities.size() == vertices_.size();
-  last_step_ = remembers ? memory.last_step : 0;
-  if (!state.gas.empty()) gas_.states = state.gas;
-  for (int i = 0; i < particles_.cloth; ++i) {
-    particles_.positions[i] = narrowed(state.pose.positions[vertices_[i]] - origin_);
-    particles_.velocities[i] = narrowed(state.velocities[vertices_[i]]);
-    const bool has_past = last_step_ > 0;
-    last_positions_[i] = has_past ? narrowed(memory.last_positions[vertices_[i]] - origin_)
-                                  : particles_.positions[i];
-    last_velocities_[i] = has_past ? narrowed(memory.last_velocities[vertices_[i]]) : Float3{};
-  }
-  colliders_to_.clear();
-  for (const Vec3 point : colliders) colliders_to_.push_back(point - origin_);
-  colliders_from_ = colliders_to_;
-  prime_dampers();
-  hierarchy_->set_slips(memory.slips);
-  finish();
-}
-
-void Stepper::update(State& state) const {
-  state.gas = gas_.states;
-  state.pose.positions.resize(vertices_.size());
-  state.velocities.resize(vertices_.size());
-  for (int i = 0; i < particles_.cloth; ++i) {
-    state.pose.positions[vertices_[i]] = origin_ + widened(particles_.positions[i]);
-    state.velocities[vertices_[i]] = widened(particles_.velocities[i]);
-  }
-}
-
-RealtimeMemory Stepper::memory() const {
-  RealtimeMemory memory{.last_step = last_step_, .slips = hierarchy_->slips()};
-  for (const int particle : particles_of_) {
-    memory.last_positions.push_back(origin_ + widened(last_positions_[particle]));
-    memory.last_velocities.push_back(widened(last_velocities_[particle]));
-  }
-  return memory;
-}
-
-void Stepper::prepare(std::span<const Hold> holds) {
-  if (make_hierarchy(holds)) prime_dampers();
-}
-
-/// Unless there is one for those holds.
-bool Stepper::make_hierarchy(std::span<const Hold> holds) {
-  bool same = hierarchy_.has_value();
-  int rigid = 0;
-  for (const Hold& hold : holds) {
-    if (!hold.is_rigid()) continue;
-    same = same && rigid < count(pinned_) && pinned_[rigid] == hold.vertex;
-    ++rigid;
-  }
-  if (same && rigid == count(pinned_)) return false;
-
-  pinned_.clear();
-  std::vector<bool> is_pinned(vertices_.size());
-  for (const Hold& hold : holds) {
-    if (!hold.is_rigid()) continue;
-    pinned_.push_back(hold.vertex);
-    is_pinned[particles_of_[hold.vertex]] = true;
-  }
-  hierarchy_.emplace(finest_level(model_, vertices_, is_pinned), plan_, settings_.hierarchy);
-  std::ranges::copy(hierarchy_->layers()[0].loading.inverse_masses,
-                    particles_.inverse_masses.begin());
-  grips_.reserve(holds.size());
-  return true;
-}
-
-/// Makes the dampers remember what they did when the slow forces were last found.
-void Stepper::prime_dampers() {
-  hierarchy_->take_forces(last_positions_, last_velocities_, last_step_, {.renew = true});
-}
-
-FrameReport Stepper::advance(const Drive& drive) {
-  begin(drive);
-  particles_.impulses.assign(
-      drive.contact_forces.empty() || !contacts_ ? 0 : particles_.positions.size(), {});
-  const double safe = contacts_ ? contacts_->safe_step(particles_) : plan_.step;
-  const double stride = plan_.stride * std::clamp(safe, plan_.step / most_shortening, plan_.step);
-  const int steps =
-      plan_.stride * static_cast<int>(std::ceil(drive.duration / stride * (1 - 1e-9)));
-  with_team(threads(), [&](int /*index*/) {
-    for (int done = 0; done < steps; ++done) take_step(drive, done, steps);
+FrameReport Stepper::advance(const Drive& drive, State& state) {
+  steps_ = rule_.steps_in(drive.duration);
+  step_ = drive.duration / steps_.total();
+  FrameReport report;
+  with_team(runs_for(particles_.cloth), [&](int /*index*/) {
+    begin(drive, state);
+    for (int period = 0; period < steps_.periods; ++period) take_period(drive, period);
+    report = finish(drive, state);
   });
-  if (bounds_matter_) hierarchy_->find_bounds(particles_.positions);
-  for (int i = 0; i < count(drive.contact_forces) && contacts_; ++i) {
-    drive.contact_forces[i] =
-        widened(particles_.impulses[i < particles_.cloth ? particles_of_[i] : i]) / drive.duration;
-  }
-  FrameReport report = finish();
-  report.steps = steps;
   return report;
 }
 
-void Stepper::take_step(const Drive& drive, int done, int steps) {
-  const float step = drive.duration / steps;
-  const float time = done * step;
-  if (done == steps - plan_.stride) {
-    std::copy_n(particles_.positions.begin(), particles_.cloth, last_positions_.begin());
-    std::copy_n(particles_.velocities.begin(), particles_.cloth, last_velocities_.begin());
-  }
-  if (contacts_) contacts_->look_ahead(particles_, time, step);
-  hierarchy_->take_forces(
-      particles_.positions, particles_.velocities, step,
-      {.renew = done % plan_.stride == 0,
-       .rate = 1 / (plan_.stride * std::max(step, std::exchange(last_step_, step))),
-       .interval = plan_.stride * step,
-       .air_density = static_cast<float>(drive.air.density)});
-  hierarchy_->integrate({.step = step,
-                         .kept_speed = static_cast<float>(std::exp(-drive.drag_rate * step)),
-                         .gravity = narrowed(drive.gravity)},
-                        particles_);
-  gas_.push(drive.time + time + step, step, drive.air.density, particles_);
-  pull_to_targets((steps - done) * step, step);
-  if (contacts_) {
-    drift(particles_.cloth, particles_.cloth + count(colliders_to_), step, particles_);
-    contacts_->collide(particles_, time, {step, static_cast<float>(settings_.restitution)});
-    drift(0, particles_.cloth, step, particles_);
-  }
-  std::swap(particles_.positions, particles_.ends);
-}
-
-void Stepper::begin(const Drive& drive) {
-  prepare(drive.holds);
-  grips_.clear();
-  for (const auto& [vertex, target, stiffness] : drive.holds) {
-    grips_.push_back(
-        {particles_of_[vertex], narrowed(target - origin_), static_cast<float>(stiffness)});
-  }
-  std::swap(colliders_from_, colliders_to_);
-  for (int i = 0; i < count(colliders_to_); ++i) {
-    colliders_to_[i] = drive.colliders[i] - origin_;
-    particles_.velocities[particles_.cloth + i] =
-        narrowed((colliders_to_[i] - colliders_from_[i]) / drive.duration);
-  }
-  hierarchy_->find_bounds(particles_.positions);
-  if (drive.air.density > 0) hierarchy_->set_wind(drive.air, drive.time, particles_.positions);
-  if (contacts_) contacts_->begin_frame(particles_, colliders_from_, colliders_to_, drive.duration);
-}
-
-/// A spring is implicit, so it may be as stiff as it likes.
-void Stepper::pull_to_targets(float time_left, float step) {
-  for (const auto& [particle, target, stiffness] : grips_) {
-    Float3& velocity = particles_.velocities[particle];
-    const Float3 way = target - particles_.positions[particle];
-    if (std::isinf(stiffness)) {
-      velocity = 1 / time_left * way;
-    } else {
-      const float pull = stiffness * step * particles_.inverse_masses[particle];
-      velocity = 1 / (1 + pull * step) * (velocity + pull * way);
+void Stepper::take_period(const Drive& drive, int period) {
+  weigh(drive);
+  const int steps = steps_.in_period();
+  const int rounds = std::min(steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
+  for (int index = 0; index < rounds; ++index) {
+    const int first = period * steps + index * steps / rounds;
+    const int end = period * steps + (index + 1) * steps / rounds;
+    const Round round{first * step_, step_, end - first};
+    if (contacts_) {
+      if (index > 0) add_up_points();
+      contacts_->begin_round(round, particles_, *hierarchy_);
     }
-    particles_.ends[particle] = particles_.positions[particle] + step * velocity;
+    for (int done = first; done < end; ++done) {
+      if (done % steps_.stride == 0) find_slow_forces(drive);
+      take_step(drive, done * step_);
+    }
+    if (contacts_) contacts_->end_round(round, particles_);
   }
+  if (contacts_) contacts_->adjust_ballast(masses_, step_);
 }
 
-FrameReport Stepper::finish() {
-  for (int i = 0; i < count(colliders_to_); ++i) {
-    particles_.positions[particles_.cloth + i] = narrowed(colliders_to_[i]);
-  }
-  const Float3 origin = narrowed(origin_);
-  Float3 sum;
-  for (int vertex = 0; vertex < particles_.cloth; ++vertex) {
-    published_[vertex] = origin + particles_.positions[particles_of_[vertex]];
-    sum = sum + published_[vertex];
-  }
+// Momentum that only the added mass has is damped, as fast as gravity moves cloth of that size.
+void Stepper::take_step(const Drive& drive, float time) {
+  const float calming = rule_.calming_rate();
+  const float kept = (1 - calming * step_) * std::exp(-drive.drag_rate * step_);
+  if (!gas_->is_empty()) gas_->measure(particles_, *hierarchy_);
+  shell_.stretch(particles_);
+  if (contacts_) contacts_->press(particles_, step_);
+  const std::span<Float3> values = hierarchy_->values();
+  hierarchy_->accelerate(
+      [&](int index) {
+        const Run run(index, particles_.cloth);
+        shell_.collect(run, values);
+        add_slow_forces(run, slow_forces_, inertia_, calming, particles_, values);
+        if (contacts_) contacts_->add_forces(run, values);
+        if (!gas_->is_empty()) gas_->add_buoyancy(run, drive.air.density, values);
+        grips_.add_forces(run, particles_, inertia_, time, step_, values);
+      },
+      [&](int index) {
+        const Run run(index, particles_.cloth);
+        integrate(run, values, step_, kept, particles_);
+        grips_.place_pins(run, time + step_, particles_);
+      });
+  if (!gas_->is_empty()) gas_->push(drive.time + time + step_, step_, particles_);
+}
+
+void Stepper::find_slow_forces(const Drive& drive) {
+  add_up_points();
+  shell_.bend(particles_);
+  const Float3 gravity = narrowed(drive.gravity);
+  for_each_run(particles_.cloth, [&](Run run) {
+    shell_.collect(run, slow_forces_);
+    for (int i = run.first; i < run.end; ++i) {
+      slow_forces_[i] = slow_forces_[i] + masses_[i] * gravity;
+    }
+    if (drive.air.density == 0) return;
+    add_drag(run, {winds_, shell_.directors().normals, areas_}, drive.air.density,
+             particles_.velocities, slow_forces_);
+  });
+}
+
+/// Moves the offsets into the bases, and gives the hierarchy the masses of a period.
+void Stepper::weigh(const Drive& drive) {
+  const float stride = steps_.stride * step_;
+  const float stopping = 2 * DragLaw(drive.air.density).normal;
+  for_each_run(particles_.cloth, [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) {
+      const Float3 base = particles_.bases[i] + particles_.offsets[i];
+      particles_.offsets[i] = particles_.offsets[i] - (base - particles_.bases[i]);
+      particles_.points[i] = particles_.bases[i] = base;
+      // The air's drag is held for a stride, in which it must not turn the cloth back.
+      const Float3 flow = winds_[i] - particles_.velocities[i];
+      const float drag = stride * stopping * areas_[i] * std::sqrt(dot(flow, flow));
+      inertia_[i].mass = std::max({masses_[i], drag, contacts_ ? contacts_->ballast()[i] : 0});
+    }
+    grips_.weigh(run, pin_mass_, step_, inertia_);
+  });
+  shell_.rebase(particles_, step_, inertia_);
+  hierarchy_->set_inertia(inertia_);
+}
+
+void Stepper::add_up_points() {
+  for_each_run(particles_.cloth, [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) {
+      particles_.points[i] = particles_.bases[i] + particles_.offsets[i];
+    }
+  });
+}
+
+void Stepper::begin(const Drive& drive, const State& state) {
+  origin_ = origin_near(state.pose.positions);
+  for_each_run(particles_.cloth, [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) {
+      const int vertex = layout_.vertices[i];
+      const Vec3 position = state.pose.positions[vertex] - origin_;
+      particles_.points[i] = particles_.bases[i] = narrowed(position);
+      particles_.offsets[i] = narrowed(position - widened(particles_.bases[i]));
+      particles_.velocities[i] = narrowed(state.velocities[vertex]);
+      if (!has_started_) shell_.directors().values[i] = narrowed(state.pose.directors[vertex]);
+    }
+    sample_wind(run, drive.air, drive.time + drive.duration / 2, origin_, particles_.points,
+                winds_);
+  });
+  grips_.begin(drive.holds, state.pose.positions, layout_.particles, origin_, drive.duration,
+               particles_);
+  shell_.prepare(particles_, steps_.stride * step_);
+  if (!has_started_) shell_.start(particles_, state.frictions);
+  has_started_ = has_stepped_ = true;
+  gas_->states = state.gas;
+  if (contacts_) contacts_->begin_drive(drive, origin_, particles_);
+}
+
+FrameReport Stepper::finish(const Drive& drive, State& state) {
+  add_up_points();
+  const auto cloth = std::span(particles_.points).first(particles_.cloth);
+  const Float3 sum = std::reduce(cloth.begin(), cloth.end());
   if (!std::isfinite(dot(sum, sum))) {
     throw std::runtime_error("the realtime solver lost hold of the cloth; try a shorter step");
   }
-  if (!contacts_) return {};
-  const std::vector<Crossing>& crossings = contacts_->inspect(particles_, colliders_to_);
-  if (crossings.empty()) return {};
-  return {.crossings = count(crossings), .crossing_place = origin_ + crossings[0].place};
+  for_each_run(particles_.cloth, [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) {
+      const int vertex = layout_.vertices[i];
+      state.pose.positions[vertex] =
+          origin_ + (widened(particles_.bases[i]) + widened(particles_.offsets[i]));
+      state.velocities[vertex] = widened(particles_.velocities[i]);
+    }
+  });
+  for (const Hold& hold : drive.holds) {
+    if (hold.is_rigid()) state.pose.positions[hold.vertex] = hold.target;
+  }
+  state.gas = gas_->states;
+  FrameReport report{.steps = steps_.total()};
+  if (!contacts_) return report;
+  for (int i = 0; i < count(drive.contact_forces); ++i) {
+    drive.contact_forces[i] =
+        contacts_->impulses()[i < particles_.cloth ? layout_.particles[i] : i] / drive.duration;
+  }
+  contacts_->end_drive(drive.duration, particles_);
+  report.crossings = count(contacts_->crossings());
+  if (report.crossings == 0) return report;
+  const auto [from, to] = contacts_->crossings()[0].edge;
+  report.crossing_place = origin_ + widened(particles_.points[from] + particles_.points[to]) / 2;
+  return report;
+}
+
+void Stepper::update(State& state) const {
+  if (!has_stepped_) return;
+  for (int i = 0; i < particles_.cloth; ++i) {
+    const Vec3 director = widened(shell_.directors().values[i]);
+    if (norm(director) > 0) state.pose.directors[layout_.vertices[i]] = normalized(director);
+  }
+  shell_.copy_frictions(state.frictions);
+}
+
+RealtimeMemory Stepper::memory() const {
+  return {.shell = has_started_ ? shell_.memory() : std::vector<float>(),
+          .contacts = contacts_ ? contacts_->memory() : ContactMemory(),
+          .aims = grips_.aims};
+}
+
+void Stepper::remember(RealtimeMemory memory) {
+  has_started_ = shell_.remember(memory.shell);
+  if (contacts_) contacts_->remember(std::move(memory.contacts));
+  grips_.aims = std::move(memory.aims);
+}
+
+std::vector<Mesh> Stepper::coarse_meshes(const State& state) const {
+  std::vector<Mesh> meshes;
+  for (const Level& level : whole_levels_) {
+    if (level.triangles.empty()) continue;
+    meshes.push_back(
+        {.positions = picked(state.pose.positions, picked(layout_.vertices, level.sources)),
+         .triangles = level.triangles});
+  }
+  return meshes;
 }
 
 }  // namespace muslin

@@ -1,91 +1,81 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "model/state.hpp"
-#include "muslin/solver.hpp"
 #include "solvers/interface/frame_report.hpp"
-#include "solvers/realtime/drive.hpp"
 #include "solvers/realtime/gas_pressure.hpp"
-#include "solvers/realtime/hierarchy/hierarchy.hpp"
+#include "solvers/realtime/layout.hpp"
 #include "solvers/realtime/memory.hpp"
+#include "solvers/realtime/shell/quick_shell.hpp"
+#include "solvers/realtime/step_rule.hpp"
 
 namespace muslin {
 
-class Contacts;
-
-/// Moves cloth by short explicit steps. Vertices are numbered as in the model.
+/// Moves cloth by short explicit steps, on a particle for each vertex.
 class Stepper {
  public:
-  /// The cloth starts still, where the surfaces have it. Keeps a reference to the model. The plan
-  /// stands in for the settings' step, and the holds are the likely ones.
-  Stepper(const Model& model, const RealtimeSettings& settings, StepPlan plan,
-          std::span<const Hold> holds);
-  ~Stepper();
+  Stepper(const Model& model, const State& state, const RealtimeSettings& settings);
 
-  /// Takes the cloth's motion from a state and its own memory, and the colliders' points at that
-  /// time.
-  void load(const State& state, const RealtimeMemory& memory, std::span<const Vec3> colliders);
+  /// Takes up the tears of a model and its state.
+  void follow(const Model& model, const Rips& rips);
 
-  /// Sets the positions, the velocities and the gas.
+  /// Forgets the past, but for what the state says of it.
+  void restart() { has_started_ = false; }
+
+  /// Takes the state's positions, velocities and gas through a drive.
+  FrameReport advance(const Drive& drive, State& state);
+
+  /// Sets the rest of the state: its directors, and the friction between yarns.
   void update(State& state) const;
 
   [[nodiscard]] RealtimeMemory memory() const;
+  void remember(RealtimeMemory memory);
 
-  /// Makes the hierarchy now, rather than in the first frame with these holds.
-  void prepare(std::span<const Hold> holds);
+  [[nodiscard]] const StepRule& rule() const { return rule_; }
 
-  FrameReport advance(const Drive& drive);
-
-  [[nodiscard]] std::span<const Float3> positions() const { return published_; }
-
-  /// That it can keep busy.
-  [[nodiscard]] int threads() const { return 1 + particles_.cloth / Block::usual_size; }
-
-  [[nodiscard]] const Model& model() const { return model_; }
-
-  /// Its places are counted from the origin.
-  [[nodiscard]] const Hierarchy& hierarchy() const { return *hierarchy_; }
-  [[nodiscard]] Vec3 origin() const { return origin_; }
+  /// The coarse levels, with the cloth in that state.
+  [[nodiscard]] std::vector<Mesh> coarse_meshes(const State& state) const;
 
  private:
-  struct Grip {
-    int particle = 0;
-    Float3 target;
-    float stiffness = 0;
-  };
+  void connect(const Model& model);
+  void begin(const Drive& drive, const State& state);
+  void take_period(const Drive& drive, int period);
+  void weigh(const Drive& drive);
+  void find_slow_forces(const Drive& drive);
+  void take_step(const Drive& drive, float time);
+  void add_up_points();
+  FrameReport finish(const Drive& drive, State& state);
 
-  [[nodiscard]] Surfaces reordered(Surfaces surfaces) const;
-  bool make_hierarchy(std::span<const Hold> holds);
-  void begin(const Drive& drive);
-  void prime_dampers();
-  void take_step(const Drive& drive, int done, int steps);
-  void pull_to_targets(float time_left, float step);
-  FrameReport finish();
-
-  const Model& model_;
   RealtimeSettings settings_;
-  StepPlan plan_;
-  bool bounds_matter_;         // At the end of a drive too, to judge the strains by.
-  Vec3 origin_;                // Near the cloth, so that floats keep their digits.
-  std::vector<int> vertices_;  // By particle.
-  std::vector<int> particles_of_;
+  Layout layout_;
+  QuickShell shell_;
+  StepRule rule_;
+  std::vector<Level> whole_levels_;
 
-  Particles particles_;
-  GasPressure gas_;
-  std::vector<Float3> last_positions_;  // When the slow forces were last found.
-  std::vector<Float3> last_velocities_;
-  float last_step_ = 0;
-  std::vector<Vec3> colliders_from_;
-  std::vector<Vec3> colliders_to_;
-  std::vector<Grip> grips_;
-  std::vector<int> pinned_;  // Vertices, for which the hierarchy was made.
+  // These are made anew when the cloth tears.
+  Particles particles_{0, 0};
   std::optional<Hierarchy> hierarchy_;
-  std::unique_ptr<Contacts> contacts_;
-  std::vector<Float3> published_;
+  std::optional<GasPressure> gas_;
+  std::optional<Contacts> contacts_;
+  float pin_mass_ = 0;
+  // By particle.
+  std::vector<float> masses_;
+  std::vector<float> areas_;
+  std::vector<Inertia> inertia_;
+  std::vector<Float3> slow_forces_;
+  std::vector<Float3> winds_;
+
+  Grips grips_;
+  bool has_started_ = false;  // The shell has taken up a state.
+  bool has_stepped_ = false;  // Since it was made or torn.
+
+  // Of the drive.
+  Vec3 origin_;
+  Steps steps_;
+  float step_ = 0;
 };
 
 }  // namespace muslin

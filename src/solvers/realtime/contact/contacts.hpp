@@ -1,51 +1,92 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "collision/pair_list.hpp"
-#include "collision/tangles.hpp"
-#include "solvers/realtime/contact/solids.hpp"
+#include "solvers/realtime/contact/pair_list.hpp"
+#include "solvers/realtime/contact/squeezes.hpp"
+#include "solvers/realtime/contact/untangler.hpp"
+#include "solvers/realtime/drive.hpp"
+#include "solvers/realtime/hierarchy/hierarchy.hpp"
 
 namespace muslin {
 
-/// Keeps cloth off the colliders and off itself, by impulses.
+/// What contact carries from one drive to the next.
+struct ContactMemory {
+  CandidateLists touching;
+  std::vector<MovingColliders::Dent> dents;
+  std::vector<float> ballast;
+  std::vector<EdgeAndFace> crossings;
+};
+
+/// Keeps cloth from itself and from the colliders. A drive is divided into rounds, in each of which
+/// the same pairs touch.
 class Contacts {
  public:
   /// The surfaces' points are the particles.
-  explicit Contacts(Surfaces surfaces);
+  Contacts(Surfaces surfaces, float restitution);
   Contacts(const Contacts&) = delete;
   Contacts& operator=(const Contacts&) = delete;
 
-  /// The longest step in which nothing travels far enough to be missed, s.
-  [[nodiscard]] double safe_step(const Particles& particles) const;
+  /// The cloth's points must be up to date here, and in the next two.
+  void begin_drive(const Drive& drive, Vec3 origin, Particles& particles);
+  void begin_round(Round round, Particles& particles, Hierarchy& hierarchy);
+  void end_drive(float duration, Particles& particles);
 
-  /// The colliders go straight from one set of points to the other.
-  void begin_frame(const Particles& particles, std::span<const Vec3> from, std::span<const Vec3> to,
-                   double duration);
+  /// Finds the forces of a step, for add_forces().
+  void press(const Particles& particles, float step);
+  void add_forces(Run run, std::span<Float3> forces) const;
 
-  /// Before a step's forces, at a time from the frame's start.
-  void look_ahead(const Particles& particles, float time, float step);
+  void end_round(Round round, Particles& particles);
 
-  /// After them: changes the velocities so that the step ends with nothing crossed.
-  void collide(Particles& particles, float time, Impact impact);
+  /// After a round: a touch is as stiff as its points are heavy. So particles that bear too great a
+  /// load get ballast, a small part of that load's weight, for as long as they need it.
+  void adjust_ballast(std::span<const float> masses, float step);
+  [[nodiscard]] std::span<const float> ballast() const { return ballast_; }
 
-  /// Finds what crosses all the same, and plans to undo it in the next frame. It allocates only if
-  /// it finds something.
-  const std::vector<Crossing>& inspect(const Particles& particles, std::span<const Vec3> colliders);
+  [[nodiscard]] std::span<const EdgeAndFace> crossings() const { return untangler_.crossings; }
+
+  /// In this drive, by point, N*s; empty unless the drive asked for them.
+  [[nodiscard]] std::span<const Vec3> impulses() const { return impulses_; }
+
+  [[nodiscard]] ContactMemory memory() const;
+  void remember(ContactMemory memory);
 
  private:
-  Surfaces surfaces_;
-  Solids solids_;
-  PairList list_;
-  float listed_at_ = 0;
-  double duration_ = 0;
+  /// A share's forces, and how they reach the particles.
+  struct Delivery {
+    struct Entry {
+      int particle = 0;
+      int touch = 0;
+      float weight = 0;
+    };
 
-  std::optional<PairSearch> exact_search_;  // Once something has crossed.
-  Tangles tangles_;
+    std::vector<Float3> forces;  // By touch.
+    std::vector<Entry> entries;  // In order of their runs.
+    std::vector<int> starts;     // By run, and then their end.
+    std::vector<Squeeze> squeezes;
+  };
+
+  void address(int share, const Particles& particles);
+  void for_each_entry(Run run, const auto& visit) const;
+  void collect_squeezes(int share);
+  void add_impulses(float step);
+
+  Surfaces surfaces_;
+  float restitution_;
+  Solids solids_;
+  PairList pairs_;
+  MovingColliders colliders_;
+  Parting parting_;
+  Untangler untangler_;
   std::vector<Exemption> exemptions_;
-  std::vector<Touch> remedies_;
+  std::vector<Delivery> deliveries_;  // By share.
+  std::vector<int> busy_;             // The shares that have touches.
+  std::vector<Squeeze> squeezes_;
+  std::vector<Float3> loads_;  // By point.
+  std::vector<float> ballast_;
+  std::vector<float> needs_;
+  std::vector<Vec3> impulses_;
 };
 
 }  // namespace muslin

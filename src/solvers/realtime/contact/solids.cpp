@@ -24,30 +24,19 @@ Capsule as_capsule(const Primitive& round) {
                            : std::get<Capsule>(round);
 }
 
-Clearances clearances_of(const Surfaces& surfaces) {
-  const std::vector<float> zeros(surfaces.cloth_points + batch_size);
-  Clearances clearances{zeros, zeros, zeros, zeros};
-  const Mesh& mesh = surfaces.mesh;
-  for (const Triangle& triangle : std::span(mesh.triangles).first(surfaces.cloth_triangles)) {
-    const float span = square(allowed_stretch * radius_of(gather(mesh.positions, triangle))) / 2;
-    for (const int corner : triangle) {
-      clearances.gaps[corner] = surfaces.materials[corner].gap;
-      clearances.bare_shares[corner] = surfaces.materials[corner].bare_share;
-      clearances.painted_frictions[corner] = surfaces.materials[corner].painted_friction;
-      clearances.spans[corner] = std::max(clearances.spans[corner], span);
-    }
-  }
-  return clearances;
-}
-
 }  // namespace
 
 Solids::Solids(const Surfaces& surfaces)
-    : is_solid_(surfaces.bodies.size()), clearances_(clearances_of(surfaces)) {
-  const std::span<const Vec3> all = surfaces.mesh.positions;
+    : surfaces_(surfaces),
+      is_solid_(surfaces.bodies.size()),
+      tracks_of_(surfaces.bodies.size()),
+      spans_(surfaces.cloth_points) {
+  const std::vector<Vec3>& all = surfaces.mesh.positions;
   double least_radius = 0;
-  for (int i = 0; i < surfaces.cloth_points; ++i) {
-    least_radius = std::max(least_radius, clearances_.spans[i] / (most_lift * clearances_.gaps[i]));
+  for (const Triangle& own : std::span(surfaces.mesh.triangles).first(surfaces.cloth_triangles)) {
+    const float span = square(allowed_stretch * radius_of(gather(all, own))) / 2;
+    for (const int corner : own) spans_[corner] = std::max(spans_[corner], span);
+    least_radius = std::max(least_radius, span / (most_lift * surfaces.materials[own[0]].gap));
   }
   for (int body = surfaces.cloths; body < count(surfaces.bodies); ++body) {
     const ColliderShape& shape = surfaces.bodies[body].shape;
@@ -58,67 +47,90 @@ Solids::Solids(const Surfaces& surfaces)
     if (const auto* plane = std::get_if<Plane>(&*shape.primitive)) {
       // Cloth stays on the side where it starts.
       const Vec3 normal = normalized(place.linear * plane->normal);
-      const Vec3 middle = centre(bounds(all.first(surfaces.cloth_points)));
+      const Vec3 middle = centre(bounds(std::span(all).first(surfaces.cloth_points)));
       const double height = dot(normal, middle - place(plane->point));
       const Vec3 foot = middle - height * normal;
-      add(surfaces, triangle, {foot, foot + (height < -1e-6 ? -1 : 1) * normal}, 0);
+      add(triangle, {foot, foot + (height < -1e-6 ? -1 : 1) * normal}, 0);
     } else if (const Capsule round = as_capsule(*shape.primitive); round.radius >= least_radius) {
-      add(surfaces, triangle, {place(round.to), place(round.from)}, round.radius);
+      add(triangle, {place(round.to), place(round.from)}, round.radius);
     }
   }
-  const auto colliders = all.subspan(surfaces.cloth_points);
-  begin_frame(colliders, colliders, 1);
 }
 
-void Solids::add(const Surfaces& surfaces, const Triangle& triangle, std::array<Vec3, 2> ends,
-                 double radius) {
-  is_solid_[surfaces.body_of[triangle[0]]] = true;
-  const auto corners = gather(surfaces.mesh.positions, triangle);
-  Track& track = tracks_.emplace_back();
-  for (int i = 0; i < 3; ++i) track.corners[i] = triangle[i] - surfaces.cloth_points;
+void Solids::add(const Triangle& triangle, std::array<Vec3, 2> ends, double radius) {
+  is_solid_[surfaces_.body_of[triangle[0]]] = true;
+  tracks_of_[surfaces_.body_of[triangle[0]]] = count(tracks_);
+  const auto corners = gather(surfaces_.mesh.positions, triangle);
+  Track& track = tracks_.emplace_back(Track{.radius = radius});
+  for (int i = 0; i < 3; ++i) track.corners[i] = triangle[i] - surfaces_.cloth_points;
   for (int i = 0; i < 2; ++i) track.local[i] = frame_of(corners) * (ends[i] - corners[0]);
-  track.solid.radius = radius;
-  track.solid.friction = surfaces.materials[triangle[0]].friction;
 }
 
-void Solids::begin_frame(std::span<const Vec3> from, std::span<const Vec3> to, double duration) {
+void Solids::begin(const std::array<std::span<const Vec3>, 2>& colliders, Vec3 origin,
+                   double duration) {
   duration_ = duration;
+  const auto [from, to] = colliders;
   for (Track& track : tracks_) {
     const auto [a, b, c] = track.corners;
     const std::array frames{frame_of({from[a], from[b], from[c]}), frame_of({to[a], to[b], to[c]})};
     for (int i = 0; i < 2; ++i) {
-      track.places[0][i] = from[a] + from_frame(frames[0], track.local[i]);
-      track.places[1][i] = to[a] + from_frame(frames[1], track.local[i]);
+      track.ends[i] = from[a] - origin + from_frame(frames[0], track.local[i]);
+      const Vec3 last = to[a] - origin + from_frame(frames[1], track.local[i]);
+      track.velocities[i] = (last - track.ends[i]) / duration;
     }
-    Vec3 turn;
-    for (int i = 0; i < 3; ++i) turn += cross(frames[0][i], frames[1][i]) / 2;
-    track.solid.velocity = narrowed((track.places[1][0] - track.places[0][0]) / duration);
-    track.solid.spin = narrowed(turn / duration);
+    track.spin = {};
+    for (int i = 0; i < 3; ++i) track.spin += cross(frames[0][i], frames[1][i]) / (2 * duration);
   }
 }
 
-Solid Solids::at(const Track& track, double time) const {
-  const auto end = [&](int i) {
-    return lerp(track.places[0][i], track.places[1][i], time / duration_);
-  };
-  Solid solid = track.solid;
-  solid.point = narrowed(end(0));
-  solid.axis = narrowed(solid.radius > 0 ? end(1) - end(0) : normalized(end(1) - end(0)));
-  return solid;
+Solids::Nearest Solids::nearest(const Track& track, int vertex, Vec3 place, double time) const {
+  const Vec3 start = track.ends[0] + time * track.velocities[0];
+  const Vec3 axis = track.ends[1] + time * track.velocities[1] - start;
+  if (track.radius == 0) {
+    const Vec3 normal = normalized(axis);
+    return {dot(normal, place - start), normal,
+            track.velocities[0] + cross(track.spin, place - start)};
+  }
+  const double along = std::clamp(dot(place - start, axis) / (dot(axis, axis) + 1e-30), 0.0, 1.0);
+  const Vec3 away = place - start - along * axis;
+  const Vec3 normal = norm(away) > 0 ? normalized(away) : Vec3{0, 1, 0};
+  return {norm(away) - track.radius - spans_[vertex] / track.radius, normal,
+          lerp(track.velocities[0], track.velocities[1], along) +
+              cross(track.spin, track.radius * normal)};
 }
 
-void Solids::resolve(double time, Impact impact, Particles& particles) const {
+// A solid is convex, so it stays behind the tangent plane of its nearest place.
+void Solids::keep_near(int vertex, const Paths& paths, float time, float reach,
+                       std::vector<Candidate>& kept) const {
+  const Vec3 way = widened(paths[1][vertex] - paths[0][vertex]);
   for (const Track& track : tracks_) {
-    const Float3 given = muslin::resolve(at(track, time), clearances_, impact, particles);
-    if (particles.impulses.empty()) continue;
-    Float3& taken = particles.impulses[particles.cloth + track.corners[0]];
-    taken = taken - given;
+    const auto [gap, normal, velocity] = nearest(track, vertex, widened(paths[0][vertex]), time);
+    const double swing = track.radius > 0 ? norm(track.velocities[1] - track.velocities[0]) : 0;
+    const double approach = (duration_ - time) * (dot(normal, velocity) + swing) - dot(normal, way);
+    if (gap - std::max(approach, 0.0) > reach) continue;
+    const int point = surfaces_.cloth_points + track.corners[0];
+    kept.push_back({{vertex, point, point, point}, {.y = static_cast<float>(std::max(gap, 0.0))}});
   }
 }
 
-bool Solids::hold_cloth(const Particles& particles) const {
-  return std::ranges::any_of(
-      tracks_, [&](const Track& track) { return holds(at(track, duration_), particles); });
+void Solids::find_touches(std::span<Candidate> candidates, const Paths& paths, Round round,
+                          Touches& touches) const {
+  for (int index = 0; index < count(candidates); ++index) {
+    Candidate& own = candidates[index];
+    const int vertex = own.points[0];
+    const Track& track = tracks_[tracks_of_[surfaces_.body_of[own.points[1]]]];
+    const auto [gap, normal, velocity] =
+        nearest(track, vertex, widened(paths[0][vertex]), round.time);
+    const float end =
+        gap + dot(normal, widened(paths[1][vertex] - paths[0][vertex]) - round.length() * velocity);
+    float& dent = own.separation.x;
+    const float slack = std::min<float>(gap, end) + dent - own.range / 2;
+    dent -= std::clamp(slack, 0.0F, std::min(dent, healing_speed * round.length()));
+    if (end + dent >= watched_ranges * own.range) continue;
+    own.range = std::min(own.range + easing_speed * round.length(), own.full_range);
+    touches.add({own.points, {1}, narrowed(normal), narrowed(-1 * velocity), end + dent}, own,
+                {solid_list, index});
+  }
 }
 
 }  // namespace muslin

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "collision/surfaces.hpp"
-#include "solvers/realtime/contact/impulses.hpp"
+#include "solvers/realtime/contact/touches.hpp"
 
 namespace muslin {
 
@@ -12,36 +12,49 @@ namespace muslin {
 /// that are large beside the cloth's triangles.
 class Solids {
  public:
-  /// The surfaces' points are the particles.
+  /// Keeps a reference to the surfaces, whose points are the particles.
   explicit Solids(const Surfaces& surfaces);
 
   /// By body.
   [[nodiscard]] const std::vector<bool>& bodies() const { return is_solid_; }
 
+  [[nodiscard]] bool is_empty() const { return tracks_.empty(); }
+
   /// The colliders go straight from one set of points to the other.
-  void begin_frame(std::span<const Vec3> from, std::span<const Vec3> to, double duration);
+  void begin(const std::array<std::span<const Vec3>, 2>& colliders, Vec3 origin, double duration);
 
-  /// One pass of impulses, for a step that ends at that time from the frame's start.
-  void resolve(double time, Impact impact, Particles& particles) const;
+  /// Appends the solids that a vertex may come within `reach` of, on a straight path from that time
+  /// to the drive's end. The vertex is the first point, and the others are one of the solid's.
+  void keep_near(int vertex, const Paths& paths, float time, float reach,
+                 std::vector<Candidate>& kept) const;
 
-  /// Whether a vertex is inside one at the frame's end.
-  [[nodiscard]] bool hold_cloth(const Particles& particles) const;
+  void find_touches(std::span<Candidate> candidates, const Paths& paths, Round round,
+                    Touches& touches) const;
 
  private:
   struct Track {
     Triangle corners{};         // Among the colliders' points; they carry the others.
     std::array<Vec3, 2> local;  // A capsule's ends; a plane's point, and the tip of its normal.
-    std::array<std::array<Vec3, 2>, 2> places;  // Of these, at the frame's start and end.
-    Solid solid;
+    double radius = 0;          // 0 for a plane.
+    std::array<Vec3, 2> ends;   // Of these, at the drive's start.
+    std::array<Vec3, 2> velocities;
+    Vec3 spin;  // rad/s
   };
 
-  void add(const Surfaces& surfaces, const Triangle& triangle, std::array<Vec3, 2> ends,
-           double radius);
-  [[nodiscard]] Solid at(const Track& track, double time) const;
+  struct Nearest {
+    double gap = 0;
+    Vec3 normal;
+    Vec3 velocity;  // Of the surface there.
+  };
 
+  void add(const Triangle& triangle, std::array<Vec3, 2> ends, double radius);
+  [[nodiscard]] Nearest nearest(const Track& track, int vertex, Vec3 place, double time) const;
+
+  const Surfaces& surfaces_;
   std::vector<bool> is_solid_;
+  std::vector<int> tracks_of_;  // By body.
   std::vector<Track> tracks_;
-  Clearances clearances_;
+  std::vector<float> spans_;  // By vertex: its triangles sag by this over a radius, m2.
   double duration_ = 1;
 };
 

@@ -3,78 +3,63 @@
 #include <span>
 #include <vector>
 
-#include "model/tearing/tear_loads.hpp"
-#include "solvers/realtime/hierarchy/level.hpp"
-#include "solvers/realtime/kernels/transfers.hpp"
-#include "solvers/realtime/particles.hpp"
+#include "base/task.hpp"
+#include "solvers/realtime/hierarchy/levels.hpp"
+#include "solvers/realtime/scatter.hpp"
 
 namespace muslin {
 
-/// The cloth's stiffness, spread over ever coarser copies of its mesh. Each level bears as much as
-/// its particles can in one step, so together they are as stiff as the fabric.
+/// What decides how a particle answers a force.
+struct Inertia {
+  float mass = 0;        ///< kg
+  float stretching = 0;  ///< Its springs, times this, are the mass that its detail needs, s2.
+  float bending = 0;     ///< The further mass that it needs against bending, kg.
+};
+
+/// The cloth's mass matrix, by selective mass scaling (Olovsson, Simonsson and Unosson 2005).
+///
+/// A node's detail is its motion less that of the next coarser level. Each detail has so much added
+/// mass that no stiffness can make an explicit step unstable. Motion that the coarse levels can
+/// show has its true mass, so they carry a force far in a single step. They have no forces of their
+/// own, so they can neither change a shape of rest nor feed a motion.
 class Hierarchy {
  public:
-  /// Of one level.
-  struct Layer {
-    std::vector<Triangle> triangles;
-    std::vector<Float3> places;  ///< Of a coarse level, at which its forces are taken.
-    std::vector<Block> blocks;
-    Loading loading;
-    Restriction restriction;                  ///< Of the finer level.
-    std::vector<Prolongation> prolongations;  ///< On the coarser one.
+  /// One node's part in the transfers between two levels.
+  struct Link {
+    std::array<int, 3> parents{};
+    std::array<int, 3> slots{};  ///< In which it adds to them.
+    std::array<float, 3> weights{};
+    float following = 0;  ///< The share of its parents' acceleration that it takes on.
+    float mobility = 0;   ///< Its own acceleration for each newton, 1/kg.
   };
 
-  /// The shares of the fabric's stiffness that all the levels bear, as means over the cloth.
-  struct Shares {
-    double stretch = 0;       ///< At rest.
-    double full_stretch = 0;  ///< With hardening and friction.
-    double bending = 0;
-  };
+  /// The masses are the cloth's own, by particle.
+  Hierarchy(std::span<const Level> levels, std::span<const float> masses);
 
-  /// For steps in the steps of that plan, or shorter ones.
-  Hierarchy(Level finest, StepPlan plan, bool coarsens);
+  /// By particle.
+  void set_inertia(std::span<const Inertia> inertia);
 
-  /// Where a load is too local or the cloth too folded for the coarse levels, the finest is too
-  /// soft. This bounds its strain there, by what the coarse levels see of the true strain.
-  void find_bounds(std::span<const Float3> positions);
+  /// Turns forces into accelerations. For each run, load(its index) first sets the forces in
+  /// values(), and use(its index) then finds the accelerations there.
+  void accelerate(Task load, Task use);
 
-  /// The finest level's strains are believed as far as the coarse ones bear them out, by the last
-  /// bounds, and less in a triangle that is softer than the rest.
-  [[nodiscard]] StrainTrust strain_trust() const;
-
-  /// How far the friction in each spring has slid. They suit only the same hierarchy.
-  [[nodiscard]] std::vector<double> slips() const;
-  void set_slips(std::span<const double> values);
-
-  void set_wind(const Air& air, double time, std::span<const Float3> positions);
-
-  /// Finds the cloth's own forces and drag, for a step of that length.
-  void take_forces(std::span<const Float3> positions, std::span<const Float3> velocities,
-                   float step, SlowForces slow);
-
-  /// Changes the cloth's velocities by those forces, and finds where they would lead.
-  void integrate(const StepUpdate& update, Particles& particles);
-
-  [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
-  [[nodiscard]] Shares shares() const { return shares_; }
+  [[nodiscard]] std::span<Float3> values() { return layers_[0].values; }
 
  private:
-  std::optional<Coarsening> add_layer(Level& level, StepPlan plan, bool coarsens);
-  void tie_last_layers(const Level& fine, const Level& coarse);
-  void average_level(int level, const ForcePoints& finer);
-  void take_forces_from(int level, const SlowForces& slow);
-  void add_coarser_accelerations(int level, const Block& block);
+  struct Layer {
+    std::vector<float> springs;
+    std::vector<float> masses;         // Of the cloth below each node.
+    std::vector<float> springs_below;  // Likewise, of the finest level.
+    std::vector<Link> links;
+    std::vector<Float3> values;
+    Scatter scatter;  // From the next finer layer.
+    std::vector<Float3> slots;
+  };
 
-  float damping_steps_;
-  float narrowing_;  // See largest_contraction().
+  bool weigh(int level, Run run);
+
   std::vector<Layer> layers_;
-  Shares shares_;
-  int strain_level_ = 0;  // The first level with which most of the stretch stiffness is borne.
-
-  LengthBounds bounds_;
-  std::vector<float> strain_shares_;
-  std::vector<float> areas_;
-  std::vector<Float3> winds_;
+  int top_ = 0;  // The coarsest that is in use.
 };
 
 }  // namespace muslin

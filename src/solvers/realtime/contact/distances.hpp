@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solvers/realtime/contact/touches.hpp"
+
+namespace muslin {
+
+// Distances in single precision and vector registers, for rounds so short that a pair which has
+// crossed can be put back.
+
+/// Appends the pairs that may come within `reach` on their paths, with their separations.
+void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
+               std::vector<Candidate>& kept);
+
+/// Lowers the full range of a pair within one body to half its distance at rest, where that is
+/// less.
+void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
+                  std::span<Candidate> candidates);
+
+/// Adds a touch for each candidate that would be close, or would have crossed, at the round's ends.
+void find_touches(PairKind kind, std::span<Candidate> candidates, std::span<const Float3> ends,
+                  Round round, Touches& touches);
+
+}  // namespace muslin

@@ -1,0 +1,246 @@
+#include "solvers/realtime/contact/pair_list.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/statistics.hpp"
+#include "collision/pair_search.hpp"
+#include "geometry/triangle.hpp"
+#include "solvers/realtime/contact/distances.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr float skin_share = 0.12F;    // Of the spacing.
+constexpr float allowed_stray = 1.5F;  // Skins: a pair has two, and seldom do both sides stray.
+
+constexpr int clusters_in_share = 64;
+constexpr int pairs_in_cluster = 128;  // Room is made for these at the start.
+constexpr float seam = 1e-3F;  // Of the range: sides so near at rest are joined, if not by edges.
+
+void for_each_point_of(const Trees& trees, const auto& visit) {
+  for (const ClusterTree* tree : {&trees.cloth, &trees.colliders}) {
+    for (int index = 0; index < count(tree->clusters); ++index) {
+      std::array<int, 3 * batch_size> points{};
+      for (int i = 0; i < count(points); ++i) {
+        points[i] = tree->clusters[index].faces.points[i % 3][i / 3];
+      }
+      std::ranges::sort(points);
+      std::for_each(points.begin(), std::unique(points.begin(), points.end()),
+                    [&](int point) { visit(point, tree->leaves[index]); });
+    }
+  }
+}
+
+const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& points) {
+  const auto found = std::ranges::lower_bound(sorted, points, {}, &Candidate::points);
+  return found != sorted.end() && found->points == points ? &*found : nullptr;
+}
+
+}  // namespace
+
+PairList::PairList(const Surfaces& surfaces, const Solids& solids)
+    : surfaces_(surfaces),
+      solids_(solids),
+      widest_range_(surfaces.widest_gap()),
+      trees_(trees_of(surfaces, solids.bodies())),
+      first_leaves_(surfaces.mesh.positions.size() + 1),
+      shares_((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share),
+      ends_(surfaces.mesh.positions.size()),
+      has_strayed_(ends_.size()),
+      strays_(runs_for(count(ends_))) {
+  const Mesh& mesh = surfaces.mesh;
+  const Vec3 origin = origin_near(std::span(mesh.positions).first(surfaces.cloth_points));
+  for (const Vec3 point : mesh.positions) rest_.push_back(narrowed(point - origin));
+  std::vector<double> areas;
+  for (const Triangle& triangle : std::span(mesh.triangles).first(surfaces.cloth_triangles)) {
+    areas.push_back(norm(area_vector(gather(mesh.positions, triangle))));
+  }
+  spacing_ = std::sqrt(2 * quantile(areas, 0.5));
+  skin_ = skin_share * spacing_;
+  trees_.skips_smooth_patches = true;
+  paths_.fill(std::vector<Float3>(ends_.size(), {.x = INFINITY}));
+
+  for_each_point_of(trees_, [&](int point, int /*leaf*/) { ++first_leaves_[point]; });
+  std::partial_sum(first_leaves_.begin(), first_leaves_.end(), first_leaves_.begin());
+  leaves_.resize(first_leaves_.back());
+  for_each_point_of(trees_, [&](int point, int leaf) { leaves_[--first_leaves_[point]] = leaf; });
+
+  constexpr int room = clusters_in_share * pairs_in_cluster;
+  for (Share& share : shares_) {
+    share.overlaps.vertex_faces.reserve(room);
+    share.overlaps.edge_pairs.reserve(room);
+    for (std::vector<Candidate>& own : share.candidates) own.reserve(room);
+    for (std::vector<Candidate>& own : share.remembered) own.reserve(room / 2);
+    share.touches.batches.reserve(room / 2 / batch_size);
+    share.touches.sources.reserve(room / 2);
+  }
+  for (std::vector<int>& own : strays_) own.reserve(run_length);
+}
+
+void PairList::begin(float duration, std::span<const Exemption> exemptions) {
+  duration_ = duration;
+  exemptions_ = exemptions;
+  lists_all_ = true;
+}
+
+/// Sets the round's ends, and new paths for the points that need them. Returns whether any do.
+bool PairList::follow_paths(const Particles& particles, Round round) {
+  const float share = (round.time + round.length()) / duration_;
+  const float limit = square(allowed_stray * skin_);
+  for_each_run(count(ends_), [&](Run run) {
+    std::vector<int>& strays = strays_[run.index];
+    for (const int point : strays) has_strayed_[point] = 0;
+    strays.clear();
+    for (int i = run.first; i < run.end; ++i) {
+      const Float3 velocity = particles.velocities[i];
+      ends_[i] = particles.points[i] + round.length() * velocity;
+      const Float3 stray = ends_[i] - paths_[0][i] - share * (paths_[1][i] - paths_[0][i]);
+      if (!lists_all_ && dot(stray, stray) < limit) continue;
+      const Float3 start = particles.points[i] - round.time * velocity;
+      const Float3 end = start + duration_ * velocity;
+      if (start == paths_[0][i] && end == paths_[1][i]) continue;
+      paths_[0][i] = start;
+      paths_[1][i] = end;
+      has_strayed_[i] = 1;
+      strays.push_back(i);
+    }
+  });
+  return lists_all_ || std::ranges::any_of(strays_, [](const auto& own) { return !own.empty(); });
+}
+
+void PairList::refit_trees() {
+  if (!trees_.cloth_meets_cloth && trees_.colliders.nodes.empty()) return;
+  for (ClusterTree* tree : {&trees_.cloth, &trees_.colliders}) {
+    for (ClusterTree::Node& node : tree->nodes) node.is_stale = false;
+  }
+  for (const std::vector<int>& strays : strays_) {
+    for (const int point : strays) {
+      ClusterTree& tree = surfaces_.is_cloth(point) ? trees_.cloth : trees_.colliders;
+      for (int i = first_leaves_[point]; i < first_leaves_[point + 1]; ++i) {
+        tree.nodes[leaves_[i]].is_stale = true;
+      }
+    }
+  }
+  for (ClusterTree* tree : {&trees_.cloth, &trees_.colliders}) {
+    refit_stale(*tree, {paths_[0], paths_[1]}, widest_range_ / 2 + skin_);
+  }
+}
+
+bool PairList::has_strayed(const Quartet& points) const {
+  return lists_all_ || (has_strayed_[points[0]] | has_strayed_[points[1]] |
+                        has_strayed_[points[2]] | has_strayed_[points[3]]) != 0;
+}
+
+void PairList::drop_strays(Share& share) const {
+  for (std::vector<Candidate>& own : share.remembered) own.clear();
+  for_each_source(share, [&](int /*index*/, int list, const Candidate& own) {
+    if (has_strayed(own.points)) share.remembered[list].push_back(own);
+  });
+  for (std::vector<Candidate>& own : share.remembered)
+    std::ranges::sort(own, {}, &Candidate::points);
+  for (std::vector<Candidate>& own : share.candidates) {
+    if (lists_all_) own.clear();
+    std::erase_if(own, [&](const Candidate& candidate) { return has_strayed(candidate.points); });
+  }
+}
+
+/// Completes the new candidates of a list, which begin at `first`.
+void PairList::describe(int list, int first, Share& share) const {
+  std::vector<Candidate>& candidates = share.candidates[list];
+  const std::span<Candidate> added = std::span(candidates).subspan(first);
+  const int first_side = list == static_cast<int>(PairKind::edge_pair) ? 2 : 1;
+  for (Candidate& own : added) {
+    if (is_exempt(own.points, first_side, exemptions_)) continue;
+    const ContactMaterial& a = surfaces_.materials[own.points[0]];
+    const ContactMaterial& b = surfaces_.materials[own.points[3]];
+    own.full_range = range_between(a, b);
+    own.friction = friction_between(a, b);
+  }
+  if (list != solid_list)
+    limit_ranges(static_cast<PairKind>(list), rest_, surfaces_.body_of, added);
+  const auto is_dropped = [&](const Candidate& own) {
+    return own.full_range < seam * widest_range_;
+  };
+  candidates.erase(std::remove_if(candidates.begin() + first, candidates.end(), is_dropped),
+                   candidates.end());
+  for (Candidate& own : std::span(candidates).subspan(first)) {
+    const float distance = std::sqrt(dot(own.separation, own.separation));
+    own.range = std::clamp(distance, 0.1F * own.full_range, own.full_range);
+    if (distance > 3 * own.full_range) continue;
+    const Candidate* known = find_in(share.remembered[list], own.points);
+    if (known == nullptr) known = find_in(inherited_[list], own.points);
+    if (known != nullptr) own = *known;
+  }
+}
+
+void PairList::list_overlaps(std::span<const Float3> points, Share& share) const {
+  for (const PairKind kind : {PairKind::vertex_face, PairKind::edge_pair}) {
+    std::vector<Quartet>& pairs =
+        kind == PairKind::vertex_face ? share.overlaps.vertex_faces : share.overlaps.edge_pairs;
+    if (!lists_all_) std::erase_if(pairs, [&](const Quartet& own) { return !has_strayed(own); });
+    std::vector<Candidate>& candidates = share.candidates[static_cast<int>(kind)];
+    const int first = count(candidates);
+    keep_near(kind, pairs, {points, paths_[1]}, widest_range_ + 2 * skin_, candidates);
+    pairs.clear();
+    describe(static_cast<int>(kind), first, share);
+  }
+}
+
+void PairList::relist(int index, std::span<const Float3> points, float time) {
+  Share& share = shares_[index];
+  drop_strays(share);
+  const int first_solid = count(share.candidates[solid_list]);
+  const int end = std::min(count(trees_.cloth.clusters), (index + 1) * clusters_in_share);
+  for (int cluster = index * clusters_in_share; cluster < end; ++cluster) {
+    (lists_all_ ? find_overlaps : find_stale_overlaps)(trees_, cluster, share.overlaps);
+    constexpr int fits_the_cache = 512;
+    if (count(share.overlaps.edge_pairs) > fits_the_cache) list_overlaps(points, share);
+    if (solids_.is_empty()) continue;
+    for (const Features& corners : trees_.cloth.clusters[cluster].corners) {
+      for (const int vertex : std::span(corners.points[0]).first(corners.size)) {
+        if (!lists_all_ && has_strayed_[vertex] == 0) continue;
+        solids_.keep_near(vertex, {points, paths_[1]}, time, widest_range_ + 2 * skin_,
+                          share.candidates[solid_list]);
+      }
+    }
+  }
+  list_overlaps(points, share);
+  describe(solid_list, first_solid, share);
+}
+
+void PairList::find_touches(const Particles& particles, Round round, Task filled) {
+  const bool any_strays = follow_paths(particles, round);
+  if (any_strays) refit_trees();
+  share_out(count(shares_), [&](int index) {
+    Share& share = shares_[index];
+    if (any_strays) relist(index, particles.points, round.time);
+    share.touches.clear();
+    for (const PairKind kind : {PairKind::vertex_face, PairKind::edge_pair}) {
+      muslin::find_touches(kind, share.candidates[static_cast<int>(kind)], ends_, round,
+                           share.touches);
+    }
+    solids_.find_touches(share.candidates[solid_list], {particles.points, ends_}, round,
+                         share.touches);
+    filled(index);
+  });
+  lists_all_ = false;
+  for (std::vector<Candidate>& own : inherited_) own.clear();
+}
+
+CandidateLists PairList::memory() const {
+  CandidateLists touching = inherited_;
+  for (const Share& share : shares_) {
+    for_each_source(share, [&](int /*index*/, int list, const Candidate& own) {
+      touching[list].push_back(own);
+    });
+  }
+  return touching;
+}
+
+void PairList::remember(CandidateLists touching) {
+  inherited_ = std::move(touching);
+  for (std::vector<Candidate>& own : inherited_) std::ranges::sort(own, {}, &Candidate::points);
+}
+
+}  // namespace muslin

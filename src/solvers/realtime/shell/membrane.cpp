@@ -1,0 +1,145 @@
+#include "solvers/realtime/shell/membrane.hpp"
+
+#include "base/math.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solvers/realtime/shell/membrane.cpp"
+#include <hwy/foreach_target.h>
+
+#include "solvers/realtime/shell/law-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace muslin::HWY_NAMESPACE {
+
+HWY_INLINE Vectors tangent_of(const MembraneBatch& batch, int thread, int lane,
+                              const std::array<Vectors, 2>& edges) {
+  return load(batch.weights[thread][0], lane) * edges[0] +
+         load(batch.weights[thread][1], lane) * edges[1];
+}
+
+/// The forces of one register of triangles. The strains are those of physics/shell.
+template <bool IsLinear>
+HWY_INLINE void stretch(const TriangleBatch& triangles, const QuickMaterial& material, int lane,
+                        std::span<const Float3> offsets, MembraneBatch& batch,
+                        std::span<Float3> slots) {
+  const std::array<Vectors, 2> edges = edges_of(triangles, lane, offsets);
+  const Vectors weft = load(batch.tangents[0], lane) + tangent_of(batch, 0, lane, edges);
+  const Vectors warp = load(batch.tangents[1], lane) + tangent_of(batch, 1, lane, edges);
+  constexpr float shortest = 0.1F;  // A thread that has collapsed has no clear direction.
+  const Floats weft_length = hn::Sqrt(dot(weft, weft));
+  const Floats warp_length = hn::Sqrt(dot(warp, warp));
+  const Floats per_weft = all(1) / hn::Max(weft_length, all(shortest));
+  const Floats per_warp = all(1) / hn::Max(warp_length, all(shortest));
+  const Floats per_both = per_weft * per_warp;
+  const Floats sine = dot(weft, warp) * per_both;
+  const Angle shear = angle_of(sine);
+  const Floats warp_strain = warp_length - all(1);
+  const std::array strains{weft_length - all(1) + all(material.poisson) * warp_strain, warp_strain,
+                           shear.value};
+  std::array<Floats, 3> stresses;
+  HWY_UNROLL(3) for (int k = 0; k < 3; ++k) {
+    const Floats change = strains[k] - load(batch.strains[k], lane);
+    store(strains[k], batch.strains[k], lane);
+    const Floats force = IsLinear ? strains[k]
+                                  : resistance(material.laws[k], batch.hinges[k], strains[k],
+                                               change, batch.frictions[k], lane);
+    stresses[k] = load(batch.stiffness[k], lane) * (force + all(membrane_damping) * change);
+  }
+  const Floats by_sine = stresses[2] * shear.by_sine;
+  const Floats across = by_sine * per_both;
+  const Floats warp_stress = stresses[1] + all(material.poisson) * stresses[0];
+  const Vectors by_weft =
+      (stresses[0] - by_sine * sine * per_weft) * per_weft * weft + across * warp;
+  const Vectors by_warp =
+      (warp_stress - by_sine * sine * per_warp) * per_warp * warp + across * weft;
+  const auto by_edge = [&](int edge) HWY_ATTR {
+    return load(batch.weights[0][edge], lane) * by_weft +
+           load(batch.weights[1][edge], lane) * by_warp;
+  };
+  add_forces({by_edge(0), by_edge(1)}, triangles, lane, slots);
+}
+
+HWY_FLATTEN void stretch_block(const MembraneBlock& block, const Particles& particles,
+                               std::span<Float3> slots) {
+  const std::span<const Float3> offsets = particles.offsets;
+  for (int i = 0; i < count(block.triangles); ++i) {
+    const TriangleBatch& triangles = block.triangles[i];
+    const QuickMaterial& material = block.materials[triangles.fabric];
+    for (int lane = 0; lane < batch_size; lane += width) {
+      if (material.stretches_linearly) {
+        stretch<true>(triangles, material, lane, offsets, block.membranes[i], slots);
+      } else {
+        stretch<false>(triangles, material, lane, offsets, block.membranes[i], slots);
+      }
+    }
+  }
+}
+
+/// Those that the strains have passed, or would if they grew by half. Beyond them the law goes on
+/// straight for a few milliseconds.
+HWY_INLINE int hinges_near(const QuickLaw& law, const Batched<float>& strains) {
+  Floats largest = all(0);
+  for (int lane = 0; lane < batch_size; lane += width) {
+    largest = hn::Max(largest, hn::Abs(load(strains, lane)));
+  }
+  const float reach = 1.5F * hn::GetLane(hn::MaxOfLanes(Tag(), largest));
+  int hinges = 0;
+  while (hinges < count(law.hinges) && law.hinges[hinges].from < reach) ++hinges;
+  return hinges;
+}
+
+/// As in stiffness_bound_of(), for that thread.
+HWY_INLINE Floats thread_bound(const MembraneBatch& batch, const QuickMaterial& material,
+                               const std::array<int, 3>& hinges, int thread, int lane) {
+  return all(material.laws[thread].bound(hinges[thread])) * load(batch.stiffness[thread], lane) +
+         all(2 * material.laws[2].bound(hinges[2])) * load(batch.stiffness[2], lane);
+}
+
+HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& particles,
+                              std::span<Float3> slots) {
+  for (int i = 0; i < count(block.triangles); ++i) {
+    const TriangleBatch& triangles = block.triangles[i];
+    const QuickMaterial& material = block.materials[triangles.fabric];
+    MembraneBatch& batch = block.membranes[i];
+    for (int k = 0; k < 3; ++k) batch.hinges[k] = hinges_near(material.laws[k], batch.strains[k]);
+    for (int lane = 0; lane < batch_size; lane += width) {
+      const std::array<Vectors, 2> edges = edges_of(triangles, lane, particles.bases);
+      Floats hardening = all(1);
+      Floats soft = all(0);
+      for (int thread = 0; thread < 2; ++thread) {
+        store(tangent_of(batch, thread, lane, edges), batch.tangents[thread], lane);
+        const Floats first = thread_bound(batch, material, {}, thread, lane);
+        const Floats now = thread_bound(batch, material, batch.hinges, thread, lane);
+        hardening = hn::Max(hardening, now / (first + all(1e-30F)));
+        const Floats a = load(batch.weights[thread][0], lane);
+        const Floats b = load(batch.weights[thread][1], lane);
+        soft += first * (a * a + a * b + b * b);
+      }
+      const Rows rows = by_row({hardening * soft, soft, all(0)});
+      for (int corner = 0; corner < 3; ++corner)
+        add_to_corner(rows, triangles, corner, lane, slots);
+    }
+  }
+}
+
+}  // namespace muslin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace muslin {
+
+HWY_EXPORT(rebase_block);
+HWY_EXPORT(stretch_block);
+
+void rebase_membrane(const MembraneBlock& block, const Particles& particles,
+                     std::span<Float3> slots) {
+  HWY_DYNAMIC_DISPATCH(rebase_block)(block, particles, slots);
+}
+
+void add_membrane_forces(const MembraneBlock& block, const Particles& particles,
+                         std::span<Float3> slots) {
+  HWY_DYNAMIC_DISPATCH(stretch_block)(block, particles, slots);
+}
+
+}  // namespace muslin
+#endif

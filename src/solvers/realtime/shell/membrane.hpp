@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "solvers/realtime/particles.hpp"
+#include "solvers/realtime/shell/batches.hpp"
+
+namespace muslin {
+
+/// The dashpot beside each strain's spring, in steps. It calms what a step cannot resolve.
+inline constexpr float membrane_damping = 0.15F;
+
+struct MembraneBlock {
+  std::span<const TriangleBatch> triangles;
+  std::span<MembraneBatch> membranes;
+  std::span<const QuickMaterial> materials;
+};
+
+/// Takes up new bases, and chooses the hinges that count until the next. Adds to the slots' x each
+/// triangle's stiffness with those hinges, and to their y that with none.
+void rebase_membrane(const MembraneBlock& block, const Particles& particles,
+                     std::span<Float3> slots);
+
+/// Adds the forces of stretch and shear, N.
+void add_membrane_forces(const MembraneBlock& block, const Particles& particles,
+                         std::span<Float3> slots);
+
+}  // namespace muslin

@@ -1,0 +1,225 @@
+#include "solvers/realtime/shell/quick_shell.hpp"
+
+#include <algorithm>
+
+#include "geometry/triangle.hpp"
+
+namespace muslin {
+namespace {
+
+constexpr int block_batches = 2 * run_length / batch_size;  // A vertex has about two triangles.
+
+/// Verlet's step is stable while stiffness * step^2 / mass, with twice the dashpot's share, stays
+/// below 4. The rest is left to contact.
+constexpr float membrane_limit = 3.2F;
+
+/// Calls visit(numbers) for each list that changes in a step.
+void for_each_changing(auto& rest, const auto& visit) {
+  for (auto& batch : rest.membranes) {
+    for (auto& numbers : batch.strains) visit(numbers);
+    for (auto& numbers : batch.frictions) visit(numbers);
+  }
+  for (auto& batch : rest.bends) {
+    for (int i = 0; i < 3; ++i) {
+      for (auto& numbers : batch.curvatures[i]) visit(numbers);
+      for (auto& numbers : batch.frictions[i]) visit(numbers);
+    }
+  }
+}
+
+}  // namespace
+
+QuickShell::QuickShell(ShellAtRest rest) : rest_(std::move(rest)) {}
+
+void QuickShell::for_each_block(const auto& body) {
+  share_out_runs(
+      count(triangles_), block_batches,
+      [&](int first, int end) {
+        const auto triangles = std::span(triangles_).subspan(first, end - first);
+        body(MembraneBlock{triangles, std::span(rest_.membranes).subspan(first), rest_.materials},
+             BendingBlock{triangles, std::span(rest_.bends).subspan(first), rest_.materials});
+      },
+      Schedule::evenly);
+}
+
+/// Calls body(batch, lane, triangle).
+void QuickShell::for_each_lane(const auto& body) const {
+  for (int batch = 0; batch < count(rest_.triangles); ++batch) {
+    for (int lane = 0; lane < batch_size && rest_.triangles[batch][lane] >= 0; ++lane) {
+      body(batch, lane, rest_.triangles[batch][lane]);
+    }
+  }
+}
+
+void QuickShell::connect(std::span<const Triangle> triangles, int particles) {
+  std::vector<int> slots;
+  for (const Batched<int>& own : rest_.triangles) {
+    for (int i = 0; i < 3 * batch_size; ++i) {
+      const int triangle = own[i % batch_size];
+      slots.push_back(triangles[triangle < 0 ? own[0] : triangle][i / batch_size]);
+    }
+  }
+  const std::vector<int> corners = slots;
+  scatter_ = Scatter(slots, 3 * batch_size * block_batches, particles);
+  slots_.assign(scatter_.slots(), {});
+  torque_slots_ = slots_;
+  triangles_.resize(rest_.triangles.size());
+  for (int i = 0; i < count(slots); i += batch_size) {
+    TriangleBatch& batch = triangles_[i / batch_size / 3];
+    std::copy_n(&corners[i], batch_size, batch.corners[i / batch_size % 3].begin());
+    std::copy_n(&slots[i], batch_size, batch.slots[i / batch_size % 3].begin());
+  }
+  for (int batch = 0; batch < count(triangles_); ++batch) {
+    triangles_[batch].fabric = rest_.bounds[rest_.triangles[batch][0]].fabric;
+  }
+  directors_ = Directors(particles);
+  bending_masses_.resize(particles);
+  pinned_.clear();
+}
+
+// A triangle with three pins clamps its corners' directors, as in the accurate solver.
+void QuickShell::prepare(const Particles& particles, float interval) {
+  if (interval == interval_ && pinned_ == particles.is_pinned) return;
+  interval_ = interval;
+  pinned_ = particles.is_pinned;
+  const auto corner_of = [&](int batch, int lane, int i) {
+    return triangles_[batch].corners[i][lane];
+  };
+  const auto is_clamp = [&](int batch, int lane) {
+    return pinned_[corner_of(batch, lane, 0)] && pinned_[corner_of(batch, lane, 1)] &&
+           pinned_[corner_of(batch, lane, 2)];
+  };
+  std::vector<float>& turning = directors_.mobilities;
+  std::ranges::fill(turning, 0);
+  std::ranges::fill(directors_.areas, 0);
+  std::ranges::fill(bending_masses_, 0);
+  for_each_lane([&](int batch, int lane, int triangle) {
+    const Bounds& bounds = rest_.bounds[triangle];
+    const float gain = bending_gain(bounds, interval);
+    for (int i = 0; i < 3; ++i) {
+      const int particle = corner_of(batch, lane, i);
+      turning[particle] += is_clamp(batch, lane) ? INFINITY : gain * bounds.turning[i];
+      bending_masses_[particle] += bending_mass(gain * bounds.lifting[i], interval);
+    }
+  });
+  for_each_lane([&](int batch, int lane, int triangle) {
+    BendingBatch& bend = rest_.bends[batch];
+    for (int i = 0; i < 3; ++i) {
+      const int particle = corner_of(batch, lane, i);
+      const bool votes = is_clamp(batch, lane) || std::isfinite(turning[particle]);
+      bend.votes[i][lane] = votes ? bend.sides[i][lane] : 0;
+      if (!votes) continue;
+      directors_.areas[particle] += rest_.bounds[triangle].area;
+      directors_.neighbours[particle] = corner_of(batch, lane, next(i));
+    }
+  });
+  for (float& own : turning) own = own > 0 ? 1 / own : 0;
+}
+
+void QuickShell::find_normals(const Particles& particles) {
+  for_each_block([&](const MembraneBlock& /*membranes*/, const BendingBlock& block) {
+    add_normals(block, particles.points, torque_slots_);
+  });
+}
+
+void QuickShell::lean(const Particles& particles) {
+  find_normals(particles);
+  for_each_run(particles.cloth, [&](Run run) {
+    scatter_.collect(run, torque_slots_, directors_.normals);
+    take_leans(run, particles.points, directors_);
+  });
+}
+
+void QuickShell::start(const Particles& particles, std::span<const YarnFriction> frictions) {
+  lean(particles);
+  for_each_block([&](const MembraneBlock& membranes, const BendingBlock& bends) {
+    rebase_membrane(membranes, particles, slots_);
+    add_membrane_forces(membranes, particles, slots_);
+    add_bending(bends, particles.points, directors_, interval_, slots_, torque_slots_);
+  });
+  std::ranges::fill(slots_, Float3{});
+  std::ranges::fill(torque_slots_, Float3{});
+  for_each_lane([&](int batch, int lane, int triangle) {
+    const YarnFriction own = frictions.empty() ? YarnFriction() : frictions[triangle];
+    for (int i = 0; i < 3; ++i) rest_.membranes[batch].frictions[i][lane] = own.membrane[i];
+    for (int i = 0; i < 6; ++i) rest_.bends[batch].frictions[i / 2][i % 2][lane] = own.bending[i];
+  });
+}
+
+void QuickShell::rebase(const Particles& particles, float step, std::span<Inertia> inertia) {
+  for_each_block([&](const MembraneBlock& block, const BendingBlock& /*bends*/) {
+    rebase_membrane(block, particles, slots_);
+  });
+  const float stretching = step * step * (1 + 2 * membrane_damping) / membrane_limit;
+  for_each_run(particles.cloth, [&](Run run) {
+    std::vector<Float3>& sums = directors_.torques;  // They are not needed between two passes.
+    scatter_.collect(run, slots_, sums);
+    for (int i = run.first; i < run.end; ++i) {
+      inertia[i].stretching = stretching * (sums[i].y > 0 ? sums[i].x / sums[i].y : 1);
+      inertia[i].bending = bending_masses_[i];
+    }
+  });
+}
+
+void QuickShell::stretch(const Particles& particles) {
+  for_each_block([&](const MembraneBlock& block, const BendingBlock& /*bends*/) {
+    add_membrane_forces(block, particles, slots_);
+  });
+}
+
+void QuickShell::bend(const Particles& particles) {
+  const std::span<const Float3> points = particles.points;
+  find_normals(particles);
+  for_each_run(particles.cloth, [&](Run run) {
+    scatter_.collect(run, torque_slots_, directors_.normals);
+    carry_directors(run, points, directors_);
+  });
+  for_each_block([&](const MembraneBlock& /*membranes*/, const BendingBlock& block) {
+    add_bending(block, points, directors_, interval_, slots_, torque_slots_);
+  });
+  for_each_run(particles.cloth, [&](Run run) {
+    scatter_.collect(run, torque_slots_, directors_.torques);
+    relax_directors(run, points, directors_);
+  });
+  for_each_block([&](const MembraneBlock& /*membranes*/, const BendingBlock& block) {
+    add_turning_forces(block, points, directors_, slots_);
+  });
+}
+
+void QuickShell::copy_frictions(std::vector<YarnFriction>& frictions) const {
+  const auto has_friction = [](const QuickMaterial& material) {
+    return std::ranges::any_of(material.laws,
+                               [](const QuickLaw& law) { return law.friction + law.loss > 0; });
+  };
+  frictions.resize(std::ranges::any_of(rest_.materials, has_friction) ? rest_.bounds.size() : 0);
+  if (frictions.empty()) return;
+  for_each_lane([&](int batch, int lane, int triangle) {
+    YarnFriction& own = frictions[triangle];
+    for (int i = 0; i < 3; ++i) own.membrane[i] = rest_.membranes[batch].frictions[i][lane];
+    for (int i = 0; i < 6; ++i) own.bending[i] = rest_.bends[batch].frictions[i / 2][i % 2][lane];
+  });
+}
+
+std::vector<float> QuickShell::memory() const {
+  std::vector<float> numbers;
+  for_each_changing(rest_, [&](const Batched<float>& own) {
+    numbers.insert(numbers.end(), own.begin(), own.end());
+  });
+  for (const Float3 lean : directors_.leans)
+    numbers.insert(numbers.end(), {lean.x, lean.y, lean.z});
+  return numbers;
+}
+
+bool QuickShell::remember(std::span<const float> memory) {
+  if (memory.size() != this->memory().size()) return false;
+  for_each_changing(rest_, [&](Batched<float>& own) {
+    std::copy_n(memory.begin(), batch_size, own.begin());
+    memory = memory.subspan(batch_size);
+  });
+  for (int i = 0; i < count(directors_.leans); ++i) {
+    directors_.leans[i] = {memory[3 * i], memory[3 * i + 1], memory[3 * i + 2]};
+  }
+  return true;
+}
+
+}  // namespace muslin

@@ -1,0 +1,120 @@
+#include "solvers/realtime/step_rule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/statistics.hpp"
+#include "geometry/box.hpp"
+#include "geometry/triangle.hpp"
+#include "solvers/realtime/drive.hpp"
+#include "solvers/realtime/shell/quick_shell.hpp"
+
+namespace muslin {
+namespace {
+
+// Added mass slows the motions that are finer than a wave of stretch goes in one step. This is how
+// far it may go: a few of a soft fabric's folds, or a part of a small specimen.
+constexpr double finest_motion = 0.04;  // m
+constexpr double finest_share = 1.0 / 24;
+
+constexpr double longest_step = 5e-4;  // s. Contacts get softer with its square.
+constexpr double shortest_step = 1e-5;
+constexpr double longest_period = longest_drive / 4;
+
+/// What is usual for the triangles of one cloth.
+struct Usual {
+  double wave_speed = 0;  // m/s
+  double spacing = 0;     // m
+  double size = 0;        // m
+  double mass = 0;        // Of a vertex, kg.
+  Bounds bounds;
+};
+
+Usual usual_of(const Model& model, std::span<const Bounds> bounds, std::vector<int> triangles) {
+  Usual usual;
+  Box3 box;
+  std::vector<double> speeds;
+  for (const int triangle : triangles) {
+    const double weight = model.cut.fabrics[bounds[triangle].fabric].weight;
+    speeds.push_back(std::sqrt(bounds[triangle].threads / weight));
+    box = merged(box, muslin::bounds(gather(model.mesh.positions, model.mesh.triangles[triangle])));
+  }
+  const auto lifting_of = [&](int triangle) {
+    const auto [a, b, c] = bounds[triangle].lifting;
+    return a + b + c;
+  };
+  const auto middle = triangles.begin() + count(triangles) / 2;
+  std::ranges::nth_element(triangles, middle, {}, lifting_of);
+  usual.bounds = bounds[*middle];
+  usual.wave_speed = quantile(speeds, 0.5);
+  usual.spacing = std::sqrt(2 * usual.bounds.area);
+  usual.size = diagonal(box);
+  usual.mass = 2 * usual.bounds.area * model.cut.fabrics[usual.bounds.fabric].weight;
+  return usual;
+}
+
+/// The longest between two passes of bending, if they may add that mass to a vertex.
+double interval_for(const Bounds& bounds, double mass) {
+  const auto [a, b, c] = bounds.lifting;
+  const float lifting = 2 * (a + b + c);  // Of a vertex with six such triangles.
+  float interval = longest_period;
+  while (interval > shortest_step &&
+         bending_mass(bending_gain(bounds, interval) * lifting, interval) > mass) {
+    interval *= 0.95F;
+  }
+  return interval;
+}
+
+int parts_of(double whole, double longest) {
+  return std::max(1, static_cast<int>(std::ceil(whole / longest - 1e-6)));
+}
+
+}  // namespace
+
+StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
+                   const RealtimeSettings& settings)
+    : true_step_(settings.step.value_or(longest_step)), budget_(settings.budget) {
+  std::vector<std::vector<int>> cloths(model.surfaces.cloths);
+  for (int triangle = 0; triangle < count(bounds); ++triangle) {
+    cloths[model.surfaces.body_of[model.mesh.triangles[triangle][0]]].push_back(triangle);
+  }
+  true_step_ = std::min(true_step_, longest_step);
+  for (const std::vector<int>& triangles : cloths) {
+    const Usual usual = usual_of(model, bounds, triangles);
+    // Without coarse levels, a wave must not outrun the mesh (Courant, Friedrichs and Lewy 1928).
+    const double reach =
+        settings.hierarchy ? std::min(finest_motion, finest_share * usual.size) : 0;
+    const double way = std::max(reach, usual.spacing / 3);
+    // The five-point Laplacian's row sum is 8, and the levels' shares add up to about 3 times that.
+    const double mass =
+        settings.hierarchy ? 10 * square(way / usual.spacing) * usual.mass : usual.mass / 2;
+    const double interval = interval_for(usual.bounds, mass);
+    wave_speed_ = std::max(wave_speed_, usual.wave_speed);
+    stride_ = std::min(stride_, interval);
+    true_step_ =
+        std::min({true_step_, way / usual.wave_speed, interval_for(usual.bounds, 4 * mass)});
+  }
+  if (!settings.step) true_step_ = std::max(true_step_, shortest_step);
+  step_ = budget_ ? std::max(true_step_, longest_drive / *budget_) : true_step_;
+  if (getenv("DBG"))
+    printf("c %g step %g stride %g: %d %d %d\n", wave_speed_, step_, stride_,
+           steps_in(1. / 60).periods, steps_in(1. / 60).strides, steps_in(1. / 60).stride);  // DBG
+  stride_ *= step_ / true_step_;
+}
+
+Steps StepRule::steps_in(double duration) const {
+  Steps steps{.periods = parts_of(duration, std::max(longest_period, step_))};
+  const double period = duration / steps.periods;
+  steps.strides = parts_of(period, std::max(stride_, step_));
+  steps.stride = parts_of(period / steps.strides, step_);
+  // A stride of whole steps may be shorter than it is allowed to be. Then a plain step costs less.
+  if (steps.stride == 2 && stride_ < 1.5 * step_)
+    steps = {steps.periods, parts_of(period, step_), 1};
+  if (!budget_) return steps;
+  while (steps.total() > *budget_) {
+    --(steps.stride > 1 ? steps.stride : (steps.strides > 1 ? steps.strides : steps.periods));
+  }
+  return steps;
+}
+
+}  // namespace muslin

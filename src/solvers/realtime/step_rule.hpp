@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "model/model.hpp"
+#include "muslin/solver.hpp"
+#include "solvers/realtime/shell/rest.hpp"
+
+namespace muslin {
+
+/// How one drive is divided. Stretch and contact forces are found in each step, bending and drag in
+/// each stride, and the masses in each period.
+struct Steps {
+  [[nodiscard]] int in_period() const { return strides * stride; }
+  [[nodiscard]] int total() const { return periods * in_period(); }
+
+  int periods = 1;
+  int strides = 1;  ///< In a period.
+  int stride = 1;   ///< In steps.
+};
+
+/// The one rule for the length of a step. It looks at the fabrics and at the size of each cloth,
+/// and never at how they move.
+class StepRule {
+ public:
+  /// The bounds are by triangle.
+  StepRule(const Model& model, std::span<const Bounds> bounds, const RealtimeSettings& settings);
+
+  [[nodiscard]] Steps steps_in(double duration) const;
+
+  /// The size below which motion is slowed by added mass, over that without a budget.
+  [[nodiscard]] double coarsening() const { return step_ / true_step_; }
+
+  /// That size, m. It is the way that a wave of stretch goes in one step.
+  [[nodiscard]] double resolution() const { return wave_speed_ * step_; }
+
+  /// At which the momentum of that added mass is damped, 1/s.
+  [[nodiscard]] double calming_rate() const { return std::sqrt(standard_gravity / resolution()); }
+
+ private:
+  double wave_speed_ = 0;
+  double true_step_ = INFINITY;
+  double step_ = 0;
+  double stride_ = INFINITY;  // The longest, s.
+  std::optional<int> budget_;
+};
+
+}  // namespace muslin
