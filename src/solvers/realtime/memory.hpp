@@ -21,6 +21,7 @@ struct RealtimeMemory {
 
 auto fields_of(Is<Float3> auto& a) { return std::tie(a.x, a.y, a.z); }
 auto fields_of(Is<Grips::Aim> auto& a) { return std::tie(a.vertex, a.target); }
+auto fields_of(Is<Ballast::Masses> auto& a) { return std::tie(a.all, a.against_colliders); }
 auto fields_of(Is<EdgeAndFace> auto& a) { return std::tie(a.edge, a.face); }
 auto fields_of(Is<MovingColliders::Dent> auto& a) { return std::tie(a.point, a.depth, a.velocity); }
 auto fields_of(Is<Candidate> auto& a) {

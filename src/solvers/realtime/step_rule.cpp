@@ -73,7 +73,9 @@ int parts_of(double whole, double longest) {
 
 StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
                    const RealtimeSettings& settings)
-    : true_step_(settings.step.value_or(longest_step)), budget_(settings.budget) {
+    : wave_speeds_(model.materials.size()),
+      true_step_(settings.step.value_or(longest_step)),
+      budget_(settings.budget) {
   std::vector<std::vector<int>> cloths(model.surfaces.cloths);
   for (int triangle = 0; triangle < count(bounds); ++triangle) {
     cloths[model.surfaces.body_of[model.mesh.triangles[triangle][0]]].push_back(triangle);
@@ -89,7 +91,8 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
     const double mass =
         settings.hierarchy ? 10 * square(way / usual.spacing) * usual.mass : usual.mass / 2;
     const double interval = interval_for(usual.bounds, mass);
-    wave_speed_ = std::max(wave_speed_, usual.wave_speed);
+    wave_speeds_[usual.bounds.fabric] = usual.wave_speed;
+    resolution_ = std::min(resolution_, way);
     stride_ = std::min(stride_, interval);
     true_step_ =
         std::min({true_step_, way / usual.wave_speed, interval_for(usual.bounds, 4 * mass)});
@@ -97,9 +100,22 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   if (!settings.step) true_step_ = std::max(true_step_, shortest_step);
   step_ = budget_ ? std::max(true_step_, longest_drive / *budget_) : true_step_;
   if (getenv("DBG"))
-    printf("c %g step %g stride %g: %d %d %d\n", wave_speed_, step_, stride_,
+    printf("c %g step %g stride %g: %d %d %d\n", resolution_, step_, stride_,
            steps_in(1. / 60).periods, steps_in(1. / 60).strides, steps_in(1. / 60).stride);  // DBG
   stride_ *= step_ / true_step_;
+  const double way = std::ranges::max(wave_speeds_) * step_;
+  resolution_ = settings.step ? way : std::max(resolution_, way);
+}
+
+// A little calms what a step cannot resolve. A fabric whose waves are slow has room for more,
+// without more added mass than the others. That ends its ringing, as the accurate solver's long
+// steps do.
+double StepRule::dashpot(int fabric, double step) const {
+  constexpr double least = 0.15;
+  constexpr double longest = 2.5e-3;  // s
+  if (wave_speeds_[fabric] == 0) return least;
+  const double room = square(resolution_ / (wave_speeds_[fabric] * step_));
+  return std::max(least, std::min((room * (1 + 2 * least) - 1) / 2, longest / step));
 }
 
 Steps StepRule::steps_in(double duration) const {

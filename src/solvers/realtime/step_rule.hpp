@@ -32,13 +32,18 @@ class StepRule {
   [[nodiscard]] double coarsening() const { return step_ / true_step_; }
 
   /// That size, m. It is the way that a wave of stretch goes in one step.
-  [[nodiscard]] double resolution() const { return wave_speed_ * step_; }
+  [[nodiscard]] double resolution() const { return resolution_; }
 
   /// At which the momentum of that added mass is damped, 1/s.
   [[nodiscard]] double calming_rate() const { return std::sqrt(standard_gravity / resolution()); }
 
+  /// The viscosity of a fabric's membrane over its stiffness, in steps of that length.
+  [[nodiscard]] double dashpot(int fabric, double step) const;
+  [[nodiscard]] int fabrics() const { return count(wave_speeds_); }
+
  private:
-  double wave_speed_ = 0;
+  std::vector<double> wave_speeds_;  // By fabric, m/s.
+  double resolution_ = INFINITY;
   double true_step_ = INFINITY;
   double step_ = 0;
   double stride_ = INFINITY;  // The longest, s.

@@ -45,12 +45,12 @@ void Stepper::connect(const Model& model) {
   particles_ = Particles(size, count(model.surfaces.mesh.positions) - size);
   shell_.connect(layout_.triangles, size);
   gas_.emplace(model, layout_.triangles);
-  if (model.surfaces.can_touch()) {
-    contacts_.emplace(layout_.surfaces_of(model), settings_.restitution);
-  }
   masses_.clear();
   for (const int vertex : layout_.vertices) masses_.push_back(model.masses[vertex]);
   hierarchy_.emplace(torn_levels(whole_levels_, layout_.originals, layout_.triangles), masses_);
+  if (model.surfaces.can_touch()) {
+    contacts_.emplace(layout_.surfaces_of(model), masses_, settings_.restitution);
+  }
   constexpr double immovable = 1e6;
   pin_mass_ = immovable * std::reduce(model.masses.begin(), model.masses.end());
   areas_.assign(size + batch_size, 0);
@@ -91,9 +91,10 @@ void Stepper::take_period(const Drive& drive, int period) {
       if (done % steps_.stride == 0) find_slow_forces(drive);
       take_step(drive, done * step_);
     }
-    if (contacts_) contacts_->end_round(round, particles_);
+    if (contacts_ && contacts_->end_round(round, particles_) && index + 1 < rounds)
+      take_on_ballast();
   }
-  if (contacts_) contacts_->adjust_ballast(masses_, step_);
+  if (contacts_) contacts_->end_period();
 }
 
 // Momentum that only the added mass has is damped, as fast as gravity moves cloth of that size.
@@ -148,11 +149,20 @@ void Stepper::weigh(const Drive& drive) {
       // The air's drag is held for a stride, in which it must not turn the cloth back.
       const Float3 flow = winds_[i] - particles_.velocities[i];
       const float drag = stride * stopping * areas_[i] * std::sqrt(dot(flow, flow));
-      inertia_[i].mass = std::max({masses_[i], drag, contacts_ ? contacts_->ballast()[i] : 0});
+      inertia_[i].mass = std::max({masses_[i], drag, contacts_ ? contacts_->ballast(i) : 0});
     }
     grips_.weigh(run, pin_mass_, step_, inertia_);
   });
   shell_.rebase(particles_, step_, inertia_);
+  hierarchy_->set_inertia(inertia_);
+}
+
+void Stepper::take_on_ballast() {
+  for_each_run(particles_.cloth, [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) {
+      inertia_[i].mass = std::max(inertia_[i].mass, contacts_->ballast(i));
+    }
+  });
   hierarchy_->set_inertia(inertia_);
 }
 
@@ -180,6 +190,9 @@ void Stepper::begin(const Drive& drive, const State& state) {
   });
   grips_.begin(drive.holds, state.pose.positions, layout_.particles, origin_, drive.duration,
                particles_);
+  for (int fabric = 0; fabric < rule_.fabrics(); ++fabric) {
+    shell_.set_dashpot(fabric, rule_.dashpot(fabric, step_));
+  }
   shell_.prepare(particles_, steps_.stride * step_);
   if (!has_started_) shell_.start(particles_, state.frictions);
   has_started_ = has_stepped_ = true;

@@ -44,6 +44,7 @@ class Stepper {
   void begin(const Drive& drive, const State& state);
   void take_period(const Drive& drive, int period);
   void weigh(const Drive& drive);
+  void take_on_ballast();
   void find_slow_forces(const Drive& drive);
   void take_step(const Drive& drive, float time);
   void add_up_points();

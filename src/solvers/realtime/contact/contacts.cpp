@@ -7,7 +7,7 @@
 
 namespace muslin {
 
-Contacts::Contacts(Surfaces surfaces, float restitution)
+Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float restitution)
     : surfaces_(std::move(surfaces)),
       restitution_(restitution),
       solids_(surfaces_),
@@ -18,8 +18,7 @@ Contacts::Contacts(Surfaces surfaces, float restitution)
       exemptions_(surfaces_.cloth_points),
       deliveries_(pairs_.shares().size()),
       loads_(surfaces_.mesh.positions.size()),
-      ballast_(surfaces_.cloth_points),
-      needs_(surfaces_.cloth_points) {
+      ballast_(masses) {
   const int room = static_cast<int>(pairs_.shares()[0].touches.sources.capacity());
   for (Delivery& delivery : deliveries_) {
     delivery.forces.reserve(room);
@@ -58,14 +57,20 @@ void Contacts::address(int share, const Particles& particles) {
   std::ranges::fill(delivery.starts, 0);
   for (int touch = 0; touch < touches.size(); ++touch) {
     float lever = 0;
+    float firmness = 0;
     for_each_free_point(touch, [&](int point, float weight) {
       ++delivery.starts[point / run_length];
       lever += std::abs(weight);
+      firmness += std::abs(weight) * ballast_.firmness(point);
     });
     // Beside a pin, a short lever would fling the free points.
-    float& mass = touches.batches[touch / batch_size].masses[touch % batch_size];
-    if (lever < 0.25F) mass = 0;
-    delivery.forces[touch] = {.x = mass};
+    TouchBatch& batch = touches.batches[touch / batch_size];
+    const int lane = touch % batch_size;
+    if (lever < 0.25F) batch.masses[lane] = 0;
+    delivery.forces[touch] = {.x = batch.masses[lane]};
+    if (lever > 0 && std::max(batch.points[0][lane], batch.points[3][lane]) >= particles.cloth) {
+      batch.masses[lane] *= std::sqrt(firmness / lever);
+    }
   }
   std::partial_sum(delivery.starts.begin(), delivery.starts.end(), delivery.starts.begin());
   delivery.entries.resize(delivery.starts.back());
@@ -172,7 +177,7 @@ void Contacts::collect_squeezes(int share) {
   });
 }
 
-void Contacts::end_round(Round round, Particles& particles) {
+bool Contacts::end_round(Round round, Particles& particles) {
   share_out(count(busy_), [&](int i) {
     finish_touches(pairs_.shares()[busy_[i]].touches.batches, particles.velocities, round.step);
     collect_squeezes(busy_[i]);
@@ -182,41 +187,112 @@ void Contacts::end_round(Round round, Particles& particles) {
     const std::vector<Squeeze>& own = deliveries_[share].squeezes;
     squeezes_.insert(squeezes_.end(), own.begin(), own.end());
   }
+  const bool needs_ballast = Ballast::is_needed(squeezes_);
+  if (needs_ballast) add_ballast();
   colliders_.heal(round);
+  // DBG<
+  static const bool dbg = getenv("DBG2");
+  std::vector<Squeeze> before;
+  if (dbg) before = squeezes_;
+  // DBG>
   parting_.part(squeezes_, particles, colliders_);
+  // DBG<
+  if (dbg) {
+    static double now = 0;
+    now += round.length();
+    static int shown = 0;
+    static int last = 0;
+    static std::vector<char> old;
+    old.resize(loads_.size());
+    for (int i = 0; i < particles.cloth; ++i)
+      particles.points[i] = particles.bases[i] + particles.offsets[i];
+    colliders_.place(round.time + round.length(), particles);
+    static Untangler u(surfaces_);
+    u.inspect(pairs_.trees(), particles.points);
+    if (getenv("Q")) {
+      Quartet q;
+      sscanf(getenv("Q"), "%d %d %d %d", &q[0], &q[1], &q[2], &q[3]);
+      float worst = 9;
+      for (auto& s : before) worst = std::min(worst, s.gap / s.range);
+      float vm = 0;
+      for (int i = 0; i < particles.cloth; ++i)
+        vm = std::max(vm, dot(particles.velocities[i], particles.velocities[i]));
+      printf("T %.4f X %d sq %d worst %.2f vmax %.2f:", now, count(u.crossings), count(before),
+             worst, std::sqrt(vm));
+      for (auto& s : pairs_.shares())
+        for (int l = 0; l < 2; ++l)
+          for (auto& k : s.candidates[l])
+            if (k.points == q)
+              printf(" sep %.2f %.2f %.2f r %.2f", k.separation.x * 1e3, k.separation.y * 1e3,
+                     k.separation.z * 1e3, k.range * 1e3);
+      for (int i = 0; i < count(before); ++i)
+        if (before[i].points == q)
+          printf(" gap %.2f -> %.2f f %.3f", before[i].gap * 1e3, squeezes_[i].gap * 1e3, 0.);
+      for (int i = 0; i < count(before); ++i)
+        if (auto& s = before[i]; s.gap / s.range == worst)
+          printf(
+              " W %d %d %d %d w %.2f %.2f %.2f %.2f n %.2f %.2f %.2f r %.2f f %.3g ->%.2f b %.2g",
+              s.points[0], s.points[1], s.points[2], s.points[3], s.weights[0], s.weights[1],
+              s.weights[2], s.weights[3], s.normal.x, s.normal.y, s.normal.z, s.range * 1e3, 0.,
+              squeezes_[i].gap / s.range, s.points[0] < particles.cloth ? ballast(s.points[0]) : 0);
+      puts("");
+    }
+    std::vector<char> mark(old.size());
+    for (auto& c : u.crossings) {
+      auto t = surfaces_.mesh.triangles[c.face];
+      std::array<int, 5> P{c.edge[0], c.edge[1], t[0], t[1], t[2]};
+      bool isnew = true;
+      for (int p : P) {
+        if (old[p] ||
+            (p < particles.cloth && (exemptions_[p].from_cloth || exemptions_[p].from_colliders)))
+          isnew = false;
+      }
+      for (int p : P) mark[p] = 1;
+      if (!isnew || shown++ > atoi(getenv("DBG2"))) continue;
+      for (int p : P) old[p] = 1;
+      printf("t %.4f n %d sq %d dents %d X %d %d | %d %d %d\n", now, count(u.crossings),
+             count(squeezes_), count(colliders_.dents()), P[0], P[1], P[2], P[3], P[4]);
+      for (int p : P) {
+        auto x = particles.points[p];
+        auto v = particles.velocities[p];
+        printf("   %d x %.2f %.2f %.2f v %.2f %.2f %.2f b %.2g dent %.1f\n", p, x.x * 1e3,
+               x.y * 1e3, x.z * 1e3, v.x, v.y, v.z, p < particles.cloth ? ballast(p) : 0,
+               p < particles.cloth ? 0 : 1e3 * colliders_.depth_at(p - particles.cloth));
+      }
+      auto in = [&](Quartet q) {
+        return std::ranges::all_of(q, [&](int p) { return std::ranges::count(P, p) > 0; });
+      };
+      for (auto& s : pairs_.shares())
+        for (int l = 0; l < 2; ++l)
+          for (auto& k : s.candidates[l])
+            if (in(k.points)) {
+              printf("  cand %d: %d %d %d %d sep %.2f %.2f %.2f r %.2f", l, k.points[0],
+                     k.points[1], k.points[2], k.points[3], k.separation.x * 1e3,
+                     k.separation.y * 1e3, k.separation.z * 1e3, k.range * 1e3);
+              for (int i = 0; i < count(before); ++i)
+                if (before[i].points == k.points)
+                  printf(" gap %.2f -> %.2f w %.2f %.2f %.2f %.2f", before[i].gap * 1e3,
+                         squeezes_[i].gap * 1e3, before[i].weights[0], before[i].weights[1],
+                         before[i].weights[2], before[i].weights[3]);
+              puts("");
+            }
+    }
+    old = mark;
+    (void)last;
+  }
+  // DBG>
+  return needs_ballast;
 }
 
-// Cloth in a pinch is pressed from both sides, so it has no net load and gets no ballast.
-void Contacts::adjust_ballast(std::span<const float> masses, float step) {
-  constexpr float overloaded = 0.5F;  // Of the range, that is left.
-  constexpr float aimed_depth = 0.4F;
-  constexpr float kept_share = 0.9F;
-  constexpr float unloaded = -1;
-  const int cloth = surfaces_.cloth_points;
-  for_each_run(cloth, [&](Run run) {
-    std::fill(&loads_[run.first], &loads_[run.end - 1] + 1, Float3{});
-    std::fill(&needs_[run.first], &needs_[run.end - 1] + 1, unloaded);
-    if (!squeezes_.empty()) add_forces(run, loads_);
+void Contacts::add_ballast() {
+  for_each_run(surfaces_.cloth_points, [&](Run run) {
+    std::fill_n(&loads_[run.first], run.end - run.first, Float3{});
+    for_each_entry(run, [&](int i, float weight, Float3 force) {
+      force.unused = std::copysign(std::sqrt(dot(force, force)), weight);
+      loads_[i] = loads_[i] + weight * force;
+    });
   });
-  for (const Squeeze& squeeze : squeezes_) {
-    float load = 0;  // An inner layer bears that of the outer one.
-    for (const int point : squeeze.points) load = std::max(load, dot(loads_[point], loads_[point]));
-    const float need =
-        std::sqrt(load) * step * step / (contact_spring * aimed_depth * squeeze.range);
-    for (const int point : squeeze.points) {
-      if (point >= cloth) continue;
-      needs_[point] = std::max(needs_[point], squeeze.gap < overloaded * squeeze.range ? need : 0);
-    }
-  }
-  for_each_run(cloth, [&](Run run) {
-    for (int i = run.first; i < run.end; ++i) {
-      // It grows slowly, so that an impact is over before it has much.
-      const float most = 2 * std::max(ballast_[i], masses[i]);
-      const float kept = needs_[i] == unloaded ? kept_share * ballast_[i] : ballast_[i];
-      const float wanted = std::max(kept, std::min(needs_[i], most));
-      ballast_[i] = wanted > masses[i] ? wanted : 0;
-    }
-  });
+  ballast_.grow(squeezes_, loads_);
 }
 
 void Contacts::end_drive(float duration, Particles& particles) {
@@ -227,14 +303,14 @@ void Contacts::end_drive(float duration, Particles& particles) {
 }
 
 ContactMemory Contacts::memory() const {
-  return {pairs_.memory(), colliders_.dents(), ballast_, untangler_.crossings};
+  return {pairs_.memory(), colliders_.dents(), ballast_.masses, untangler_.crossings};
 }
 
 void Contacts::remember(ContactMemory memory) {
   pairs_.remember(std::move(memory.touching));
   colliders_.set_dents(memory.dents);
-  std::copy_n(memory.ballast.begin(), std::min(memory.ballast.size(), ballast_.size()),
-              ballast_.begin());
+  std::copy_n(memory.ballast.begin(), std::min(memory.ballast.size(), ballast_.masses.size()),
+              ballast_.masses.begin());
   const auto is_below = [](int index, const auto& list) {
     return index >= 0 && index < count(list);
   };

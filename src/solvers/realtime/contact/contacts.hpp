@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "solvers/realtime/contact/ballast.hpp"
 #include "solvers/realtime/contact/pair_list.hpp"
 #include "solvers/realtime/contact/squeezes.hpp"
 #include "solvers/realtime/contact/untangler.hpp"
@@ -15,7 +16,7 @@ namespace muslin {
 struct ContactMemory {
   CandidateLists touching;
   std::vector<MovingColliders::Dent> dents;
-  std::vector<float> ballast;
+  std::vector<Ballast::Masses> ballast;
   std::vector<EdgeAndFace> crossings;
 };
 
@@ -24,7 +25,7 @@ struct ContactMemory {
 class Contacts {
  public:
   /// The surfaces' points are the particles.
-  Contacts(Surfaces surfaces, float restitution);
+  Contacts(Surfaces surfaces, std::span<const float> masses, float restitution);
   Contacts(const Contacts&) = delete;
   Contacts& operator=(const Contacts&) = delete;
 
@@ -37,12 +38,10 @@ class Contacts {
   void press(const Particles& particles, float step);
   void add_forces(Run run, std::span<Float3> forces) const;
 
-  void end_round(Round round, Particles& particles);
-
-  /// After a round: a touch is as stiff as its points are heavy. So particles that bear too great a
-  /// load get ballast, a small part of that load's weight, for as long as they need it.
-  void adjust_ballast(std::span<const float> masses, float step);
-  [[nodiscard]] std::span<const float> ballast() const { return ballast_; }
+  /// Returns whether particles have got ballast, which they must take on before the next round.
+  bool end_round(Round round, Particles& particles);
+  void end_period() { ballast_.shed(squeezes_); }
+  [[nodiscard]] float ballast(int particle) const { return ballast_.masses[particle].all; }
 
   [[nodiscard]] std::span<const EdgeAndFace> crossings() const { return untangler_.crossings; }
 
@@ -70,6 +69,7 @@ class Contacts {
   void address(int share, const Particles& particles);
   void for_each_entry(Run run, const auto& visit) const;
   void collect_squeezes(int share);
+  void add_ballast();
   void add_impulses(float step);
 
   Surfaces surfaces_;
@@ -84,8 +84,7 @@ class Contacts {
   std::vector<int> busy_;             // The shares that have touches.
   std::vector<Squeeze> squeezes_;
   std::vector<Float3> loads_;  // By point.
-  std::vector<float> ballast_;
-  std::vector<float> needs_;
+  Ballast ballast_;
   std::vector<Vec3> impulses_;
 };
 

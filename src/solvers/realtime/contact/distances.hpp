@@ -19,8 +19,8 @@ void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths
 void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
                   std::span<Candidate> candidates);
 
-/// Adds a touch for each candidate that would be close, or would have crossed, at the round's ends.
-void find_touches(PairKind kind, std::span<Candidate> candidates, std::span<const Float3> ends,
-                  Round round, Touches& touches);
+/// Adds a touch for each candidate that is close, or will be on the round's paths.
+void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths, Round round,
+                  Touches& touches);
 
 }  // namespace muslin

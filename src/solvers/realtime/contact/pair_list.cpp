@@ -59,6 +59,7 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
   spacing_ = std::sqrt(2 * quantile(areas, 0.5));
   skin_ = skin_share * spacing_;
   trees_.skips_smooth_patches = true;
+  if (getenv("NOSKIP")) trees_.skips_smooth_patches = false;  // DBG
   paths_.fill(std::vector<Float3>(ends_.size(), {.x = INFINITY}));
 
   for_each_point_of(trees_, [&](int point, int /*leaf*/) { ++first_leaves_[point]; });
@@ -217,8 +218,8 @@ void PairList::find_touches(const Particles& particles, Round round, Task filled
     if (any_strays) relist(index, particles.points, round.time);
     share.touches.clear();
     for (const PairKind kind : {PairKind::vertex_face, PairKind::edge_pair}) {
-      muslin::find_touches(kind, share.candidates[static_cast<int>(kind)], ends_, round,
-                           share.touches);
+      muslin::find_touches(kind, share.candidates[static_cast<int>(kind)],
+                           {particles.points, ends_}, round, share.touches);
     }
     solids_.find_touches(share.candidates[solid_list], {particles.points, ends_}, round,
                          share.touches);

@@ -29,13 +29,14 @@ HWY_FLATTEN void start_batches(std::span<TouchBatch> batches, std::span<const Fl
   for (TouchBatch& batch : batches) {
     for (int lane = 0; lane < batch_size; lane += width) {
       const Floats speed = dot(load(batch.normals, lane), velocity_of(batch, lane, velocities));
-      const Floats end = load(batch.gaps, lane);
-      const Floats start = end - all(round.length()) * speed;
+      const Floats travel = all(round.length()) * speed;
+      const Floats start = load(batch.gaps, lane) - load(batch.whens, lane) * travel;
+      const Floats end = start + travel;
       const Floats range = load(batch.ranges, lane);
       store(start - all(round.step) * speed, batch.gaps, lane);
       const Floats least = load(batch.least_speeds, lane);
-      const Floats nearness =
-          (all(watched_ranges) * range - end) / (all(watched_ranges - 1) * range + all(1e-30F));
+      const Floats nearness = (all(watched_ranges) * range - hn::Min(start, end)) /
+                              (all(watched_ranges - 1) * range + all(1e-30F));
       const Floats fading = hn::IfThenElse(least > all(0), all(1), clamped(nearness, 0, 1));
       store(load(batch.masses, lane) * fading, batch.masses, lane);
       if (restitution == 0) continue;
@@ -62,6 +63,7 @@ HWY_FLATTEN void weigh_batches(std::span<TouchBatch> batches,
 
 HWY_FLATTEN void press_batches(std::span<TouchBatch> batches, std::span<const Float3> velocities,
                                float step, std::span<Float3> forces) {
+  const float spring = contact_spring(step);
   for (int index = 0; index < static_cast<int>(batches.size()); ++index) {
     TouchBatch& batch = batches[index];
     for (int lane = 0; lane < batch_size; lane += width) {
@@ -75,14 +77,14 @@ HWY_FLATTEN void press_batches(std::span<TouchBatch> batches, std::span<const Fl
       const Floats range = load(batch.ranges, lane);
       const Floats depth = hn::Min(range - gap, range);
       const Floats aim =
-          depth * hn::IfThenElse(depth > all(0), all(contact_spring / contact_dashpot / step),
-                                 all(1 / step));
+          depth *
+          hn::IfThenElse(depth > all(0), all(spring / contact_dashpot / step), all(1 / step));
       const Floats rate = all(1 / step) * load(batch.masses, lane);
       const Floats push = all(contact_dashpot) * rate *
                           hn::Max(hn::Max(aim, load(batch.least_speeds, lane)) - speed, all(0));
 
       const Vectors slide = velocity - speed * normal;
-      Vectors shear = load(batch.shears, lane) - all(contact_spring) * rate * slide;
+      Vectors shear = load(batch.shears, lane) - all(spring) * rate * slide;
       shear = shear - dot(shear, normal) * normal;
       const Vectors drag = shear - all(contact_dashpot) * rate * slide;
       const Floats limit = load(batch.frictions, lane) * push;

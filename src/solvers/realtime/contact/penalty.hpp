@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "solvers/realtime/contact/touches.hpp"
@@ -9,8 +10,14 @@ namespace muslin {
 // A touch is a spring and a dashpot along its normal, and the same in its plane up to Coulomb's
 // limit. Both are as stiff as its mass allows: that mass over the step's square, and over the step,
 // times these. The first and twice the second stay near what the membrane leaves of Verlet's 4.
-inline constexpr float contact_spring = 0.2F;
 inline constexpr float contact_dashpot = 0.45F;
+
+/// In very short steps it is no stiffer than in usual ones. Its force jumps a little from round to
+/// round, which would shake the cloth.
+inline float contact_spring(float step) {
+  constexpr float usual_step = 2e-4F;  // s
+  return 0.2F * std::min(step * step / (usual_step * usual_step), 1.0F);
+}
 
 /// Takes the gaps back to the step before the round, and lets the masses fade for touches that will
 /// stay out of range.

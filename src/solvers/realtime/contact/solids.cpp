@@ -126,9 +126,9 @@ void Solids::find_touches(std::span<Candidate> candidates, const Paths& paths, R
     float& dent = own.separation.x;
     const float slack = std::min<float>(gap, end) + dent - own.range / 2;
     dent -= std::clamp(slack, 0.0F, std::min(dent, healing_speed * round.length()));
-    if (end + dent >= watched_ranges * own.range) continue;
+    if (std::min<float>(gap, end) + dent >= watched_ranges * own.range) continue;
     own.range = std::min(own.range + easing_speed * round.length(), own.full_range);
-    touches.add({own.points, {1}, narrowed(normal), narrowed(-1 * velocity), end + dent}, own,
+    touches.add({own.points, {1}, narrowed(normal), narrowed(-1 * velocity), end + dent, 1}, own,
                 {solid_list, index});
   }
 }

@@ -29,9 +29,10 @@ bool Parting::sweep(std::span<Squeeze> squeezes, Movers movers, const Particles&
                     const MovingColliders& colliders) {
   bool has_moved = false;
   for (Squeeze& squeeze : squeezes) {
-    const float lack = Squeeze::narrowest * squeeze.range - gap_of(squeeze);
+    const bool has_collider = squeeze.has_collider(particles.cloth);
+    const float least = has_collider ? Squeeze::narrowest : Squeeze::narrowest_in_cloth;
+    const float lack = least * squeeze.range - gap_of(squeeze);
     if (lack < tolerance * squeeze.range) continue;
-    const bool has_collider = std::max(squeeze.points[0], squeeze.points[3]) >= particles.cloth;
     if (has_collider && movers == Movers::cloth_from_cloth) continue;
     std::array<float, 4> shares{};
     float free_weight = 0;

@@ -9,8 +9,14 @@ namespace muslin {
 
 /// A touch whose gap has lost a good part of its range by the end of a round.
 struct Squeeze {
-  static constexpr float widest = 0.75F;    ///< Of the range.
-  static constexpr float narrowest = 0.3F;  ///< That is left once the points are parted.
+  // Shares of the range.
+  static constexpr float widest = 0.8F;
+  static constexpr float narrowest_in_cloth = 0.45F;  ///< That is left once the points are parted.
+  static constexpr float narrowest = 0.3F;            ///< The same, against a collider.
+
+  [[nodiscard]] bool has_collider(int cloth_points) const {
+    return std::max(points[0], points[3]) >= cloth_points;
+  }
 
   Quartet points{};
   std::array<float, 4> weights{};

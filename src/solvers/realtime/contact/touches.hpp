@@ -40,8 +40,9 @@ struct Touch {
   Quartet points{};
   std::array<float, 4> weights{};  ///< The points' sum with these runs along the normal.
   Float3 normal;
-  Float3 carried;                 ///< What a solid adds to that sum's velocity, m/s.
-  float gap = 0;                  ///< At the round's end, if nothing changes its velocity, m.
+  Float3 carried;  ///< What a solid adds to that sum's velocity, m/s.
+  float gap = 0;   ///< m
+  float when = 0;  ///< The share of the round after which it has that gap, if no velocity changes.
   float least_speed = -INFINITY;  ///< At which the sides are to part, whatever their gap.
 };
 
@@ -52,6 +53,7 @@ struct TouchBatch {
   Triples carried{};
   Triples shears{};
   Batched<float> gaps{};
+  Batched<float> whens{};
   Batched<float> ranges{};
   Batched<float> frictions{};
   Batched<float> least_speeds{};
@@ -71,6 +73,7 @@ struct Touches {
     set(batch.carried, lane, touch.carried);
     set(batch.shears, lane, candidate.shear);
     batch.gaps[lane] = touch.gap;
+    batch.whens[lane] = touch.when;
     batch.ranges[lane] = candidate.range;
     batch.frictions[lane] = candidate.friction;
     batch.least_speeds[lane] = touch.least_speed;
@@ -108,7 +111,7 @@ struct Round {
 };
 
 /// How fast a pair that started too close may part, m/s. That is too slow to fling it.
-inline constexpr float easing_speed = 0.03F;
+inline constexpr float easing_speed = 0.1F;
 
 /// How fast a dent may close, m/s: as fast as two limbs part.
 inline constexpr float healing_speed = 2;

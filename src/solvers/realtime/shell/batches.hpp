@@ -40,6 +40,7 @@ struct QuickMaterial {
 
   ByMode<QuickLaw> laws;
   float poisson = 0;
+  float dashpot = 0;  ///< Beside the spring of each strain of the membrane, in steps.
   bool stretches_linearly = true;
 };
 

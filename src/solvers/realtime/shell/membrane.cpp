@@ -43,7 +43,7 @@ HWY_INLINE void stretch(const TriangleBatch& triangles, const QuickMaterial& mat
     const Floats force = IsLinear ? strains[k]
                                   : resistance(material.laws[k], batch.hinges[k], strains[k],
                                                change, batch.frictions[k], lane);
-    stresses[k] = load(batch.stiffness[k], lane) * (force + all(membrane_damping) * change);
+    stresses[k] = load(batch.stiffness[k], lane) * (force + all(material.dashpot) * change);
   }
   const Floats by_sine = stresses[2] * shear.by_sine;
   const Floats across = by_sine * per_both;
@@ -115,7 +115,7 @@ HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& parti
         const Floats b = load(batch.weights[thread][1], lane);
         soft += first * (a * a + a * b + b * b);
       }
-      const Rows rows = by_row({hardening * soft, soft, all(0)});
+      const Rows rows = by_row({all(1 + 2 * material.dashpot) * hardening * soft, soft, all(0)});
       for (int corner = 0; corner < 3; ++corner)
         add_to_corner(rows, triangles, corner, lane, slots);
     }

@@ -7,9 +7,6 @@
 
 namespace muslin {
 
-/// The dashpot beside each strain's spring, in steps. It calms what a step cannot resolve.
-inline constexpr float membrane_damping = 0.15F;
-
 struct MembraneBlock {
   std::span<const TriangleBatch> triangles;
   std::span<MembraneBatch> membranes;
@@ -17,7 +14,7 @@ struct MembraneBlock {
 };
 
 /// Takes up new bases, and chooses the hinges that count until the next. Adds to the slots' x each
-/// triangle's stiffness with those hinges, and to their y that with none.
+/// triangle's stiffness with those hinges and twice its dashpot, and to their y that with none.
 void rebase_membrane(const MembraneBlock& block, const Particles& particles,
                      std::span<Float3> slots);
 

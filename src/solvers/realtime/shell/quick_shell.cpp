@@ -150,7 +150,7 @@ void QuickShell::rebase(const Particles& particles, float step, std::span<Inerti
   for_each_block([&](const MembraneBlock& block, const BendingBlock& /*bends*/) {
     rebase_membrane(block, particles, slots_);
   });
-  const float stretching = step * step * (1 + 2 * membrane_damping) / membrane_limit;
+  const float stretching = step * step / membrane_limit;
   for_each_run(particles.cloth, [&](Run run) {
     std::vector<Float3>& sums = directors_.torques;  // They are not needed between two passes.
     scatter_.collect(run, slots_, sums);

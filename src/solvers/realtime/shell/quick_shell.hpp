@@ -22,6 +22,8 @@ class QuickShell {
   /// Takes up the particles' pins, and the time between two passes of bending.
   void prepare(const Particles& particles, float interval);
 
+  void set_dashpot(int fabric, float steps) { rest_.materials[fabric].dashpot = steps; }
+
   /// Sets out from the particles' points, as if they had been there for long.
   void start(const Particles& particles, std::span<const YarnFriction> frictions);
 
