@@ -12,8 +12,8 @@ constexpr float aimed_gap = 0.7F;
 
 constexpr float fastest_growth = 3;  // In a round.
 constexpr float least_firmness = 0.2F;
-constexpr float decay = 0.8F;        // In a period.
-constexpr float most_ballast = 1e5F;     // Own masses.
+constexpr float decay = 0.8F;         // In a period.
+constexpr float most_ballast = 1e5F;  // Own masses.
 
 }  // namespace
 
@@ -24,63 +24,59 @@ Ballast::Ballast(std::span<const float> own_masses)
       is_squeezed_(own_.size()) {}
 
 bool Ballast::is_needed(std::span<const Squeeze> squeezes) {
-  return std::ranges::any_of(
-      squeezes, [](const Squeeze& own) { return own.gap < overloaded * own.range; });
+  return std::ranges::any_of(squeezes,
+                             [](const Squeeze& own) { return own.gap < overloaded * own.range; });
 }
 
-void Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> loads) {
+void Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities) {
   const int cloth = count(own_);
   before_ = masses;
   for (const Squeeze& squeeze : squeezes) {
     if (squeeze.gap >= overloaded * squeeze.range) continue;
-    const float excess = std::min((1 - squeeze.gap / squeeze.range) / (1 - aimed_gap), fastest_growth);
-    // The share of a load that the cloth itself bears. An inner layer takes that of the outer one.
-    float tautness = 0;
+    if (squeeze.is_pinched && squeeze.has_collider(cloth)) continue;
+    // The lightest points make a touch soft. More mass on the others would not help.
+    std::array<float, 4> softness{};
     for (int i = 0; i < 4; ++i) {
-      if (squeeze.points[i] >= cloth || std::abs(squeeze.weights[i]) < 0.25F) continue;
-      const Float3 load = loads[squeeze.points[i]];
-      tautness = std::max(tautness, std::abs(dot(load, squeeze.normal)) / (load.unused + 1e-20F));
+      softness[i] = std::abs(squeeze.weights[i]) * mobilities[squeeze.points[i]].x;
     }
+    const float excess =
+        std::min((1 - squeeze.gap / squeeze.range) / (1 - aimed_gap), fastest_growth);
     for (int i = 0; i < 4; ++i) {
       const int point = squeeze.points[i];
-      if (point >= cloth) continue;
-      const auto grown = [&](float mass, float factor) {
-        const float share = std::min(2 * std::abs(squeeze.weights[i]), 1.0F);
-        const float growth = 1 + share * (factor - 1);
-        return growth > 1 ? std::min(growth * std::max(mass, own_[point]), most_ballast * own_[point]) : 0;
-      };
+      const float growth = excess * softness[i] / std::ranges::max(softness);
+      if (point >= cloth || !(growth > 1)) continue;
+      const float own = own_[point];
+      const auto [last, last_against] = before_[point];
       auto& [all, against_colliders] = masses[point];
+      const float most =
+          squeeze.is_pinched ? std::max(last_against, own) / least_firmness : most_ballast * own;
+      all = std::max(all, std::min(growth * std::max(last, own), most));
+      if (squeeze.is_pinched) continue;
       against_colliders =
-          std::max(against_colliders, grown(before_[point].against_colliders, tautness * excess));
-      all = std::max({all, against_colliders,
-                      squeeze.has_collider(cloth) ? 0 : grown(before_[point].all, excess)});
-    }
-  }
-  // A collider must still be able to stop the particle.
-  for (const Squeeze& squeeze : squeezes) {
-    for (int i = 0; i < 4 && squeeze.has_collider(cloth); ++i) {
-      const int point = squeeze.points[i];
-      if (point >= cloth || squeeze.weights[i] == 0) continue;
-      auto& [all, against_colliders] = masses[point];
-      all = std::min(all, std::max(against_colliders, own_[point]) / least_firmness);
+          std::max(against_colliders, std::min(growth * std::max(last_against, own), all));
     }
   }
 }
 
 void Ballast::shed(std::span<const Squeeze> squeezes) {
   const int cloth = count(own_);
-  std::ranges::fill(is_squeezed_, Sides{});
+  std::ranges::fill(is_squeezed_, Loads{});
   for (const Squeeze& squeeze : squeezes) {
     for (int i = 0; i < 4; ++i) {
       if (squeeze.points[i] >= cloth || squeeze.weights[i] == 0) continue;
-      is_squeezed_[squeeze.points[i]][squeeze.has_collider(cloth) ? 1 : 0] = true;
+      Loads& own = is_squeezed_[squeeze.points[i]];
+      own.by_cloth = own.by_cloth || !squeeze.has_collider(cloth);
+      own.outside_pinch = own.outside_pinch || !squeeze.is_pinched;
+      own.in_pinch = own.in_pinch || squeeze.is_pinched;
     }
   }
   for (int i = 0; i < cloth; ++i) {
     auto& [all, against_colliders] = masses[i];
     if (all == 0) continue;
-    if (!is_squeezed_[i][1]) against_colliders *= decay;
-    if (!is_squeezed_[i][0]) all = std::max(decay * all, against_colliders);
+    const auto [by_cloth, outside_pinch, in_pinch] = is_squeezed_[i];
+    if (in_pinch || !outside_pinch) against_colliders *= decay;
+    all = std::clamp(by_cloth ? all : decay * all, against_colliders,
+                     std::max(against_colliders, own_[i]) / least_firmness);
     if (all <= own_[i]) masses[i] = {};
   }
 }

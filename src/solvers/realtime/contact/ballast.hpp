@@ -11,9 +11,8 @@ namespace muslin {
 /// A touch is as stiff as its points are heavy. So a particle that bears a great load gets ballast,
 /// about a thousandth of that load's weight, for as long as it needs it.
 ///
-/// Against other cloth it gets whatever keeps the gap. Against a collider it counts only as far as
-/// the cloth itself presses, as when it is tight. Pinched cloth is pressed from both sides and has no
-/// net load, so there the collider stays soft and yields.
+/// In a pinch it gets only a little, and only against other cloth. So there the layers stay apart,
+/// while the colliders stay soft and yield.
 class Ballast {
  public:
   /// By particle, kg; 0 if its own mass is enough.
@@ -26,9 +25,8 @@ class Ballast {
 
   [[nodiscard]] static bool is_needed(std::span<const Squeeze> squeezes);
 
-  /// After a round. The loads are the net forces of contact by particle, with the sum of their
-  /// sizes in the fourth lane.
-  void grow(std::span<const Squeeze> squeezes, std::span<const Float3> loads);
+  /// After a round. Each mobility's x is how easily touches move that point.
+  void grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);
 
   /// After a period, for the particles that its last round did not squeeze.
   void shed(std::span<const Squeeze> squeezes);
@@ -42,11 +40,15 @@ class Ballast {
   std::vector<Masses> masses;
 
  private:
-  using Sides = std::array<bool, 2>;  // By cloth, and by a collider.
+  struct Loads {
+    bool by_cloth = false;
+    bool outside_pinch = false;
+    bool in_pinch = false;
+  };
 
   std::vector<float> own_;
   std::vector<Masses> before_;
-  std::vector<Sides> is_squeezed_;
+  std::vector<Loads> is_squeezed_;
 };
 
 }  // namespace muslin

@@ -13,11 +13,12 @@ Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float resti
       solids_(surfaces_),
       pairs_(surfaces_, solids_),
       colliders_(count(surfaces_.mesh.positions) - surfaces_.cloth_points),
+      pinches_(surfaces_.cloth_points),
       parting_(count(surfaces_.mesh.positions)),
       untangler_(surfaces_),
       exemptions_(surfaces_.cloth_points),
       deliveries_(pairs_.shares().size()),
-      loads_(surfaces_.mesh.positions.size()),
+      mobilities_(surfaces_.mesh.positions.size()),
       ballast_(masses) {
   const int room = static_cast<int>(pairs_.shares()[0].touches.sources.capacity());
   for (Delivery& delivery : deliveries_) {
@@ -126,9 +127,10 @@ void Contacts::begin_round(Round round, Particles& particles, Hierarchy& hierarc
       },
       [&](int index) {
         const Run run(index, particles.cloth);
-        std::copy(&values[run.first], &values[run.end], &loads_[run.first]);
+        std::copy(&values[run.first], &values[run.end], &mobilities_[run.first]);
       });
-  share_out(count(busy_), [&](int i) { weigh_touches(shares[busy_[i]].touches.batches, loads_); });
+  share_out(count(busy_),
+            [&](int i) { weigh_touches(shares[busy_[i]].touches.batches, mobilities_); });
 }
 
 void Contacts::press(const Particles& particles, float step) {
@@ -166,13 +168,14 @@ void Contacts::collect_squeezes(int share) {
     const TouchBatch& batch = own.touches.batches[touch / batch_size];
     const int lane = touch % batch_size;
     candidate.shear = Touches::get(batch.shears, lane);
-    if (batch.gaps[lane] >= Squeeze::widest * candidate.range) return;
+    const float range = std::min(candidate.range, candidate.core);
+    if (batch.gaps[lane] >= Squeeze::widest * range) return;
     const auto& weights = batch.weights;
     squeezes.push_back({candidate.points,
                         {weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]},
                         Touches::get(batch.normals, lane),
                         batch.gaps[lane],
-                        candidate.range,
+                        range,
                         list == solid_list ? &candidate.separation.x : nullptr});
   });
 }
@@ -188,7 +191,10 @@ bool Contacts::end_round(Round round, Particles& particles) {
     squeezes_.insert(squeezes_.end(), own.begin(), own.end());
   }
   const bool needs_ballast = Ballast::is_needed(squeezes_);
-  if (needs_ballast) add_ballast();
+  if (needs_ballast) {
+    pinches_.mark(squeezes_, particles.points, colliders_);
+    ballast_.grow(squeezes_, mobilities_);
+  }
   colliders_.heal(round);
   // DBG<
   static const bool dbg = getenv("DBG2");
@@ -203,7 +209,7 @@ bool Contacts::end_round(Round round, Particles& particles) {
     static int shown = 0;
     static int last = 0;
     static std::vector<char> old;
-    old.resize(loads_.size());
+    old.resize(mobilities_.size());
     for (int i = 0; i < particles.cloth; ++i)
       particles.points[i] = particles.bases[i] + particles.offsets[i];
     colliders_.place(round.time + round.length(), particles);
@@ -233,8 +239,9 @@ bool Contacts::end_round(Round round, Particles& particles) {
           printf(
               " W %d %d %d %d w %.2f %.2f %.2f %.2f n %.2f %.2f %.2f r %.2f f %.3g ->%.2f b %.2g",
               s.points[0], s.points[1], s.points[2], s.points[3], s.weights[0], s.weights[1],
-              s.weights[2], s.weights[3], s.normal.x, s.normal.y, s.normal.z, s.range * 1e3, 0.,
-              squeezes_[i].gap / s.range, s.points[0] < particles.cloth ? ballast(s.points[0]) : 0);
+              s.weights[2], s.weights[3], s.normal.x, s.normal.y, s.normal.z, s.range * 1e3,
+              1. * squeezes_[i].is_pinched, squeezes_[i].gap / s.range,
+              s.points[0] < particles.cloth ? ballast(s.points[0]) : 0);
       puts("");
     }
     std::vector<char> mark(old.size());
@@ -284,17 +291,6 @@ bool Contacts::end_round(Round round, Particles& particles) {
   return needs_ballast;
 }
 
-void Contacts::add_ballast() {
-  for_each_run(surfaces_.cloth_points, [&](Run run) {
-    std::fill_n(&loads_[run.first], run.end - run.first, Float3{});
-    for_each_entry(run, [&](int i, float weight, Float3 force) {
-      force.unused = std::copysign(std::sqrt(dot(force, force)), weight);
-      loads_[i] = loads_[i] + weight * force;
-    });
-  });
-  ballast_.grow(squeezes_, loads_);
-}
-
 void Contacts::end_drive(float duration, Particles& particles) {
   const Trees& trees = pairs_.trees();
   if (!trees.cloth_meets_cloth && trees.colliders.nodes.empty()) return;
@@ -315,7 +311,7 @@ void Contacts::remember(ContactMemory memory) {
     return index >= 0 && index < count(list);
   };
   std::erase_if(memory.crossings, [&](const EdgeAndFace& own) {
-    return !is_below(own.edge[0], loads_) || !is_below(own.edge[1], loads_) ||
+    return !is_below(own.edge[0], mobilities_) || !is_below(own.edge[1], mobilities_) ||
            !is_below(own.face, surfaces_.mesh.triangles);
   });
   untangler_.crossings = std::move(memory.crossings);

@@ -5,7 +5,7 @@
 
 #include "solvers/realtime/contact/ballast.hpp"
 #include "solvers/realtime/contact/pair_list.hpp"
-#include "solvers/realtime/contact/squeezes.hpp"
+#include "solvers/realtime/contact/pinches.hpp"
 #include "solvers/realtime/contact/untangler.hpp"
 #include "solvers/realtime/drive.hpp"
 #include "solvers/realtime/hierarchy/hierarchy.hpp"
@@ -69,7 +69,6 @@ class Contacts {
   void address(int share, const Particles& particles);
   void for_each_entry(Run run, const auto& visit) const;
   void collect_squeezes(int share);
-  void add_ballast();
   void add_impulses(float step);
 
   Surfaces surfaces_;
@@ -77,13 +76,14 @@ class Contacts {
   Solids solids_;
   PairList pairs_;
   MovingColliders colliders_;
+  PinchFinder pinches_;
   Parting parting_;
   Untangler untangler_;
   std::vector<Exemption> exemptions_;
   std::vector<Delivery> deliveries_;  // By share.
   std::vector<int> busy_;             // The shares that have touches.
   std::vector<Squeeze> squeezes_;
-  std::vector<Float3> loads_;  // By point.
+  std::vector<Float3> mobilities_;  // By point.
   Ballast ballast_;
   std::vector<Vec3> impulses_;
 };

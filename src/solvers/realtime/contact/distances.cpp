@@ -34,7 +34,7 @@ HWY_FLATTEN void limit(PairKind kind, std::span<const Float3> rest, std::span<co
     for (int lane = 0; lane < width; ++lane) {
       Candidate& own = window[lane];
       if (body_of[own.points[0]] != body_of[own.points[3]]) continue;
-      own.full_range = std::min(own.full_range, halves[lane]);
+      own.core = std::min(own.core, halves[lane]);
     }
   }
 }

@@ -155,17 +155,17 @@ void PairList::describe(int list, int first, Share& share) const {
     if (is_exempt(own.points, first_side, exemptions_)) continue;
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
     const ContactMaterial& b = surfaces_.materials[own.points[3]];
-    own.full_range = range_between(a, b);
+    own.core = own.full_range = range_between(a, b);
     own.friction = friction_between(a, b);
   }
   if (list != solid_list)
     limit_ranges(static_cast<PairKind>(list), rest_, surfaces_.body_of, added);
-  const auto is_dropped = [&](const Candidate& own) {
-    return own.full_range < seam * widest_range_;
-  };
+  const auto is_dropped = [&](const Candidate& own) { return own.core < seam * widest_range_; };
   candidates.erase(std::remove_if(candidates.begin() + first, candidates.end(), is_dropped),
                    candidates.end());
   for (Candidate& own : std::span(candidates).subspan(first)) {
+    // A crease that is closed at rest is still pushed open a little, to give it a margin.
+    own.full_range = std::max(own.core, std::min(own.full_range / 2, skin_));
     const float distance = std::sqrt(dot(own.separation, own.separation));
     own.range = std::clamp(distance, 0.1F * own.full_range, own.full_range);
     if (distance > 3 * own.full_range) continue;

@@ -8,9 +8,7 @@
 namespace muslin {
 namespace {
 
-constexpr int cloth_sweeps = 6;  // Enough to lift a few layers.
-constexpr int pinch_sweeps = 12;
-constexpr int last_sweeps = 4;
+constexpr int most_sweeps = 8;        // Enough to lift a few layers.
 constexpr float tolerance = 0.05F;    // Of the range.
 constexpr float deepest_dent = 0.1F;  // m: a limb's thickness.
 
@@ -25,50 +23,41 @@ float Parting::gap_of(const Squeeze& squeeze) const {
 }
 
 /// One pass of Gauss and Seidel. Returns whether it moved anything.
-bool Parting::sweep(std::span<Squeeze> squeezes, Movers movers, const Particles& particles,
+bool Parting::sweep(std::span<Squeeze> squeezes, const Particles& particles,
                     const MovingColliders& colliders) {
   bool has_moved = false;
   for (Squeeze& squeeze : squeezes) {
     const bool has_collider = squeeze.has_collider(particles.cloth);
-    const float least = has_collider ? Squeeze::narrowest : Squeeze::narrowest_in_cloth;
-    const float lack = least * squeeze.range - gap_of(squeeze);
+    const float lack = Squeeze::narrowest * squeeze.range - gap_of(squeeze);
     if (lack < tolerance * squeeze.range) continue;
-    if (has_collider && movers == Movers::cloth_from_cloth) continue;
+    const bool yields = has_collider && squeeze.is_pinched;
+    has_moved = true;
+    if (yields && squeeze.solids_dent != nullptr) {
+      *squeeze.solids_dent += lack;
+      squeeze.gap += lack;
+      continue;
+    }
     std::array<float, 4> shares{};
-    float free_weight = 0;
-    const bool solid_yields = movers == Movers::all && squeeze.solids_dent != nullptr;
-    float mobility = solid_yields ? 1 : 0;
+    float mobility = 0;
     for (int i = 0; i < 4; ++i) {
       const int point = squeeze.points[i];
-      const bool is_free = point < particles.cloth && !particles.is_pinned[point];
-      const bool yields = point >= particles.cloth && movers == Movers::all &&
-                          colliders.depth_at(point - particles.cloth) < deepest_dent;
-      shares[i] = is_free || yields ? squeeze.weights[i] : 0;
-      free_weight += is_free ? std::abs(shares[i]) : 0;
+      const bool moves = point < particles.cloth
+                             ? !yields && !particles.is_pinned[point]
+                             : yields && colliders.depth_at(point - particles.cloth) < deepest_dent;
+      shares[i] = moves ? squeeze.weights[i] : 0;
       mobility += shares[i] * shares[i];
     }
-    if (free_weight < 0.5F) continue;  // A pin goes where it is told, also through a collider.
+    if (mobility < 0.15F) continue;  // A pin goes where it is told, also through a collider.
     for (int i = 0; i < 4; ++i) {
       Float3& shift = shifts_[squeeze.points[i]];
       shift = shift + lack / mobility * shares[i] * squeeze.normal;
     }
-    if (solid_yields) {
-      *squeeze.solids_dent += lack / mobility;
-      squeeze.gap += lack / mobility;
-    }
-    has_moved = true;
   }
   return has_moved;
 }
 
 void Parting::part(std::span<Squeeze> squeezes, Particles& particles, MovingColliders& colliders) {
-  const auto parts = [&](Movers movers, int sweeps) {
-    while (sweeps > 0 && sweep(squeezes, movers, particles, colliders)) --sweeps;
-    return sweeps > 0;
-  };
-  if (!parts(Movers::cloth, cloth_sweeps) && !parts(Movers::all, pinch_sweeps)) {
-    parts(Movers::cloth_from_cloth, last_sweeps);
-  }
+  for (int left = most_sweeps; left > 0 && sweep(squeezes, particles, colliders);) --left;
   for (Squeeze& squeeze : squeezes) squeeze.gap = gap_of(squeeze);
   for (const Squeeze& squeeze : squeezes) {
     // A dent closes only as fast as the cloth in it has room.

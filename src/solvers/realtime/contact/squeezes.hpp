@@ -11,8 +11,7 @@ namespace muslin {
 struct Squeeze {
   // Shares of the range.
   static constexpr float widest = 0.8F;
-  static constexpr float narrowest_in_cloth = 0.45F;  ///< That is left once the points are parted.
-  static constexpr float narrowest = 0.3F;            ///< The same, against a collider.
+  static constexpr float narrowest = 0.3F;  ///< That is left once the points are parted.
 
   [[nodiscard]] bool has_collider(int cloth_points) const {
     return std::max(points[0], points[3]) >= cloth_points;
@@ -24,10 +23,12 @@ struct Squeeze {
   float gap = 0;
   float range = 0;
   float* solids_dent = nullptr;  ///< If the second side is a solid.
+  bool is_pinched = false;
 };
 
-/// Moves points so that no squeeze is too narrow, and leaves their velocities alone. Cloth moves
-/// first. Where that cannot make room, the cloth is pinched, and the colliders yield.
+/// The last resort, where forces have not kept a gap: moves points so that no squeeze is too
+/// narrow, and leaves their velocities alone. In a pinch the collider yields, and elsewhere the
+/// cloth.
 class Parting {
  public:
   explicit Parting(int points);
@@ -36,9 +37,7 @@ class Parting {
   void part(std::span<Squeeze> squeezes, Particles& particles, MovingColliders& colliders);
 
  private:
-  enum class Movers { cloth, all, cloth_from_cloth };
-
-  bool sweep(std::span<Squeeze> squeezes, Movers movers, const Particles& particles,
+  bool sweep(std::span<Squeeze> squeezes, const Particles& particles,
              const MovingColliders& colliders);
   [[nodiscard]] float gap_of(const Squeeze& squeeze) const;
 

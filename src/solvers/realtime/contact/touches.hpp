@@ -18,6 +18,7 @@ struct Candidate {
   Float3 shear;     ///< The force of friction that holds, N.
   float range = 0;  ///< The gap that it keeps, m. One that starts closer grows to the full one.
   float full_range = 0;  ///< 0 marks a pair that is left out.
+  float core = 0;  ///< The part of that which it must keep. It is less if they are close at rest.
   float friction = 0;
 };
 

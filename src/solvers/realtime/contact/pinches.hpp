@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solvers/realtime/contact/squeezes.hpp"
+
+namespace muslin {
+
+/// Tells where colliders press on cloth from both sides, through any layers.
+class PinchFinder {
+ public:
+  explicit PinchFinder(int cloth_points);
+
+  /// Marks the squeezes that lie in a pinch.
+  void mark(std::span<Squeeze> squeezes, std::span<const Float3> points, const MovingColliders& colliders);
+
+ private:
+  /// A collider's surface, as the cloth near it has heard of it.
+  struct Wall {
+    Float3 normal;  // Toward the cloth; 0 for none.
+    Float3 place;  // Of the cloth on it.
+    float dent = 0;
+    float range = 0;
+  };
+
+  void tell(int particle, const Wall& wall);
+
+  std::vector<Wall> walls_;  // By particle.
+  std::vector<char> is_pinched_;
+};
+
+}  // namespace muslin
