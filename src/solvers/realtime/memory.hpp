@@ -25,10 +25,10 @@ auto fields_of(Is<Ballast::Masses> auto& a) { return std::tie(a.all, a.against_c
 auto fields_of(Is<EdgeAndFace> auto& a) { return std::tie(a.edge, a.face); }
 auto fields_of(Is<MovingColliders::Dent> auto& a) { return std::tie(a.point, a.depth, a.velocity); }
 auto fields_of(Is<Candidate> auto& a) {
-  return std::tie(a.points, a.separation, a.shear, a.range, a.full_range, a.core, a.friction);
+  return std::tie(a.points, a.separation, a.shear, a.range, a.full_range, a.friction, a.is_creased);
 }
 auto fields_of(Is<ContactMemory> auto& a) {
-  return std::tie(a.touching, a.dents, a.ballast, a.crossings);
+  return std::tie(a.touching, a.dents, a.ballast, a.crossings, a.suspects, a.turn);
 }
 auto fields_of(Is<RealtimeMemory> auto& a) {
   return std::tie(a.shell, a.contacts, a.aims, a.stillness);

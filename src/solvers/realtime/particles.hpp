@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
+#include <type_traits>
 #include <vector>
 
 #include "base/floats.hpp"
 #include "base/team.hpp"
+#include "solvers/realtime/dbg.hpp"
 
 namespace muslin {
 
@@ -19,6 +22,9 @@ struct Particles {
         is_pinned(cloth_points),
         cloth(cloth_points) {}
 
+  /// Brings the cloth's points up to date.
+  void add_up();
+
   // A position is a base plus a small offset. Steps change only the offset, so strains keep their
   // digits in single precision, and the slowest motion is not rounded away.
   std::vector<Float3> bases;
@@ -31,6 +37,21 @@ struct Particles {
   std::vector<bool> is_pinned;
   int cloth = 0;  ///< How many are cloth.
 };
+
+using Triples = std::array<Batched<float>, 3>;
+
+/// An index into a list of Float3, in bytes. That spares the kernels a shift for each point.
+enum class Offset : unsigned {};
+
+constexpr Offset offset_of(int index) { return static_cast<Offset>(index * sizeof(Float3)); }
+constexpr int index_of(Offset offset) { return static_cast<unsigned>(offset) / sizeof(Float3); }
+
+template <typename Value>
+Value& at_offset(std::span<Value> values, Offset offset) {
+  using Byte = std::conditional_t<std::is_const_v<Value>, const char, char>;
+  return *reinterpret_cast<Value*>(reinterpret_cast<Byte*>(values.data()) +
+                                   static_cast<unsigned>(offset));
+}
 
 /// One thread works on so many particles at a time.
 inline constexpr int run_length = 512;
@@ -49,6 +70,12 @@ struct Run {
 void for_each_run(int items, const auto& body) {
   share_out(
       runs_for(items), [&](int index) { body(Run(index, items)); }, Schedule::evenly);
+}
+
+inline void Particles::add_up() {
+  for_each_run(cloth, [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) points[i] = bases[i] + offsets[i];
+  });
 }
 
 }  // namespace muslin

@@ -14,10 +14,10 @@ namespace {
 
 // Added mass slows the motions that are finer than a wave of stretch goes in one step. This is how
 // far it may go: a few of a soft fabric's folds, or a part of a small specimen.
-constexpr double finest_motion = 0.04;  // m
-constexpr double finest_share = 1.0 / 24;
+constexpr double finest_motion = 0.06;  // m
+constexpr double finest_share = 1.0 / 16;
 
-constexpr double longest_step = 5e-4;  // s. Contacts get softer with its square.
+constexpr double longest_step = 7e-4;  // s. Contacts get softer with its square.
 constexpr double shortest_step = 1e-5;
 constexpr double longest_period = longest_drive / 4;
 
@@ -84,8 +84,9 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   for (const std::vector<int>& triangles : cloths) {
     const Usual usual = usual_of(model, bounds, triangles);
     // Without coarse levels, a wave must not outrun the mesh (Courant, Friedrichs and Lewy 1928).
-    const double reach =
-        settings.hierarchy ? std::min(finest_motion, finest_share * usual.size) : 0;
+    const double reach = settings.hierarchy
+                             ? ENV("REACH", 1) * std::min(finest_motion, finest_share * usual.size)
+                             : 0;
     const double way = std::max(reach, usual.spacing / 3);
     // The five-point Laplacian's row sum is 8, and the levels' shares add up to about 3 times that.
     const double mass =

@@ -13,7 +13,7 @@
 namespace muslin {
 namespace {
 
-constexpr float longest_round = 1.1e-3F;  // s
+constexpr float longest_round = 2.2e-3F;  // s
 
 std::vector<Level> levels_for(const Mesh& whole, std::span<const Bounds> bounds, bool hierarchy) {
   std::vector<Stiffness> stiffness;
@@ -78,13 +78,14 @@ FrameReport Stepper::advance(const Drive& drive, State& state) {
 void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
   const int steps = steps_.in_period();
-  const int rounds = std::min(steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
+  const int rounds = std::min(
+      steps, static_cast<int>(std::ceil(steps * step_ / (ENV("ROUND", 1) * longest_round))));
   for (int index = 0; index < rounds; ++index) {
     const int first = period * steps + index * steps / rounds;
     const int end = period * steps + (index + 1) * steps / rounds;
     const Round round{first * step_, step_, end - first};
     if (contacts_) {
-      if (index > 0) add_up_points();
+      if (index > 0) particles_.add_up();
       contacts_->begin_round(round, particles_, *hierarchy_);
     }
     for (int done = first; done < end; ++done) {
@@ -123,7 +124,7 @@ void Stepper::take_step(const Drive& drive, float time) {
 }
 
 void Stepper::find_slow_forces(const Drive& drive) {
-  add_up_points();
+  particles_.add_up();
   shell_.bend(particles_);
   const Float3 gravity = narrowed(drive.gravity);
   for_each_run(particles_.cloth, [&](Run run) {
@@ -166,14 +167,6 @@ void Stepper::take_on_ballast() {
   hierarchy_->set_inertia(inertia_);
 }
 
-void Stepper::add_up_points() {
-  for_each_run(particles_.cloth, [&](Run run) {
-    for (int i = run.first; i < run.end; ++i) {
-      particles_.points[i] = particles_.bases[i] + particles_.offsets[i];
-    }
-  });
-}
-
 void Stepper::begin(const Drive& drive, const State& state) {
   origin_ = origin_near(state.pose.positions);
   for_each_run(particles_.cloth, [&](Run run) {
@@ -201,7 +194,7 @@ void Stepper::begin(const Drive& drive, const State& state) {
 }
 
 FrameReport Stepper::finish(const Drive& drive, State& state) {
-  add_up_points();
+  particles_.add_up();
   const auto cloth = std::span(particles_.points).first(particles_.cloth);
   const Float3 sum = std::reduce(cloth.begin(), cloth.end());
   if (!std::isfinite(dot(sum, sum))) {

@@ -47,7 +47,6 @@ class Stepper {
   void take_on_ballast();
   void find_slow_forces(const Drive& drive);
   void take_step(const Drive& drive, float time);
-  void add_up_points();
   FrameReport finish(const Drive& drive, State& state);
 
   RealtimeSettings settings_;

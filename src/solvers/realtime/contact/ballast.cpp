@@ -12,8 +12,9 @@ constexpr float aimed_gap = 0.7F;
 
 constexpr float fastest_growth = 3;  // In a round.
 constexpr float least_firmness = 0.2F;
-constexpr float decay = 0.8F;         // In a period.
-constexpr float most_ballast = 1e5F;  // Own masses.
+constexpr float decay = 0.8F;          // In a period.
+constexpr float most_ballast = 1e5F;   // Own masses.
+constexpr float most_in_crease = 100;  // Its gap may be one that the stiff membrane cannot leave.
 
 }  // namespace
 
@@ -28,9 +29,10 @@ bool Ballast::is_needed(std::span<const Squeeze> squeezes) {
                              [](const Squeeze& own) { return own.gap < overloaded * own.range; });
 }
 
-void Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities) {
+bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities) {
   const int cloth = count(own_);
   before_ = masses;
+  bool has_grown = false;
   for (const Squeeze& squeeze : squeezes) {
     if (squeeze.gap >= overloaded * squeeze.range) continue;
     if (squeeze.is_pinched && squeeze.has_collider(cloth)) continue;
@@ -48,14 +50,18 @@ void Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
       const float own = own_[point];
       const auto [last, last_against] = before_[point];
       auto& [all, against_colliders] = masses[point];
-      const float most =
-          squeeze.is_pinched ? std::max(last_against, own) / least_firmness : most_ballast * own;
+      const float ceiling =
+          (squeeze.is_creased ? ENV("CREASE", most_in_crease) : most_ballast) * own;
+      const float most = std::min(
+          ceiling, squeeze.is_pinched ? std::max(last_against, own) / least_firmness : INFINITY);
       all = std::max(all, std::min(growth * std::max(last, own), most));
+      has_grown = has_grown || all > last;
       if (squeeze.is_pinched) continue;
       against_colliders =
-          std::max(against_colliders, std::min(growth * std::max(last_against, own), all));
+          std::max(against_colliders, std::min(growth * std::max(last_against, own), most));
     }
   }
+  return has_grown;
 }
 
 void Ballast::shed(std::span<const Squeeze> squeezes) {

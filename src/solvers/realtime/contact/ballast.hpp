@@ -26,7 +26,7 @@ class Ballast {
   [[nodiscard]] static bool is_needed(std::span<const Squeeze> squeezes);
 
   /// After a round. Each mobility's x is how easily touches move that point.
-  void grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);
+  bool grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);
 
   /// After a period, for the particles that its last round did not squeeze.
   void shed(std::span<const Squeeze> squeezes);

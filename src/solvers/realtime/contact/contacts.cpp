@@ -15,7 +15,8 @@ Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float resti
       colliders_(count(surfaces_.mesh.positions) - surfaces_.cloth_points),
       pinches_(surfaces_.cloth_points),
       parting_(count(surfaces_.mesh.positions)),
-      untangler_(surfaces_),
+      guards_(surfaces_.cloth_points),
+      untangler_(surfaces_, count(pairs_.shares())),
       exemptions_(surfaces_.cloth_points),
       deliveries_(pairs_.shares().size()),
       mobilities_(surfaces_.mesh.positions.size()),
@@ -25,6 +26,8 @@ Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float resti
     delivery.forces.reserve(room);
     delivery.entries.reserve(4 * room);
     delivery.starts.resize(runs_for(surfaces_.cloth_points) + 1);
+    delivery.guards.reserve(room);
+    delivery.breached.reserve(room);
     delivery.squeezes.reserve(room / 2);
   }
   busy_.reserve(deliveries_.size());
@@ -37,7 +40,8 @@ void Contacts::begin_drive(const Drive& drive, Vec3 origin, Particles& particles
   for (int i = 0; i < particles.cloth; ++i) exemptions_[i] = {.held = particles.is_pinned[i]};
   if (!untangler_.crossings.empty()) colliders_.place(0, particles);
   constexpr float remedy = 0.3F;  // Of the spacing, in the longest drive.
-  untangler_.plan(particles.points, remedy * pairs_.spacing() / longest_drive, exemptions_);
+  untangler_.plan(particles.points, ENV("REM", 1) * remedy * pairs_.spacing() / longest_drive,
+                  exemptions_);
   pairs_.begin(drive.duration, exemptions_);
   impulses_.assign(drive.contact_forces.size(), {});
 }
@@ -115,7 +119,24 @@ void Contacts::begin_round(Round round, Particles& particles, Hierarchy& hierarc
   for (int share = 0; share < count(shares); ++share) {
     if (shares[share].touches.size() > 0) busy_.push_back(share);
   }
+  // DBG<
+  if (ENV("STAT", 0)) {
+    static long n = 0, c = 0, t = 0, e = 0, q = 0;
+    ++n;
+    for (auto& s : shares) {
+      c += s.candidates[0].size() + s.candidates[1].size();
+      t += s.touches.size();
+    }
+    for (auto& d : deliveries_) e += d.entries.size();
+    q += squeezes_.size();
+    if (n % 400 == 0) {
+      printf("c cand %ld touch %ld entries %ld squeezes %ld\n", c / 400, t / 400, e / 400, q / 400);
+      c = t = e = q = 0;
+    }
+  }
+  // DBG>
   if (busy_.empty()) return;
+  guards_.begin(particles);
   const std::span<Float3> values = hierarchy.values();
   hierarchy.accelerate(
       [&](int index) {
@@ -164,20 +185,54 @@ void Contacts::collect_squeezes(int share) {
   PairList::Share& own = pairs_.shares()[share];
   std::vector<Squeeze>& squeezes = deliveries_[share].squeezes;
   squeezes.clear();
+  deliveries_[share].guards.clear();
   PairList::for_each_source(own, [&](int touch, int list, Candidate& candidate) {
     const TouchBatch& batch = own.touches.batches[touch / batch_size];
     const int lane = touch % batch_size;
     candidate.shear = Touches::get(batch.shears, lane);
-    const float range = std::min(candidate.range, candidate.core);
+    const float range = candidate.range;
+    const bool is_cloth =
+        std::max(candidate.points[0], candidate.points[3]) < surfaces_.cloth_points;
+    if (is_cloth && !own.touches.sources[touch].is_crossed) {
+      constexpr float clearance = 0.05F;  // Of the range.
+      deliveries_[share].guards.push_back({candidate.points, Touches::get(batch.normals, lane),
+                                           first_side_of(list), clearance * range});
+      candidate.separation = {};
+    }
     if (batch.gaps[lane] >= Squeeze::widest * range) return;
+    if (batch.gaps[lane] < 0) untangler_.suspects[share] = 1;
     const auto& weights = batch.weights;
     squeezes.push_back({candidate.points,
                         {weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]},
                         Touches::get(batch.normals, lane),
                         batch.gaps[lane],
                         range,
-                        list == solid_list ? &candidate.separation.x : nullptr});
+                        list == solid_list ? &candidate.separation.x : nullptr,
+                        candidate.is_creased});
   });
+}
+
+void Contacts::keep_sides(Particles& particles) {
+  constexpr int most_passes = 12;
+  particles.add_up();
+  for (int pass = 0, breaches = 1; pass < most_passes && breaches > 0; ++pass) {
+    share_out(count(busy_), [&](int i) {
+      Delivery& own = deliveries_[busy_[i]];
+      own.breached.clear();
+      for (int index = 0; index < count(own.guards); ++index) {
+        if (pass > 0 && !guards_.was_pushed(own.guards[index], pass - 1)) continue;
+        if (guards_.is_breached(own.guards[index], particles)) own.breached.push_back(index);
+      }
+    });
+    breaches = 0;
+    for (const int share : busy_) {
+      for (const int index : deliveries_[share].breached) {
+        guards_.push(deliveries_[share].guards[index], pass, particles);
+        untangler_.suspects[share] = 1;
+        ++breaches;
+      }
+    }
+  }
 }
 
 bool Contacts::end_round(Round round, Particles& particles) {
@@ -190,10 +245,10 @@ bool Contacts::end_round(Round round, Particles& particles) {
     const std::vector<Squeeze>& own = deliveries_[share].squeezes;
     squeezes_.insert(squeezes_.end(), own.begin(), own.end());
   }
-  const bool needs_ballast = Ballast::is_needed(squeezes_);
-  if (needs_ballast) {
+  bool has_grown = false;
+  if (Ballast::is_needed(squeezes_)) {
     pinches_.mark(squeezes_, particles.points, colliders_);
-    ballast_.grow(squeezes_, mobilities_);
+    has_grown = ballast_.grow(squeezes_, mobilities_);
   }
   colliders_.heal(round);
   // DBG<
@@ -202,6 +257,7 @@ bool Contacts::end_round(Round round, Particles& particles) {
   if (dbg) before = squeezes_;
   // DBG>
   parting_.part(squeezes_, particles, colliders_);
+  if (!busy_.empty()) keep_sides(particles);
   // DBG<
   if (dbg) {
     static double now = 0;
@@ -213,8 +269,9 @@ bool Contacts::end_round(Round round, Particles& particles) {
     for (int i = 0; i < particles.cloth; ++i)
       particles.points[i] = particles.bases[i] + particles.offsets[i];
     colliders_.place(round.time + round.length(), particles);
-    static Untangler u(surfaces_);
-    u.inspect(pairs_.trees(), particles.points);
+    static Untangler u(surfaces_, count(deliveries_));
+    std::ranges::fill(u.suspects, 1);
+    u.inspect(pairs_.trees(), particles.points, 0);
     if (getenv("Q")) {
       Quartet q;
       sscanf(getenv("Q"), "%d %d %d %d", &q[0], &q[1], &q[2], &q[3]);
@@ -288,18 +345,20 @@ bool Contacts::end_round(Round round, Particles& particles) {
     (void)last;
   }
   // DBG>
-  return needs_ballast;
+  return has_grown;
 }
 
 void Contacts::end_drive(float duration, Particles& particles) {
   const Trees& trees = pairs_.trees();
   if (!trees.cloth_meets_cloth && trees.colliders.nodes.empty()) return;
   colliders_.place(duration, particles);
-  untangler_.inspect(trees, particles.points);
+  turn_ = (turn_ + 1) % Untangler::turns;
+  untangler_.inspect(trees, particles.points, turn_);
 }
 
 ContactMemory Contacts::memory() const {
-  return {pairs_.memory(), colliders_.dents(), ballast_.masses, untangler_.crossings};
+  return {pairs_.memory(),      colliders_.dents(),  ballast_.masses,
+          untangler_.crossings, untangler_.suspects, turn_};
 }
 
 void Contacts::remember(ContactMemory memory) {
@@ -315,6 +374,9 @@ void Contacts::remember(ContactMemory memory) {
            !is_below(own.face, surfaces_.mesh.triangles);
   });
   untangler_.crossings = std::move(memory.crossings);
+  if (memory.suspects.size() == deliveries_.size())
+    untangler_.suspects = std::move(memory.suspects);
+  turn_ = wrapped(memory.turn, Untangler::turns);
 }
 
 }  // namespace muslin

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solvers/realtime/contact/ballast.hpp"
+#include "solvers/realtime/contact/guards.hpp"
 #include "solvers/realtime/contact/pair_list.hpp"
 #include "solvers/realtime/contact/pinches.hpp"
 #include "solvers/realtime/contact/untangler.hpp"
@@ -18,6 +19,8 @@ struct ContactMemory {
   std::vector<MovingColliders::Dent> dents;
   std::vector<Ballast::Masses> ballast;
   std::vector<EdgeAndFace> crossings;
+  std::vector<char> suspects;
+  int turn = 0;
 };
 
 /// Keeps cloth from itself and from the colliders. A drive is divided into rounds, in each of which
@@ -64,11 +67,14 @@ class Contacts {
     std::vector<Entry> entries;  // In order of their runs.
     std::vector<int> starts;     // By run, and then their end.
     std::vector<Squeeze> squeezes;
+    std::vector<Guard> guards;
+    std::vector<int> breached;  // Of those.
   };
 
   void address(int share, const Particles& particles);
   void for_each_entry(Run run, const auto& visit) const;
   void collect_squeezes(int share);
+  void keep_sides(Particles& particles);
   void add_impulses(float step);
 
   Surfaces surfaces_;
@@ -78,7 +84,9 @@ class Contacts {
   MovingColliders colliders_;
   PinchFinder pinches_;
   Parting parting_;
+  Guards guards_;
   Untangler untangler_;
+  int turn_ = 0;  // Of its inspections.
   std::vector<Exemption> exemptions_;
   std::vector<Delivery> deliveries_;  // By share.
   std::vector<int> busy_;             // The shares that have touches.

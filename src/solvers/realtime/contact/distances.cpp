@@ -34,7 +34,8 @@ HWY_FLATTEN void limit(PairKind kind, std::span<const Float3> rest, std::span<co
     for (int lane = 0; lane < width; ++lane) {
       Candidate& own = window[lane];
       if (body_of[own.points[0]] != body_of[own.points[3]]) continue;
-      own.core = std::min(own.core, halves[lane]);
+      own.is_creased = halves[lane] < own.full_range;
+      own.full_range = std::min(own.full_range, halves[lane]);
     }
   }
 }
@@ -51,7 +52,7 @@ HWY_INLINE Mask has_crossed(const Vectors& before, const Nearest& now, Floats ra
   const Vectors way = now.separation - before;
   const Vectors miss = cross(before, now.separation);
   const Mask grazed = dot(miss, miss) < all(0.25F) * range * range * dot(way, way);
-  return hn::And(dot(before, now.separation) <= all(0), hn::Or(now.inside, grazed));
+  return hn::And(dot(before, now.separation) < all(0), hn::Or(now.inside, grazed));
 }
 
 HWY_INLINE Meeting meeting_of(const Vectors& before, const Nearest& nearest, Floats range) {
@@ -71,81 +72,122 @@ HWY_INLINE Floats ranges_of(const auto& window) {
 /// A candidate that may touch in this round.
 struct Suspect {
   Quartet points;
+  Float3 normal;  ///< At first, its last separation.
   std::array<float, 4> weights;
-  Float3 normal;
   float gap;
   float range;
   int index;
 };
 
+/// Most candidates are still parted by the plane that parted them before, and were not near then.
+/// Returns how many others there are.
+HWY_INLINE int find_suspects(PairKind kind, std::span<const Candidate> candidates, int first_index,
+                             std::span<const Float3> ends, std::span<Suspect> suspects) {
+  int found = 0;
+  for (int first = 0; first < count(candidates); first += width) {
+    const Window<const Candidate> window{candidates.subspan(first)};
+    const Vectors axis =
+        by_lane(load_rows([&](int lane) -> const Float3& { return window[lane].separation; }));
+    const Floats distance = hn::Sqrt(dot(axis, axis));
+    const Floats clearance = clearance_along(axis, kind, corners_of(window, ends));
+    const Floats reach = all(1.2F * watched_ranges) * ranges_of(window);
+    for (const int lane :
+         window.lanes_where(hn::Or(distance < reach, clearance < reach * distance))) {
+      Suspect& suspect = suspects[found++];
+      suspect.points = window[lane].points;
+      suspect.normal = window[lane].separation;
+      suspect.range = window[lane].range;
+      suspect.index = first_index + first + lane;
+    }
+  }
+  return found;
+}
+
+HWY_INLINE Vectors normals_of(const Window<Suspect>& window) {
+  return by_lane(load_rows([&](int lane) -> const Float3& { return window[lane].normal; }));
+}
+
+/// Calls use(lane, weights, normal, gap) for those lanes of a meeting.
+HWY_INLINE void for_each_lane(const Meeting& meeting, Bits lanes, const auto& use) {
+  const Batched<Float3> normals = unpacked(meeting.normal);
+  const Batched<float> gaps = unpacked(meeting.gap);
+  const std::array weights{unpacked(meeting.weights[0]), unpacked(meeting.weights[1]),
+                           unpacked(meeting.weights[2]), unpacked(meeting.weights[3])};
+  for (const int lane : lanes) {
+    use(lane, std::array{weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]},
+        normals[lane], gaps[lane]);
+  }
+}
+
+using Weights = std::array<float, 4>;
+
+/// Finds where the suspects are nearest now. Keeps those that are close or will be, and returns
+/// their count.
+HWY_INLINE int measure(PairKind kind, std::span<Suspect> suspects, const Paths& paths,
+                       std::span<Candidate> candidates) {
+  int kept = 0;
+  for (int first = 0; first < count(suspects); first += width) {
+    const Window<Suspect> window{suspects.subspan(first)};
+    const Floats range = ranges_of(window);
+    const Meeting now =
+        meeting_of(normals_of(window), nearest_of(kind, corners_of(window, paths[0])), range);
+    store_rows(by_row(hn::Max(now.gap, all(0.1F) * range) * now.normal),
+               [&](int lane) -> Float3& { return candidates[window[lane].index].separation; });
+    const Floats clearance = clearance_along(now.normal, kind, corners_of(window, paths[1]));
+    const Bits near = window.lanes_where(hn::Min(now.gap, clearance) < all(watched_ranges) * range);
+    for_each_lane(now, near, [&](int lane, Weights weights, Float3 normal, float gap) {
+      const Suspect& own = window[lane];
+      suspects[kept++] = {own.points, normal, weights, gap, own.range, own.index};
+    });
+  }
+  return kept;
+}
+
 /// A pair that closes is taken as it will be at the round's end, and any other as it is now. Else
 /// cloth that slides would stumble over the edges ahead, or be kicked by those behind.
-HWY_INLINE void examine(PairKind kind, std::span<const Suspect> suspects,
-                        std::span<Candidate> candidates, std::span<const Float3> ends, Round round,
-                        Touches& touches) {
-  const Window<const Suspect> window{suspects};
-  const Floats range = ranges_of(window);
-  const Vectors normal =
-      by_lane(load_rows([&](int i) -> const Float3& { return window[i].normal; }));
-  const Meeting end = meeting_of(range * normal, nearest_of(kind, corners_of(window, ends)), range);
-  const Batched<Float3> normals = unpacked(end.normal);
-  const Batched<float> gaps = unpacked(end.gap);
-  const std::array weights{unpacked(end.weights[0]), unpacked(end.weights[1]),
-                           unpacked(end.weights[2]), unpacked(end.weights[3])};
-  for (int lane = 0; lane < std::min(width, count(suspects)); ++lane) {
-    const Suspect& own = suspects[lane];
-    if (std::min(own.gap, gaps[lane]) >= watched_ranges * own.range) continue;
-    Candidate& candidate = candidates[own.index];
-    candidate.range = std::min(own.range + easing_speed * round.length(), candidate.full_range);
-    const Touch touch = gaps[lane] < own.gap
-                            ? Touch{.points = own.points,
-                                    .weights = {weights[0][lane], weights[1][lane],
-                                                weights[2][lane], weights[3][lane]},
-                                    .normal = normals[lane],
-                                    .gap = gaps[lane],
-                                    .when = 1}
-                            : Touch{.points = own.points,
-                                    .weights = own.weights,
-                                    .normal = own.normal,
-                                    .gap = own.gap};
-    touches.add(touch, candidate, {static_cast<int>(kind), own.index});
+HWY_INLINE void add_touches(PairKind kind, std::span<Suspect> suspects,
+                            std::span<Candidate> candidates, std::span<const Float3> ends,
+                            Round round, Touches& touches) {
+  for (int first = 0; first < count(suspects); first += width) {
+    const Window<Suspect> window{suspects.subspan(first)};
+    const Floats range = ranges_of(window);
+    const Meeting end =
+        meeting_of(range * normals_of(window), nearest_of(kind, corners_of(window, ends)), range);
+    const Bits lanes = window.lanes_where(range >= all(0));
+    for_each_lane(end, lanes, [&](int lane, Weights weights, Float3 normal, float gap) {
+      const Suspect& own = window[lane];
+      if (std::min(own.gap, gap) >= watched_ranges * own.range) return;
+      Candidate& candidate = candidates[own.index];
+      candidate.range = std::min(own.range + easing_speed * round.length(), candidate.full_range);
+      touches.add(gap < own.gap ? Touch{own.points, weights, normal, {}, gap, 1}
+                                : Touch{own.points, own.weights, own.normal, {}, own.gap, 0},
+                  candidate, {static_cast<int>(kind), own.index, own.gap < 0});
+    });
+  }
+}
+
+template <PairKind Kind>
+HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths, Round round,
+                          Touches& touches) {
+  constexpr int fits_the_cache = 256;
+  thread_local std::array<Suspect, fits_the_cache> room;
+  for (int first = 0; first < count(candidates); first += fits_the_cache) {
+    const auto some =
+        candidates.subspan(first, std::min(fits_the_cache, count(candidates) - first));
+    std::span<Suspect> suspects = room;
+    suspects = suspects.first(find_suspects(Kind, some, first, paths[1], suspects));
+    suspects = suspects.first(measure(Kind, suspects, paths, candidates));
+    add_touches(Kind, suspects, candidates, paths[1], round, touches);
   }
 }
 
 HWY_FLATTEN void touch(PairKind kind, std::span<Candidate> candidates, const Paths& paths,
                        Round round, Touches& touches) {
-  std::array<Suspect, 2 * width> suspects;
-  int waiting = 0;
-  for (int first = 0; first < count(candidates); first += width) {
-    const Window<Candidate> window{candidates.subspan(first)};
-    const auto last_separation = [&](int lane) -> Float3& { return window[lane].separation; };
-    const Floats range = ranges_of(window);
-    const Meeting now = meeting_of(by_lane(load_rows(last_separation)),
-                                   nearest_of(kind, corners_of(window, paths[0])), range);
-    store_rows(by_row(hn::Max(now.gap, all(0.1F) * range) * now.normal), last_separation);
-    const Floats clearance = clearance_along(now.normal, kind, corners_of(window, paths[1]));
-    const Bits near = window.lanes_where(hn::Min(now.gap, clearance) < all(watched_ranges) * range);
-    if (near.bits == 0) continue;
-    const Batched<Float3> normals = unpacked(now.normal);
-    const Batched<float> gaps = unpacked(now.gap);
-    const std::array weights{unpacked(now.weights[0]), unpacked(now.weights[1]),
-                             unpacked(now.weights[2]), unpacked(now.weights[3])};
-    for (const int lane : near) {
-      suspects[waiting++] = {
-          window[lane].points,
-          {weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]},
-          normals[lane],
-          gaps[lane],
-          window[lane].range,
-          first + lane};
-    }
-    if (waiting < width) continue;
-    waiting -= width;
-    examine(kind, std::span(suspects).subspan(waiting, width), candidates, paths[1], round,
-            touches);
+  if (kind == PairKind::vertex_face) {
+    touch_all<PairKind::vertex_face>(candidates, paths, round, touches);
+  } else {
+    touch_all<PairKind::edge_pair>(candidates, paths, round, touches);
   }
-  if (waiting == 0) return;
-  examine(kind, std::span(suspects).first(waiting), candidates, paths[1], round, touches);
 }
 
 }  // namespace muslin::HWY_NAMESPACE

@@ -14,7 +14,7 @@ namespace muslin {
 void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
                std::vector<Candidate>& kept);
 
-/// Lowers the core of a pair within one body to half its distance at rest, where that is
+/// Lowers the full range of a pair within one body to half its distance at rest, where that is
 /// less.
 void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const int> body_of,
                   std::span<Candidate> candidates);

@@ -11,10 +11,11 @@
 namespace muslin {
 namespace {
 
-constexpr float skin_share = 0.12F;    // Of the spacing.
-constexpr float allowed_stray = 1.5F;  // Skins: a pair has two, and seldom do both sides stray.
+// A point that accelerates as it would fall strays by a millimetre in a drive.
+constexpr float thickest_skin = 1e-3F;  // m
+constexpr float skin_share = 0.15F;     // Of the spacing, so that neighbours are not listed.
+constexpr float allowed_stray = 1.5F;   // Skins: a pair has two, and seldom do both sides stray.
 
-constexpr int clusters_in_share = 64;
 constexpr int pairs_in_cluster = 128;  // Room is made for these at the start.
 constexpr float seam = 1e-3F;  // Of the range: sides so near at rest are joined, if not by edges.
 
@@ -30,6 +31,20 @@ void for_each_point_of(const Trees& trees, const auto& visit) {
                     [&](int point) { visit(point, tree->leaves[index]); });
     }
   }
+}
+
+/// A crease that is closed at rest is still held open by half the gap, which costs only a little
+/// bending. But the corners of a sliver cannot part.
+std::vector<float> least_ranges_of(const Surfaces& surfaces) {
+  std::vector<float> ranges(surfaces.cloth_points);
+  for (int i = 0; i < surfaces.cloth_points; ++i) ranges[i] = surfaces.materials[i].gap / 2;
+  for (const Triangle& own : std::span(surfaces.mesh.triangles).first(surfaces.cloth_triangles)) {
+    const auto [a, b, c] = gather(surfaces.mesh.positions, own);
+    const float half_height =
+        norm(area_vector({a, b, c})) / std::max({norm(a - b), norm(b - c), norm(c - a)});
+    for (const int corner : own) ranges[corner] = std::min(ranges[corner], half_height);
+  }
+  return ranges;
 }
 
 const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& points) {
@@ -57,7 +72,8 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
     areas.push_back(norm(area_vector(gather(mesh.positions, triangle))));
   }
   spacing_ = std::sqrt(2 * quantile(areas, 0.5));
-  skin_ = skin_share * spacing_;
+  skin_ = ENV("SKIN", 1) * std::min(skin_share * spacing_, thickest_skin);
+  least_ranges_ = least_ranges_of(surfaces);
   trees_.skips_smooth_patches = true;
   if (getenv("NOSKIP")) trees_.skips_smooth_patches = false;  // DBG
   paths_.fill(std::vector<Float3>(ends_.size(), {.x = INFINITY}));
@@ -150,22 +166,25 @@ void PairList::drop_strays(Share& share) const {
 void PairList::describe(int list, int first, Share& share) const {
   std::vector<Candidate>& candidates = share.candidates[list];
   const std::span<Candidate> added = std::span(candidates).subspan(first);
-  const int first_side = list == static_cast<int>(PairKind::edge_pair) ? 2 : 1;
   for (Candidate& own : added) {
-    if (is_exempt(own.points, first_side, exemptions_)) continue;
+    if (is_exempt(own.points, first_side_of(list), exemptions_)) continue;
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
     const ContactMaterial& b = surfaces_.materials[own.points[3]];
-    own.core = own.full_range = range_between(a, b);
+    own.full_range = range_between(a, b);
     own.friction = friction_between(a, b);
   }
   if (list != solid_list)
     limit_ranges(static_cast<PairKind>(list), rest_, surfaces_.body_of, added);
-  const auto is_dropped = [&](const Candidate& own) { return own.core < seam * widest_range_; };
+  const auto is_dropped = [&](const Candidate& own) {
+    return own.full_range < seam * widest_range_;
+  };
   candidates.erase(std::remove_if(candidates.begin() + first, candidates.end(), is_dropped),
                    candidates.end());
   for (Candidate& own : std::span(candidates).subspan(first)) {
-    // A crease that is closed at rest is still pushed open a little, to give it a margin.
-    own.full_range = std::max(own.core, std::min(own.full_range / 2, skin_));
+    float least = INFINITY;
+    for (int i = 0; i < 4 && own.is_creased; ++i)
+      least = std::min(least, least_ranges_[own.points[i]]);
+    if (own.is_creased) own.full_range = std::max(own.full_range, least);
     const float distance = std::sqrt(dot(own.separation, own.separation));
     own.range = std::clamp(distance, 0.1F * own.full_range, own.full_range);
     if (distance > 3 * own.full_range) continue;

@@ -61,6 +61,7 @@ class PairList {
   const Surfaces& surfaces_;
   const Solids& solids_;
   std::vector<Float3> rest_;
+  std::vector<float> least_ranges_;  // By point of cloth.
   float spacing_ = 0;
   float skin_ = 0;  // How far a point may stray from its path.
   float widest_range_ = 0;

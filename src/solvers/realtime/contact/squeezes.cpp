@@ -47,7 +47,7 @@ bool Parting::sweep(std::span<Squeeze> squeezes, const Particles& particles,
       shares[i] = moves ? squeeze.weights[i] : 0;
       mobility += shares[i] * shares[i];
     }
-    if (mobility < 0.15F) continue;  // A pin goes where it is told, also through a collider.
+    if (mobility < least_mobility) continue;
     for (int i = 0; i < 4; ++i) {
       Float3& shift = shifts_[squeeze.points[i]];
       shift = shift + lack / mobility * shares[i] * squeeze.normal;

@@ -23,6 +23,7 @@ struct Squeeze {
   float gap = 0;
   float range = 0;
   float* solids_dent = nullptr;  ///< If the second side is a solid.
+  bool is_creased = false;       ///< Its sides are close at rest.
   bool is_pinched = false;
 };
 

@@ -5,26 +5,33 @@
 #include <vector>
 
 #include "collision/narrow_phase.hpp"
-#include "solvers/realtime/shell/batches.hpp"
+#include "solvers/realtime/particles.hpp"
 
 namespace muslin {
 
 /// A pair that may touch soon, with what it remembers if it does.
 struct Candidate {
   Quartet points{};
-  /// From the second side to the first, when they were last uncrossed. Against a solid, its x is
-  /// how far that has yielded.
+  /// From the second side to the first, when they were last uncrossed; 0 if they cannot have
+  /// crossed since. Against a solid, its x is how far that has yielded.
   Float3 separation;
   Float3 shear;     ///< The force of friction that holds, N.
   float range = 0;  ///< The gap that it keeps, m. One that starts closer grows to the full one.
   float full_range = 0;  ///< 0 marks a pair that is left out.
-  float core = 0;  ///< The part of that which it must keep. It is less if they are close at rest.
   float friction = 0;
+  bool is_creased = false;  ///< Its sides are close at rest, so it has a smaller range.
 };
 
 /// The lists of candidates: one for each PairKind, and then the vertices near solids.
 inline constexpr int solid_list = 2;
 using CandidateLists = std::array<std::vector<Candidate>, 3>;
+
+constexpr int first_side_of(int list) {
+  return list == static_cast<int>(PairKind::edge_pair) ? 2 : 1;
+}
+
+/// The pairs of so many clusters of cloth are a share: one thread's work.
+inline constexpr int clusters_in_share = 32;
 
 /// Pairs within so many ranges are watched in each step.
 inline constexpr float watched_ranges = 1.25F;
@@ -33,6 +40,7 @@ inline constexpr float watched_ranges = 1.25F;
 struct Source {
   int list = -1;  ///< -1 if it has no candidate.
   int index = 0;
+  bool is_crossed = false;  ///< When the round begins.
 };
 
 /// Two sides that meet in this round. Their gap is taken as linear in the points, and a force is
@@ -110,6 +118,10 @@ struct Round {
   float step = 0;
   int steps = 0;
 };
+
+/// Points are not moved by a touch if the squares of their weights sum to less. It lies beside a
+/// pin, which goes where it is told, and so short a lever would fling them.
+inline constexpr float least_mobility = 0.15F;
 
 /// How fast a pair that started too close may part, m/s. That is too slow to fling it.
 inline constexpr float easing_speed = 0.1F;

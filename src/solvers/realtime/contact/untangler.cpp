@@ -10,8 +10,6 @@
 namespace muslin {
 namespace {
 
-constexpr int clusters_in_run = 64;
-
 std::array<Vec3, 3> corners_at(const Triangle& triangle, std::span<const Float3> points) {
   return {widened(points[triangle[0]]), widened(points[triangle[1]]), widened(points[triangle[2]])};
 }
@@ -26,18 +24,21 @@ std::optional<Piercing> piercing_of(const Surfaces& surfaces, const EdgeAndFace&
 
 }  // namespace
 
-Untangler::Untangler(const Surfaces& surfaces) : surfaces_(surfaces) {}
+Untangler::Untangler(const Surfaces& surfaces, int shares)
+    : suspects(shares, 1), surfaces_(surfaces), found_(shares) {}
 
-void Untangler::inspect(const Trees& trees, std::span<const Float3> points) {
+void Untangler::inspect(const Trees& trees, std::span<const Float3> points, int turn) {
   const int clusters = count(trees.cloth.clusters);
-  found_.resize((clusters + clusters_in_run - 1) / clusters_in_run);
-  share_out_runs(clusters, clusters_in_run, [&](int first, int end) {
-    std::vector<EdgeAndFace>& found = found_[first / clusters_in_run];
+  share_out_runs(clusters, clusters_in_share, [&](int first, int end) {
+    const int share = first / clusters_in_share;
+    std::vector<EdgeAndFace>& found = found_[share];
     found.clear();
+    if (suspects[share] == 0 && (share + turn) % turns != 0) return;
     for (int cluster = first; cluster < end; ++cluster) {
       if (has_crossing(trees, cluster, points)) find_edges_at_faces(trees, cluster, found);
     }
     std::erase_if(found, [&](const auto& pair) { return !piercing_of(surfaces_, pair, points); });
+    suspects[share] = found.empty() ? 0 : 1;
   });
   crossings.clear();
   for (const auto& found : found_) crossings.insert(crossings.end(), found.begin(), found.end());

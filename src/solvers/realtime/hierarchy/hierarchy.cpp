@@ -7,34 +7,53 @@
 
 namespace muslin {
 
-Hierarchy::Hierarchy(std::span<const Level> levels, std::span<const float> masses) {
-  for (const Level& level : levels) {
-    layers_.push_back({.springs = level.springs,
-                       .masses = std::vector<float>(level.springs.size()),
-                       .springs_below = std::vector<float>(level.springs.size()),
-                       .links = std::vector<Link>(level.springs.size()),
-                       .values = std::vector<Float3>(level.springs.size() + batch_size)});
+namespace {
+
+constexpr float tiny = 1e-25F;
+
+/// Adds up what the finer nodes have, by the weights of their ties.
+std::vector<float> summed(std::span<const float> values, std::span<const Tie> ties, int nodes) {
+  std::vector<float> sums(nodes);
+  for (int i = 0; i < 3 * count(ties); ++i) {
+    sums[ties[i / 3].corners[i % 3]] += ties[i / 3].weights[i % 3] * values[i / 3];
   }
-  std::ranges::copy(masses, layers_[0].masses.begin());
-  layers_[0].springs_below = layers_[0].springs;
-  for (int level = 0; level + 1 < count(levels); ++level) {
-    const std::vector<Tie>& ties = levels[level].ties;
-    std::vector<int> slots;
-    for (const Tie& tie : ties) slots.insert(slots.end(), tie.corners.begin(), tie.corners.end());
-    Layer& coarse = layers_[level + 1];
-    coarse.scatter = Scatter(slots, 3 * run_length, count(coarse.links));
-    coarse.slots.resize(coarse.scatter.slots());
-    for (int node = 0; node < count(ties); ++node) {
-      Link& link = layers_[level].links[node];
-      link.parents = ties[node].corners;
-      std::copy_n(&slots[3 * node], 3, link.slots.begin());
-      std::ranges::copy(ties[node].weights, link.weights.begin());
-      for (int i = 0; i < 3; ++i) {
-        coarse.masses[link.parents[i]] += link.weights[i] * layers_[level].masses[node];
-        coarse.springs_below[link.parents[i]] +=
-            link.weights[i] * layers_[level].springs_below[node];
-      }
+  return sums;
+}
+
+}  // namespace
+
+Hierarchy::Hierarchy(std::span<const Level> levels, std::span<const float> masses)
+    : masses_(masses.begin(), masses.end()), springs_(levels[0].springs) {
+  std::vector<float> masses_below = masses_;
+  std::vector<float> springs_below = springs_;
+  for (int level = 0; level < count(levels); ++level) {
+    const int nodes = count(levels[level].springs);
+    Layer& layer = layers_.emplace_back();
+    layer.links.resize(nodes);
+    layer.values.resize(nodes + batch_size);
+    if (level > 0) {
+      const std::vector<Tie>& ties = levels[level - 1].ties;
+      link(ties, layers_[level - 1], layer);
+      masses_below = summed(masses_below, ties, nodes);
+      springs_below = summed(springs_below, ties, nodes);
     }
+    for (int node = 0; node < nodes; ++node) {
+      layer.per_mass.push_back(1 / (masses_below[node] + tiny));
+      layer.spring_shares.push_back(levels[level].springs[node] / (springs_below[node] + tiny));
+    }
+  }
+}
+
+void Hierarchy::link(std::span<const Tie> ties, Layer& fine, Layer& coarse) {
+  std::vector<int> slots;
+  for (const Tie& tie : ties) slots.insert(slots.end(), tie.corners.begin(), tie.corners.end());
+  coarse.scatter = Scatter(slots, 3 * run_length, count(coarse.links));
+  coarse.slots.resize(coarse.scatter.slots());
+  for (int i = 0; i < count(slots); ++i) {
+    Link& own = fine.links[i / 3];
+    own.parents[i % 3] = offset_of(ties[i / 3].corners[i % 3]);
+    own.slots[i % 3] = offset_of(slots[i]);
+    own.weights[i % 3] = ties[i / 3].weights[i % 3];
   }
 }
 
@@ -42,27 +61,26 @@ Hierarchy::Hierarchy(std::span<const Level> levels, std::span<const float> masse
 /// that, and the masses that the details below need against stretch and against bending. Each level
 /// keeps as much of the cloth's mass as it can bear, so the coarsest are seldom needed.
 bool Hierarchy::weigh(int level, Run run) {
-  constexpr float tiny = 1e-25F;
   Layer& layer = layers_[level];
   const bool is_top = level + 1 == count(layers_);
   bool passes_on = false;
   for (int node = run.first; node < run.end; ++node) {
     const auto [mass, own_mass, stretching, bending] = layer.values[node];
-    const float reach = own_mass / (layer.masses[node] + tiny);  // Its share in the cloth's motion.
-    const float need = reach * reach * layer.springs[node] / (layer.springs_below[node] + tiny) *
-                       (stretching + bending);
+    const float reach = own_mass * layer.per_mass[node];  // Its share in the cloth's motion.
+    const float need = reach * reach * layer.spring_shares[node] * (stretching + bending);
     const float added = std::max(need - own_mass, 0.0F);
-    Link& link = layer.links[node];
-    link.mobility = 1 / (mass + added + tiny);
-    link.following = is_top ? 0 : added * link.mobility;
+    Link& own = layer.links[node];
+    own.mobility = 1 / (mass + added + tiny);
+    own.following = is_top ? 0 : added * own.mobility;
     if (is_top) continue;
     passes_on = passes_on || added > 0;
     // A hat that is twice as wide has the same energy in stretch, and half of that in bending.
-    const Float3 passed{link.following * mass, added / (own_mass + added + tiny) * own_mass,
-                        stretching, bending / 2};
+    const float own_following =
+        mass == own_mass ? own.following : added / (own_mass + added + tiny);
+    const Float3 passed{own.following * mass, own_following * own_mass, stretching, bending / 2};
     for (int i = 0; i < 3; ++i) {
-      Float3& sum = layers_[level + 1].slots[link.slots[i]];
-      sum = sum + link.weights[i] * passed;
+      Float3& sum = layers_[level + 1].slots[index_of(own.slots[i])];
+      sum = sum + own.weights[i] * passed;
     }
   }
   return passes_on;
@@ -76,8 +94,8 @@ void Hierarchy::set_inertia(std::span<const Inertia> inertia) {
     for_each_run(count(layer.links), [&](Run run) {
       if (level > 0) layer.scatter.collect(run, layer.slots, layer.values);
       for (int i = run.first; i < run.end && level == 0; ++i) {
-        layer.values[i] = {inertia[i].mass, layer.masses[i],
-                           inertia[i].stretching * layer.springs[i], inertia[i].bending};
+        layer.values[i] = {inertia[i].mass, masses_[i], inertia[i].stretching * springs_[i],
+                           inertia[i].bending};
       }
       if (weigh(level, run)) passes_on = true;
     });

@@ -26,8 +26,8 @@ class Hierarchy {
  public:
   /// One node's part in the transfers between two levels.
   struct Link {
-    std::array<int, 3> parents{};
-    std::array<int, 3> slots{};  ///< In which it adds to them.
+    std::array<Offset, 3> parents{};
+    std::array<Offset, 3> slots{};  ///< In which it adds to them.
     std::array<float, 3> weights{};
     float following = 0;  ///< The share of its parents' acceleration that it takes on.
     float mobility = 0;   ///< Its own acceleration for each newton, 1/kg.
@@ -47,17 +47,19 @@ class Hierarchy {
 
  private:
   struct Layer {
-    std::vector<float> springs;
-    std::vector<float> masses;         // Of the cloth below each node.
-    std::vector<float> springs_below;  // Likewise, of the finest level.
+    std::vector<float> per_mass;       // Of the cloth below each node, 1/kg.
+    std::vector<float> spring_shares;  // Its spring over those of the finest level there.
     std::vector<Link> links;
     std::vector<Float3> values;
     Scatter scatter;  // From the next finer layer.
     std::vector<Float3> slots;
   };
 
+  static void link(std::span<const Tie> ties, Layer& fine, Layer& coarse);
   bool weigh(int level, Run run);
 
+  std::vector<float> masses_;  // By particle.
+  std::vector<float> springs_;
   std::vector<Layer> layers_;
   int top_ = 0;  // The coarsest that is in use.
 };

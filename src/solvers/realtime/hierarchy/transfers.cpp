@@ -11,12 +11,16 @@ namespace muslin::HWY_NAMESPACE {
 
 HWY_FLATTEN void restrict_run(Run run, std::span<const Hierarchy::Link> links,
                               std::span<const Float3> forces, std::span<Float3> slots) {
-  for (int node = run.first; node < run.end; ++node) {
-    const Hierarchy::Link& link = links[node];
-    const Point passed = link.following * load(forces[node]);
-    HWY_UNROLL(3) for (int i = 0; i < 3; ++i) {
-      Float3& sum = slots[link.slots[i]];
-      store(load(sum) + link.weights[i] * passed, sum);
+  // Neighbours add to the same slots, and would wait for each other.
+  constexpr int leap = 37;
+  for (int start = run.first; start < run.first + leap; ++start) {
+    for (int node = start; node < run.end; node += leap) {
+      const Hierarchy::Link& link = links[node];
+      const Point passed = link.following * load(forces[node]);
+      HWY_UNROLL(3) for (int i = 0; i < 3; ++i) {
+        Float3& sum = at_offset(slots, link.slots[i]);
+        store(load(sum) + link.weights[i] * passed, sum);
+      }
     }
   }
 }
@@ -26,9 +30,10 @@ HWY_FLATTEN void prolong_run(Run run, std::span<const Hierarchy::Link> links,
   for (int node = run.first; node < run.end; ++node) {
     const Hierarchy::Link& link = links[node];
     // As differences, so that a common acceleration comes through unchanged.
-    const Point first = load(coarser[link.parents[0]]);
-    const Point below = first + link.weights[1] * (load(coarser[link.parents[1]]) - first) +
-                        link.weights[2] * (load(coarser[link.parents[2]]) - first);
+    const Point first = load(at_offset(coarser, link.parents[0]));
+    const Point below = first +
+                        link.weights[1] * (load(at_offset(coarser, link.parents[1])) - first) +
+                        link.weights[2] * (load(at_offset(coarser, link.parents[2])) - first);
     store(link.mobility * load(values[node]) + link.following * below, values[node]);
   }
 }

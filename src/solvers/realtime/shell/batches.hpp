@@ -5,10 +5,9 @@
 
 #include "base/floats.hpp"
 #include "fabric/material.hpp"
+#include "solvers/realtime/particles.hpp"
 
 namespace muslin {
-
-using Triples = std::array<Batched<float>, 3>;
 
 /// A Law over its first slope, in single precision.
 struct QuickLaw {
@@ -46,8 +45,8 @@ struct QuickMaterial {
 
 /// Eight triangles of one fabric. Spare lanes repeat the last, with no stiffness.
 struct TriangleBatch {
-  std::array<Batched<int>, 3> corners{};
-  std::array<Batched<int>, 3> slots{};  ///< In which they add to their corners.
+  std::array<Batched<Offset>, 3> corners{};
+  std::array<Batched<Offset>, 3> slots{};  ///< In which they add to their corners.
   int fabric = 0;
 };
 
@@ -73,7 +72,6 @@ struct BendingBatch {
   std::array<Flat, 3> directions{};  ///< Of the edges at rest.
   Triples lengths{};                 ///< Of those, m.
   Triples sides{};                   ///< By corner: -1 if its director is on the back.
-  Triples votes{};  ///< Likewise, its weight in the corner's normal; 0 beside a clamp.
   std::array<Triples, 3> rest{};
   Triples rigidity{};        ///< Times a third of the area, J*m2.
   Batched<float> damping{};  ///< s

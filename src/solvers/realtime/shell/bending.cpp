@@ -115,7 +115,8 @@ HWY_INLINE void bend(const BendingBlock& block, int index, int lane, std::span<c
     const Floats half = all(0.5F) * load(batch.lengths[i], lane);
     per_length[i] = all(1) / hn::Max(hn::Sqrt(dot(ways[i], ways[i])), half);
     ways[i] = per_length[i] * ways[i];
-    directors[i] = load(batch.sides[i], lane) * gather(all_directors, triangles.corners[i], lane);
+    directors[i] =
+        load(batch.sides[i], lane) * by_lane(corner_rows(triangles, i, lane, all_directors));
   }
   Tilts sines;
   Tilts tilts;
@@ -159,8 +160,8 @@ HWY_FLATTEN void normals_of_block(const BendingBlock& block, std::span<const Flo
       const auto [first, second] = edges_of(block.triangles[i], lane, points);
       const Rows area = by_row(all(0.5F) * cross(first, second));
       HWY_UNROLL(3) for (int corner = 0; corner < 3; ++corner) {
-        add_to_corner(load(block.bends[i].votes[corner], lane) * area, block.triangles[i], corner,
-                      lane, slots);
+        add_to_corner(load(block.votes[i][corner], lane) * area, block.triangles[i], corner, lane,
+                      slots);
       }
     }
   }
@@ -172,7 +173,7 @@ HWY_FLATTEN void turn_block(const BendingBlock& block, std::span<const Float3> p
     const TriangleBatch& triangles = block.triangles[i];
     for (int lane = 0; lane < batch_size; lane += width) {
       const auto part = [&](int corner) HWY_ATTR {
-        return load(block.bends[i].votes[corner], lane) *
+        return load(block.votes[i][corner], lane) *
                corner_rows(triangles, corner, lane, directors.torques);
       };
       const Vectors by_area = all(0.5F) * by_lane(part(0) + part(1) + part(2));

@@ -26,6 +26,8 @@ struct Directors {
 struct BendingBlock {
   std::span<const TriangleBatch> triangles;
   std::span<BendingBatch> bends;
+  /// By batch and corner: the triangle's weight in the normal. It is its side, or 0 beside a clamp.
+  std::span<const Triples> votes;
   std::span<const QuickMaterial> materials;
 };
 

@@ -12,6 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace muslin::HWY_NAMESPACE {
 
+inline constexpr int stage_length = 8;  ///< Batches that go through one stage of a kernel together.
+
 struct Angle {
   Floats value;
   Floats by_sine;  ///< Its derivative.
@@ -50,13 +52,15 @@ HWY_INLINE Floats resistance(const QuickLaw& law, int hinges, Floats strain, Flo
 
 HWY_INLINE Rows corner_rows(const TriangleBatch& batch, int corner, int lane,
                             std::span<const Float3> values) {
-  return load_rows([&](int i) -> const Float3& { return values[batch.corners[corner][lane + i]]; });
+  return load_rows(
+      [&](int i) -> const Float3& { return at_offset(values, batch.corners[corner][lane + i]); });
 }
 
 template <int Sign = 1>
 HWY_INLINE void add_to_corner(const Rows& rows, const TriangleBatch& batch, int corner, int lane,
                               std::span<Float3> slots) {
-  add_rows<Sign>(rows, [&](int i) -> Float3& { return slots[batch.slots[corner][lane + i]]; });
+  add_rows<Sign>(rows,
+                 [&](int i) -> Float3& { return at_offset(slots, batch.slots[corner][lane + i]); });
 }
 
 /// From corner 0 to the other two.

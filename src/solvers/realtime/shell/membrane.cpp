@@ -17,21 +17,31 @@ HWY_INLINE Vectors tangent_of(const MembraneBatch& batch, int thread, int lane,
          load(batch.weights[thread][1], lane) * edges[1];
 }
 
-/// The forces of one register of triangles. The strains are those of physics/shell.
-template <bool IsLinear>
-HWY_INLINE void stretch(const TriangleBatch& triangles, const QuickMaterial& material, int lane,
-                        std::span<const Float3> offsets, MembraneBatch& batch,
-                        std::span<Float3> slots) {
-  const std::array<Vectors, 2> edges = edges_of(triangles, lane, offsets);
-  const Vectors weft = load(batch.tangents[0], lane) + tangent_of(batch, 0, lane, edges);
-  const Vectors warp = load(batch.tangents[1], lane) + tangent_of(batch, 1, lane, edges);
+/// The threads of one register of triangles, on their way through the stages of a step.
+struct Threads {
+  Vectors weft, warp;  ///< Their tangents, and at last the energy's derivatives by those.
+  Floats weft_length, warp_length;
+  Floats per_weft, per_warp;
+  Floats sine;  ///< Of the angle by which they shear.
+};
+
+HWY_INLINE void measure(Threads& threads) {
   constexpr float shortest = 0.1F;  // A thread that has collapsed has no clear direction.
-  const Floats weft_length = hn::Sqrt(dot(weft, weft));
-  const Floats warp_length = hn::Sqrt(dot(warp, warp));
-  const Floats per_weft = all(1) / hn::Max(weft_length, all(shortest));
-  const Floats per_warp = all(1) / hn::Max(warp_length, all(shortest));
-  const Floats per_both = per_weft * per_warp;
-  const Floats sine = dot(weft, warp) * per_both;
+  threads.weft_length = hn::Sqrt(dot(threads.weft, threads.weft));
+  threads.warp_length = hn::Sqrt(dot(threads.warp, threads.warp));
+  const Floats weft = hn::Max(threads.weft_length, all(shortest));
+  const Floats warp = hn::Max(threads.warp_length, all(shortest));
+  const Floats per_both = all(1) / (weft * warp);
+  threads.per_weft = per_both * warp;
+  threads.per_warp = per_both * weft;
+  threads.sine = dot(threads.weft, threads.warp) * per_both;
+}
+
+/// The strains are those of physics/shell.
+template <bool IsLinear>
+HWY_INLINE void stress(const QuickMaterial& material, int lane, MembraneBatch& batch,
+                       Threads& threads) {
+  const auto [weft, warp, weft_length, warp_length, per_weft, per_warp, sine] = threads;
   const Angle shear = angle_of(sine);
   const Floats warp_strain = warp_length - all(1);
   const std::array strains{weft_length - all(1) + all(material.poisson) * warp_strain, warp_strain,
@@ -46,31 +56,48 @@ HWY_INLINE void stretch(const TriangleBatch& triangles, const QuickMaterial& mat
     stresses[k] = load(batch.stiffness[k], lane) * (force + all(material.dashpot) * change);
   }
   const Floats by_sine = stresses[2] * shear.by_sine;
-  const Floats across = by_sine * per_both;
+  const Floats across = by_sine * (per_weft * per_warp);
   const Floats warp_stress = stresses[1] + all(material.poisson) * stresses[0];
-  const Vectors by_weft =
-      (stresses[0] - by_sine * sine * per_weft) * per_weft * weft + across * warp;
-  const Vectors by_warp =
-      (warp_stress - by_sine * sine * per_warp) * per_warp * warp + across * weft;
-  const auto by_edge = [&](int edge) HWY_ATTR {
-    return load(batch.weights[0][edge], lane) * by_weft +
-           load(batch.weights[1][edge], lane) * by_warp;
-  };
-  add_forces({by_edge(0), by_edge(1)}, triangles, lane, slots);
+  threads.weft = (stresses[0] - by_sine * (sine * per_weft)) * per_weft * weft + across * warp;
+  threads.warp = (warp_stress - by_sine * (sine * per_warp)) * per_warp * warp + across * weft;
+}
+
+/// Each stage is a short loop of its own, so that the processor overlaps the waits of several
+/// batches for their roots and quotients.
+HWY_INLINE void stretch(const MembraneBlock& block, int first, int size, int lane,
+                        std::span<const Float3> offsets, std::span<Float3> slots) {
+  std::array<Threads, stage_length> all_threads;
+  for (int i = 0; i < size; ++i) {
+    const MembraneBatch& batch = block.membranes[first + i];
+    const std::array<Vectors, 2> edges = edges_of(block.triangles[first + i], lane, offsets);
+    all_threads[i].weft = load(batch.tangents[0], lane) + tangent_of(batch, 0, lane, edges);
+    all_threads[i].warp = load(batch.tangents[1], lane) + tangent_of(batch, 1, lane, edges);
+  }
+  for (int i = 0; i < size; ++i) measure(all_threads[i]);
+  for (int i = 0; i < size; ++i) {
+    const QuickMaterial& material = block.materials[block.triangles[first + i].fabric];
+    if (material.stretches_linearly) {
+      stress<true>(material, lane, block.membranes[first + i], all_threads[i]);
+    } else {
+      stress<false>(material, lane, block.membranes[first + i], all_threads[i]);
+    }
+  }
+  for (int i = 0; i < size; ++i) {
+    const auto& weights = block.membranes[first + i].weights;
+    const auto by_edge = [&](int edge) HWY_ATTR {
+      return load(weights[0][edge], lane) * all_threads[i].weft +
+             load(weights[1][edge], lane) * all_threads[i].warp;
+    };
+    add_forces({by_edge(0), by_edge(1)}, block.triangles[first + i], lane, slots);
+  }
 }
 
 HWY_FLATTEN void stretch_block(const MembraneBlock& block, const Particles& particles,
                                std::span<Float3> slots) {
-  const std::span<const Float3> offsets = particles.offsets;
-  for (int i = 0; i < count(block.triangles); ++i) {
-    const TriangleBatch& triangles = block.triangles[i];
-    const QuickMaterial& material = block.materials[triangles.fabric];
+  for (int first = 0; first < count(block.triangles); first += stage_length) {
     for (int lane = 0; lane < batch_size; lane += width) {
-      if (material.stretches_linearly) {
-        stretch<true>(triangles, material, lane, offsets, block.membranes[i], slots);
-      } else {
-        stretch<false>(triangles, material, lane, offsets, block.membranes[i], slots);
-      }
+      stretch(block, first, std::min(stage_length, count(block.triangles) - first), lane,
+              particles.offsets, slots);
     }
   }
 }

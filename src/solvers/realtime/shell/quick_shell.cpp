@@ -13,17 +13,23 @@ constexpr int block_batches = 2 * run_length / batch_size;  // A vertex has abou
 /// below 4. The rest is left to contact.
 constexpr float membrane_limit = 3.2F;
 
-/// Calls visit(numbers) for each list that changes in a step.
-void for_each_changing(auto& rest, const auto& visit) {
+/// Calls visit(number) for all that change in a step.
+void for_each_changing(auto& rest, auto& directors, const auto& visit) {
+  const auto each = [&](auto& lists) {
+    for (auto& numbers : lists) std::ranges::for_each(numbers, visit);
+  };
   for (auto& batch : rest.membranes) {
-    for (auto& numbers : batch.strains) visit(numbers);
-    for (auto& numbers : batch.frictions) visit(numbers);
+    each(batch.strains);
+    each(batch.frictions);
   }
   for (auto& batch : rest.bends) {
-    for (int i = 0; i < 3; ++i) {
-      for (auto& numbers : batch.curvatures[i]) visit(numbers);
-      for (auto& numbers : batch.frictions[i]) visit(numbers);
-    }
+    std::ranges::for_each(batch.curvatures, each);
+    std::ranges::for_each(batch.frictions, each);
+  }
+  for (auto& lean : directors.leans) {
+    visit(lean.x);
+    visit(lean.y);
+    visit(lean.z);
   }
 }
 
@@ -37,7 +43,8 @@ void QuickShell::for_each_block(const auto& body) {
       [&](int first, int end) {
         const auto triangles = std::span(triangles_).subspan(first, end - first);
         body(MembraneBlock{triangles, std::span(rest_.membranes).subspan(first), rest_.materials},
-             BendingBlock{triangles, std::span(rest_.bends).subspan(first), rest_.materials});
+             BendingBlock{triangles, std::span(rest_.bends).subspan(first),
+                          std::span(votes_).subspan(first), rest_.materials});
       },
       Schedule::evenly);
 }
@@ -64,10 +71,13 @@ void QuickShell::connect(std::span<const Triangle> triangles, int particles) {
   slots_.assign(scatter_.slots(), {});
   torque_slots_ = slots_;
   triangles_.resize(rest_.triangles.size());
+  votes_.resize(triangles_.size());
   for (int i = 0; i < count(slots); i += batch_size) {
     TriangleBatch& batch = triangles_[i / batch_size / 3];
-    std::copy_n(&corners[i], batch_size, batch.corners[i / batch_size % 3].begin());
-    std::copy_n(&slots[i], batch_size, batch.slots[i / batch_size % 3].begin());
+    for (int lane = 0; lane < batch_size; ++lane) {
+      batch.corners[i / batch_size % 3][lane] = offset_of(corners[i + lane]);
+      batch.slots[i / batch_size % 3][lane] = offset_of(slots[i + lane]);
+    }
   }
   for (int batch = 0; batch < count(triangles_); ++batch) {
     triangles_[batch].fabric = rest_.bounds[rest_.triangles[batch][0]].fabric;
@@ -83,7 +93,7 @@ void QuickShell::prepare(const Particles& particles, float interval) {
   interval_ = interval;
   pinned_ = particles.is_pinned;
   const auto corner_of = [&](int batch, int lane, int i) {
-    return triangles_[batch].corners[i][lane];
+    return index_of(triangles_[batch].corners[i][lane]);
   };
   const auto is_clamp = [&](int batch, int lane) {
     return pinned_[corner_of(batch, lane, 0)] && pinned_[corner_of(batch, lane, 1)] &&
@@ -103,11 +113,10 @@ void QuickShell::prepare(const Particles& particles, float interval) {
     }
   });
   for_each_lane([&](int batch, int lane, int triangle) {
-    BendingBatch& bend = rest_.bends[batch];
     for (int i = 0; i < 3; ++i) {
       const int particle = corner_of(batch, lane, i);
       const bool votes = is_clamp(batch, lane) || std::isfinite(turning[particle]);
-      bend.votes[i][lane] = votes ? bend.sides[i][lane] : 0;
+      votes_[batch][i][lane] = votes ? rest_.bends[batch].sides[i][lane] : 0;
       if (!votes) continue;
       directors_.areas[particle] += rest_.bounds[triangle].area;
       directors_.neighbours[particle] = corner_of(batch, lane, next(i));
@@ -202,23 +211,14 @@ void QuickShell::copy_frictions(std::vector<YarnFriction>& frictions) const {
 
 std::vector<float> QuickShell::memory() const {
   std::vector<float> numbers;
-  for_each_changing(rest_, [&](const Batched<float>& own) {
-    numbers.insert(numbers.end(), own.begin(), own.end());
-  });
-  for (const Float3 lean : directors_.leans)
-    numbers.insert(numbers.end(), {lean.x, lean.y, lean.z});
+  for_each_changing(rest_, directors_, [&](float number) { numbers.push_back(number); });
   return numbers;
 }
 
 bool QuickShell::remember(std::span<const float> memory) {
   if (memory.size() != this->memory().size()) return false;
-  for_each_changing(rest_, [&](Batched<float>& own) {
-    std::copy_n(memory.begin(), batch_size, own.begin());
-    memory = memory.subspan(batch_size);
-  });
-  for (int i = 0; i < count(directors_.leans); ++i) {
-    directors_.leans[i] = {memory[3 * i], memory[3 * i + 1], memory[3 * i + 2]};
-  }
+  auto next_number = memory.begin();
+  for_each_changing(rest_, directors_, [&](float& number) { number = *next_number++; });
   return true;
 }
 

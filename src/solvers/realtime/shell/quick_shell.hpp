@@ -60,6 +60,7 @@ class QuickShell {
 
   ShellAtRest rest_;
   std::vector<TriangleBatch> triangles_;
+  std::vector<Triples> votes_;
   Scatter scatter_;
   std::vector<Float3> slots_;
   std::vector<Float3> torque_slots_;
