@@ -47,6 +47,9 @@ class RealtimeCloth {
   /// By vertex. The span stays valid as long as the cloth, and each step updates it.
   [[nodiscard]] std::span<const Float3> positions() const;
 
+  /// Motions of the cloth that are finer than this are slowed, m. A budget makes it larger.
+  [[nodiscard]] double finest_motion() const;
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

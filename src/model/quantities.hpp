@@ -30,6 +30,7 @@ inline constexpr Quantity tear_force{"a breaking force per width", "N/m", "N/m N
 inline constexpr Quantity seam_share{"a share of the cloth's strength", "", "%", 0.01, 1};
 inline constexpr Quantity shrinkage{"a share of the length that is lost", "", "%", -1, 0.9};
 inline constexpr Quantity step{"a time step", "s", "ms", 1e-6, 1.0 / 60};
+inline constexpr Quantity budget{"a number of steps", "", "", 4, 1e6};
 inline constexpr Quantity restitution{"a restitution", "", "", 0, 1};
 
 }  // namespace muslin::quantities

@@ -196,6 +196,7 @@ void check_values(const Scene& scene) {
   check_range(root / "realtime", "step", scene.realtime.step, quantities::step);
   check_range(root / "realtime", "restitution", scene.realtime.restitution,
               quantities::restitution);
+  check_range(root / "realtime", "budget", std::optional<double>(scene.realtime.budget), quantities::budget);
   if (scene.cloths.empty()) (root / "cloth").fail("a scene needs at least one [[cloth]]");
   for (int i = 0; i < count(scene.cloths); ++i) check_cloth((root / "cloth")[i], scene.cloths[i]);
   for (int i = 0; i < count(scene.colliders); ++i) {

@@ -98,6 +98,7 @@ std::uint64_t fingerprint(const Scene& scene) {
     add_paint("collider", i, scene.colliders[i].paint, scene.colliders[i]);
   }
   add_if(scene.settle != 0, "settle", 0, scene.settle);
+  add_if(scene.realtime.budget.has_value(), "budget", 0, scene.realtime.budget);
   return checksum(bytes);
 }
 

@@ -77,6 +77,7 @@ Model model_of(const ClothSetup& setup) {
   check_finite("gravity", {&setup.gravity, 1});
   check_plausible("restitution", setup.settings.restitution, quantities::restitution);
   if (setup.settings.step) check_plausible("step", *setup.settings.step, quantities::step);
+  if (setup.settings.budget) check_plausible("budget", *setup.settings.budget, quantities::budget);
   Cut cut = whole_cut(checked("the cloth", setup.mesh), setup.fabric);
   for (Cut::Patch& patch : cut.patches) patch.damping = default_damping;
   Model model(setup.mesh, std::move(cut));
@@ -159,6 +160,8 @@ void RealtimeCloth::step(double seconds) {
   parts_->simulator.advance(parts_->controls, seconds);
   parts_->simulator.copy_positions(parts_->positions);
 }
+
+double RealtimeCloth::finest_motion() const { return parts_->simulator.solver().finest_motion(); }
 
 std::span<const Float3> RealtimeCloth::positions() const { return parts_->positions; }
 

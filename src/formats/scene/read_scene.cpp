@@ -22,7 +22,8 @@ RealtimeSettings read_realtime(const TomlTable& table) {
       .step = table.optional_quantity("step", quantities::step),
       .hierarchy = table.flag("hierarchy", true),
       .full_detail = table.flag("full_detail", false),
-      .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0)};
+      .restitution = table.optional_quantity("restitution", quantities::restitution).value_or(0),
+      .budget = table.optional_quantity("budget", quantities::budget)};
 }
 
 }  // namespace

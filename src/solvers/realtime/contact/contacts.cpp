@@ -39,10 +39,8 @@ void Contacts::begin_drive(const Drive& drive, Vec3 origin, Particles& particles
   colliders_.begin(drive.colliders, origin, drive.duration);
   for (int i = 0; i < particles.cloth; ++i) exemptions_[i] = {.held = particles.is_pinned[i]};
   if (!untangler_.crossings.empty()) colliders_.place(0, particles);
-  constexpr float remedy = 0.3F;  // Of the spacing, in the longest drive.
-  untangler_.plan(particles.points, ENV("REM", 1) * remedy * pairs_.spacing() / longest_drive,
-                  exemptions_);
-  pairs_.begin(drive.duration, exemptions_);
+  untangler_.plan(particles.points, pairs_.spacing(), exemptions_);
+  pairs_.begin(drive.duration, exemptions_, untangler_.ages);
   impulses_.assign(drive.contact_forces.size(), {});
 }
 
@@ -109,9 +107,7 @@ void Contacts::begin_round(Round round, Particles& particles, Hierarchy& hierarc
   const std::span<PairList::Share> shares = pairs_.shares();
   pairs_.find_touches(particles, round, [&](int share) {
     Touches& touches = shares[share].touches;
-    for (const Touch& remedy : share == 0 ? untangler_.remedies() : std::span<const Touch>()) {
-      touches.add(remedy, {}, {});
-    }
+    if (share == 0) untangler_.add_remedies(particles.points, touches);
     start_touches(touches.batches, particles.velocities, round, restitution_);
     address(share, particles);
   });
@@ -357,8 +353,13 @@ void Contacts::end_drive(float duration, Particles& particles) {
 }
 
 ContactMemory Contacts::memory() const {
-  return {pairs_.memory(),      colliders_.dents(),  ballast_.masses,
-          untangler_.crossings, untangler_.suspects, turn_};
+  return {pairs_.memory(),
+          colliders_.dents(),
+          ballast_.masses,
+          untangler_.crossings,
+          untangler_.suspects,
+          untangler_.ages,
+          turn_};
 }
 
 void Contacts::remember(ContactMemory memory) {
@@ -376,6 +377,7 @@ void Contacts::remember(ContactMemory memory) {
   untangler_.crossings = std::move(memory.crossings);
   if (memory.suspects.size() == deliveries_.size())
     untangler_.suspects = std::move(memory.suspects);
+  if (memory.ages.size() == exemptions_.size()) untangler_.ages = std::move(memory.ages);
   turn_ = wrapped(memory.turn, Untangler::turns);
 }
 

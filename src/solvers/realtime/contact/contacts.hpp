@@ -20,6 +20,7 @@ struct ContactMemory {
   std::vector<Ballast::Masses> ballast;
   std::vector<EdgeAndFace> crossings;
   std::vector<char> suspects;
+  std::vector<int> ages;
   int turn = 0;
 };
 

@@ -95,7 +95,9 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
   for (std::vector<int>& own : strays_) own.reserve(run_length);
 }
 
-void PairList::begin(float duration, std::span<const Exemption> exemptions) {
+void PairList::begin(float duration, std::span<const Exemption> exemptions,
+                     std::span<const int> tangled) {
+  tangled_ = tangled;
   duration_ = duration;
   exemptions_ = exemptions;
   lists_all_ = true;
@@ -167,7 +169,12 @@ void PairList::describe(int list, int first, Share& share) const {
   std::vector<Candidate>& candidates = share.candidates[list];
   const std::span<Candidate> added = std::span(candidates).subspan(first);
   for (Candidate& own : added) {
-    if (is_exempt(own.points, first_side_of(list), exemptions_)) continue;
+    const auto is_crossed = [&](int point) {
+      return surfaces_.is_cloth(point) && tangled_[point] > 0;
+    };
+    if (is_exempt(own.points, first_side_of(list), exemptions_) ||
+        std::ranges::all_of(own.points, is_crossed))
+      continue;
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
     const ContactMaterial& b = surfaces_.materials[own.points[3]];
     own.full_range = range_between(a, b);

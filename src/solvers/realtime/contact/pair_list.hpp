@@ -23,8 +23,9 @@ class PairList {
   /// Keeps references. The surfaces' points are the particles.
   PairList(const Surfaces& surfaces, const Solids& solids);
 
-  /// Starts a drive of that length, whose first round lists everything.
-  void begin(float duration, std::span<const Exemption> exemptions);
+  /// Starts a drive of that length, whose first round lists everything. Pairs of points that
+  /// are all `tangled` are left out too.
+  void begin(float duration, std::span<const Exemption> exemptions, std::span<const int> tangled);
 
   /// Fills each share's touches, and calls filled(its index) on the same thread.
   void find_touches(const Particles& particles, Round round, Task filled);
@@ -73,6 +74,7 @@ class PairList {
 
   float duration_ = 0;
   std::span<const Exemption> exemptions_;
+  std::span<const int> tangled_;
   bool lists_all_ = true;
   std::array<std::vector<Float3>, 2> paths_;  // At the drive's start and end.
   std::vector<Float3> ends_;                  // Of the round.

@@ -34,14 +34,13 @@ HWY_FLATTEN void start_batches(std::span<TouchBatch> batches, std::span<const Fl
       const Floats end = start + travel;
       const Floats range = load(batch.ranges, lane);
       store(start - all(round.step) * speed, batch.gaps, lane);
-      const Floats least = load(batch.least_speeds, lane);
       const Floats nearness = (all(watched_ranges) * range - hn::Min(start, end)) /
                               (all(watched_ranges - 1) * range + all(1e-30F));
-      const Floats fading = hn::IfThenElse(least > all(0), all(1), clamped(nearness, 0, 1));
-      store(load(batch.masses, lane) * fading, batch.masses, lane);
+      store(load(batch.masses, lane) * clamped(nearness, 0, 1), batch.masses, lane);
       if (restitution == 0) continue;
       const Mask bounces = hn::And(end < range, speed < all(-slowest_bounce));
-      store(hn::IfThenElse(bounces, all(-restitution) * speed, least), batch.least_speeds, lane);
+      store(hn::IfThenElse(bounces, all(-restitution) * speed, all(-INFINITY)), batch.least_speeds,
+            lane);
     }
   }
 }

@@ -9,6 +9,20 @@ namespace {
 
 constexpr int most_layers = 4;  // That word of a wall passes through, from each side.
 
+constexpr float pinch_radius = 0.015F;  // m. A dent that is further from a pinch would show.
+
+/// On the cloth.
+Float3 place_of(const Squeeze& squeeze, int cloth, std::span<const Float3> points) {
+  Float3 sum;
+  float total = 0;
+  for (int i = 0; i < 4; ++i) {
+    const float weight = squeeze.points[i] < cloth ? std::abs(squeeze.weights[i]) : 0;
+    sum = sum + weight * points[squeeze.points[i]];
+    total += weight;
+  }
+  return 1 / total * sum;
+}
+
 /// Calls visit(particle) for the points of cloth that bear a good part of a squeeze.
 void for_each_bearer(const Squeeze& squeeze, int cloth, const auto& visit) {
   for (int i = 0; i < 4; ++i) {
@@ -18,54 +32,70 @@ void for_each_bearer(const Squeeze& squeeze, int cloth, const auto& visit) {
 
 }  // namespace
 
-PinchFinder::PinchFinder(int cloth_points) : walls_(cloth_points), is_pinched_(cloth_points) {}
+PinchFinder::PinchFinder(int cloth_points) : reports_(cloth_points) {}
 
 /// A particle keeps the first wall. Those of a thin rod are opposite too, but they face away.
 void PinchFinder::tell(int particle, const Wall& wall) {
   constexpr float opposite = -0.3F;
   constexpr float least_room = 6;  // Ranges. Cloth is flattened until walls are so near.
-  Wall& known = walls_[particle];
-  if (known.normal == Float3{}) known = wall;
+  Report& report = reports_[particle];
+  if (report.wall.normal == Float3{}) report.wall = wall;
+  const Wall& known = report.wall;
   if (dot(known.normal, wall.normal) > opposite) return;
   const float room = dot(known.normal - wall.normal, wall.place - known.place) / 2;
   if (room > -wall.range && room - known.dent - wall.dent < least_room * wall.range) {
-    is_pinched_[particle] = 1;
+    report.pinch = 0.5F * (wall.place + known.place);
   }
 }
 
-void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> points, const MovingColliders& colliders) {
-  const int cloth = count(walls_);
-  std::ranges::fill(walls_, Wall{});
-  std::ranges::fill(is_pinched_, 0);
+void PinchFinder::tell_of_walls(std::span<const Squeeze> squeezes, std::span<const Float3> points,
+                                const MovingColliders& colliders) {
+  const int cloth = count(reports_);
   for (const Squeeze& squeeze : squeezes) {
     if (!squeeze.has_collider(cloth)) continue;
-    const Float3 normal = (squeeze.points[0] < cloth ? 1.0F : -1.0F) * squeeze.normal;
-    Wall wall{.normal = normal, .range = squeeze.range};
+    Wall wall{.normal = (squeeze.points[0] < cloth ? 1.0F : -1.0F) * squeeze.normal,
+              .place = place_of(squeeze, cloth, points),
+              .dent = squeeze.solids_dent != nullptr ? *squeeze.solids_dent : 0,
+              .range = squeeze.range};
     for (int i = 0; i < 4; ++i) {
-      const int point = squeeze.points[i];
-      const float weight = std::abs(squeeze.weights[i]);
-      if (point < cloth) wall.place = wall.place + weight * points[point];
-      if (point >= cloth) wall.dent += weight * colliders.depth_at(point - cloth);
+      if (squeeze.points[i] < cloth) continue;
+      wall.dent += std::abs(squeeze.weights[i]) * colliders.depth_at(squeeze.points[i] - cloth);
     }
-    if (squeeze.solids_dent != nullptr) wall.dent = *squeeze.solids_dent;
     for_each_bearer(squeeze, cloth, [&](int particle) { tell(particle, wall); });
   }
+}
+
+void PinchFinder::pass_on(const Squeeze& squeeze) {
+  const int cloth = count(reports_);
+  for_each_bearer(squeeze, cloth, [&](int from) {
+    const Report& known = reports_[from];
+    if (known.wall.normal == Float3{}) return;
+    for_each_bearer(squeeze, cloth, [&](int to) {
+      tell(to, known.wall);
+      if (!reports_[to].pinch) reports_[to].pinch = known.pinch;
+    });
+  });
+}
+
+void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> points,
+                       const MovingColliders& colliders) {
+  const int cloth = count(reports_);
+  tell_of_walls(squeezes, points, colliders);
   for (int layer = 0; layer < most_layers; ++layer) {
     for (const Squeeze& squeeze : squeezes) {
-      if (squeeze.has_collider(cloth)) continue;
-      for_each_bearer(squeeze, cloth, [&](int from) {
-        if (walls_[from].normal == Float3{}) return;
-        for_each_bearer(squeeze, cloth, [&](int to) {
-          tell(to, walls_[from]);
-          is_pinched_[to] |= is_pinched_[from];
-        });
-      });
+      if (!squeeze.has_collider(cloth)) pass_on(squeeze);
     }
   }
   for (Squeeze& squeeze : squeezes) {
     for_each_bearer(squeeze, cloth, [&](int particle) {
-      squeeze.is_pinched = squeeze.is_pinched || is_pinched_[particle] != 0;
+      if (!reports_[particle].pinch) return;
+      const Float3 away = place_of(squeeze, cloth, points) - *reports_[particle].pinch;
+      squeeze.is_pinched =
+          squeeze.is_pinched || dot(away, away) < ENV("WIDE", 1) * pinch_radius * pinch_radius;
     });
+  }
+  for (const Squeeze& squeeze : squeezes) {
+    for_each_bearer(squeeze, cloth, [&](int particle) { reports_[particle] = {}; });
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,21 +14,29 @@ class PinchFinder {
   explicit PinchFinder(int cloth_points);
 
   /// Marks the squeezes that lie in a pinch.
-  void mark(std::span<Squeeze> squeezes, std::span<const Float3> points, const MovingColliders& colliders);
+  void mark(std::span<Squeeze> squeezes, std::span<const Float3> points,
+            const MovingColliders& colliders);
 
  private:
   /// A collider's surface, as the cloth near it has heard of it.
   struct Wall {
     Float3 normal;  // Toward the cloth; 0 for none.
-    Float3 place;  // Of the cloth on it.
+    Float3 place;   // Of the cloth on it.
     float dent = 0;
     float range = 0;
   };
 
-  void tell(int particle, const Wall& wall);
+  struct Report {
+    Wall wall;
+    std::optional<Float3> pinch;
+  };
 
-  std::vector<Wall> walls_;  // By particle.
-  std::vector<char> is_pinched_;
+  void tell(int particle, const Wall& wall);
+  void tell_of_walls(std::span<const Squeeze> squeezes, std::span<const Float3> points,
+                     const MovingColliders& colliders);
+  void pass_on(const Squeeze& squeeze);
+
+  std::vector<Report> reports_;  // By particle; blank between two calls.
 };
 
 }  // namespace muslin

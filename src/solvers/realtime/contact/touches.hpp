@@ -52,7 +52,6 @@ struct Touch {
   Float3 carried;  ///< What a solid adds to that sum's velocity, m/s.
   float gap = 0;   ///< m
   float when = 0;  ///< The share of the round after which it has that gap, if no velocity changes.
-  float least_speed = -INFINITY;  ///< At which the sides are to part, whatever their gap.
 };
 
 struct TouchBatch {
@@ -65,8 +64,8 @@ struct TouchBatch {
   Batched<float> whens{};
   Batched<float> ranges{};
   Batched<float> frictions{};
-  Batched<float> least_speeds{};
-  Batched<float> masses{};  ///< With which a force may safely reckon, kg; 0 in a spare lane.
+  Batched<float> least_speeds{};  ///< At which the sides rebound, m/s.
+  Batched<float> masses{};        ///< With which a force may safely reckon, kg; 0 in a spare lane.
 };
 
 struct Touches {
@@ -85,7 +84,7 @@ struct Touches {
     batch.whens[lane] = touch.when;
     batch.ranges[lane] = candidate.range;
     batch.frictions[lane] = candidate.friction;
-    batch.least_speeds[lane] = touch.least_speed;
+    batch.least_speeds[lane] = -INFINITY;
     batch.masses[lane] = 1;
     sources.push_back(source);
   }

@@ -1,5 +1,6 @@
 #include "solvers/realtime/contact/untangler.hpp"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 
 #include "base/disjoint_sets.hpp"
@@ -9,6 +10,21 @@
 
 namespace muslin {
 namespace {
+
+// A remedy grows with the drives that its crossing has lasted, up to so much of the mesh's spacing.
+constexpr int oldest = 8;
+constexpr float longest_move = 0.4F;
+
+/// After so many drives, the contacts around a crossing are taken to hold it.
+constexpr int patience = 3;
+
+float height_of(const Touch& touch, std::span<const Float3> points) {
+  Float3 sum;
+  for (int i = 1; i < 4; ++i) {
+    sum = sum + touch.weights[i] * (points[touch.points[i]] - points[touch.points[0]]);
+  }
+  return dot(touch.normal, sum);
+}
 
 std::array<Vec3, 3> corners_at(const Triangle& triangle, std::span<const Float3> points) {
   return {widened(points[triangle[0]]), widened(points[triangle[1]]), widened(points[triangle[2]])};
@@ -25,7 +41,7 @@ std::optional<Piercing> piercing_of(const Surfaces& surfaces, const EdgeAndFace&
 }  // namespace
 
 Untangler::Untangler(const Surfaces& surfaces, int shares)
-    : suspects(shares, 1), surfaces_(surfaces), found_(shares) {}
+    : suspects(shares, 1), ages(surfaces.cloth_points), surfaces_(surfaces), found_(shares) {}
 
 void Untangler::inspect(const Trees& trees, std::span<const Float3> points, int turn) {
   const int clusters = count(trees.cloth.clusters);
@@ -72,27 +88,74 @@ Vec3 Untangler::way_out(const EdgeAndFace& crossing, std::span<const Float3> poi
   return direction_of(way);
 }
 
-void Untangler::plan(std::span<const Float3> points, float speed, std::span<Exemption> exemptions) {
+/// For a crossing within one crease, the way back to its shape at the start. That is turned to fit
+/// the five points as they lie now (Kabsch 1976).
+std::optional<Vec3> Untangler::way_back(const EdgeAndFace& crossing, const Piercing& hit,
+                                        std::span<const Float3> points) const {
+  const auto [from, to] = crossing.edge;
+  const Triangle& face = surfaces_.mesh.triangles[crossing.face];
+  if (surfaces_.body_of[from] != surfaces_.body_of[face[0]]) return std::nullopt;
+  const std::vector<Vec3>& rest = surfaces_.mesh.positions;
+  const Vec3 apart = lerp(rest[from], rest[to], hit.along) - blend(gather(rest, face), hit.weights);
+  if (norm(apart) > ENV("NEAR", 1) * norm(rest[to] - rest[from])) return std::nullopt;
+  Eigen::Matrix<double, 3, 5> before;
+  Eigen::Matrix<double, 3, 5> now;
+  for (int i = 0; i < 5; ++i) {
+    const int point = i < 3 ? face[i] : crossing.edge[i - 3];
+    before.col(i) << rest[point].x, rest[point].y, rest[point].z;
+    now.col(i) << points[point].x, points[point].y, points[point].z;
+  }
+  const Eigen::Vector3d way = Eigen::umeyama(before, now, false).topLeftCorner<3, 3>() *
+                              Eigen::Vector3d(apart.x, apart.y, apart.z);
+  return direction_of({way.x(), way.y(), way.z()});
+}
+
+void Untangler::age_points() {
+  std::vector<int>& older = scratch_;
+  older.assign(ages.size(), 0);
+  for (const auto& [edge, face] : crossings) {
+    const auto [a, b, c] = surfaces_.mesh.triangles[face];
+    for (const int point : {edge[0], edge[1], a, b, c}) {
+      if (surfaces_.is_cloth(point)) older[point] = std::min(ages[point] + 1, oldest);
+    }
+  }
+  std::swap(ages, older);
+}
+
+void Untangler::plan(std::span<const Float3> points, float spacing,
+                     std::span<Exemption> exemptions) {
   remedies_.clear();
+  age_points();
   if (!crossings.empty() && triangles_at_.empty()) triangles_at_ = triangles_at(surfaces_.mesh);
   for (const EdgeAndFace& crossing : crossings) {
     const std::optional<Piercing> hit = piercing_of(surfaces_, crossing, points);
     if (!hit) continue;
     const auto [a, b, c] = surfaces_.mesh.triangles[crossing.face];
-    const Float3 weights = narrowed({hit->weights[0], hit->weights[1], hit->weights[2]});
-    const Float3 way = narrowed(way_out(crossing, points));
-    for (const int end : crossing.edge) {
-      remedies_.push_back({.points = {end, a, b, c},
-                           .weights = {1, -weights.x, -weights.y, -weights.z},
-                           .normal = way,
-                           .gap = 1,
-                           .least_speed = speed});
-    }
     const bool both_cloth = surfaces_.is_cloth(a) && surfaces_.is_cloth(crossing.edge[0]);
+    int age = 0;
     for (const int point : {crossing.edge[0], crossing.edge[1], a, b, c}) {
       if (!surfaces_.is_cloth(point)) continue;
-      (both_cloth ? exemptions[point].from_cloth : exemptions[point].from_colliders) = true;
+      age = std::max(age, ages[point]);
+      if (!both_cloth) exemptions[point].from_colliders = true;
+      if (both_cloth && ages[point] > ENV("PAT", patience)) exemptions[point].from_cloth = true;
     }
+    const Float3 weights = narrowed({hit->weights[0], hit->weights[1], hit->weights[2]});
+    const Float3 way =
+        narrowed(way_back(crossing, *hit, points).value_or(way_out(crossing, points)));
+    for (const int end : crossing.edge) {
+      const Touch touch{.points = {end, a, b, c},
+                        .weights = {1, -weights.x, -weights.y, -weights.z},
+                        .normal = way};
+      remedies_.push_back({touch, height_of(touch, points),
+                           float(ENV("REM", 1)) * longest_move * spacing * age / oldest});
+    }
+  }
+}
+
+void Untangler::add_remedies(std::span<const Float3> points, Touches& touches) const {
+  for (auto [touch, start, distance] : remedies_) {
+    touch.gap = height_of(touch, points) - start;
+    touches.add(touch, {.range = distance}, {});
   }
 }
 
