@@ -7,61 +7,21 @@
 namespace muslin::viewer {
 namespace {
 
-constexpr GLuint cloth_texture = 2;
-constexpr double checks_across = 16;
-
 void emit(Vec3 point) { glVertex3d(point.x, point.y, point.z); }
 void colour(Vec3 rgb) { glColor3d(rgb.x, rgb.y, rgb.z); }
 
-/// Gingham: stripes of dyed warp and of dyed weft, in a twill.
-void upload_texture() {
-  constexpr int side = 64;
-  std::vector<std::array<float, 3>> texels;
-  for (int i = 0; i < side * side; ++i) {
-    const int x = i % side;
-    const int y = i / side;
-    const float dye =
-        ((x < side / 2 ? 0.55F : 0) + (y < side / 2 ? 0.45F : 0)) * ((x + y) % 4 < 2 ? 1 : 0.9F);
-    texels.push_back({0.96F - 0.26F * dye, 0.94F - 0.78F * dye, 0.88F - 0.72F * dye});
-  }
-  glBindTexture(GL_TEXTURE_2D, cloth_texture);
-  glTexParameteri(GL_TEXTURE_2D, GL_GENERATE_MIPMAP, GL_TRUE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, side, side, 0, GL_RGB, GL_FLOAT, texels.data());
-}
-
-/// By the UVs, at true size; without them, as seen along the cloth's thinnest axis.
-std::vector<std::array<Vec2, 3>> pattern_of(const Model& model, double repeat) {
-  const Mesh& mesh = model.mesh;
-  double area = 0;
-  double uv_area = 0;
-  for (int i = 0; i < count(mesh.triangles); ++i) {
-    const auto& uvs = model.cut.patches[i].uvs;
-    if (!uvs) continue;
-    area += norm(area_vector(gather(mesh.positions, mesh.triangles[i])));
-    uv_area += std::abs(cross((*uvs)[1] - (*uvs)[0], (*uvs)[2] - (*uvs)[0])) / 2;
-  }
-  const Box3 box = bounds(mesh.positions);
-  const int thinnest = longest_axis({box.high, box.low});
-  std::vector<std::array<Vec2, 3>> pattern(mesh.triangles.size());
-  for (int i = 0; i < 3 * count(pattern); ++i) {
-    const auto& uvs = model.cut.patches[i / 3].uvs;
-    const Vec3 point = mesh.positions[mesh.triangles[i / 3][i % 3]] - box.low;
-    const Vec2 seen{component(point, next(thinnest)), component(point, previous(thinnest))};
-    pattern[i / 3][i % 3] =
-        (uvs && uv_area > 0 ? std::sqrt(area / uv_area) * (*uvs)[i % 3] : seen) / repeat;
-  }
-  return pattern;
-}
-
-/// Smooth, but for edges that turn sharply. Calls dress(triangle, corner) before each vertex.
-void draw_lit(const std::vector<Vec3>& points, std::span<const Triangle> triangles,
-              double least_cosine, const auto& dress) {
+std::vector<Vec3> normals_of(const std::vector<Vec3>& points, std::span<const Triangle> triangles) {
   std::vector<Vec3> normals(points.size());
   for (const Triangle& triangle : triangles) {
     const Vec3 area = area_vector(gather(points, triangle));
     for (const int corner : triangle) normals[corner] += area;
   }
+  return normals;
+}
+
+/// Smooth, but for edges that turn sharply. Calls dress(triangle, corner) before each vertex.
+void draw_lit(const std::vector<Vec3>& points, const std::vector<Vec3>& normals,
+              std::span<const Triangle> triangles, double least_cosine, const auto& dress) {
   glBegin(GL_TRIANGLES);
   for (int index = 0; index < count(triangles); ++index) {
     const Vec3 area = area_vector(gather(points, triangles[index]));
@@ -76,6 +36,11 @@ void draw_lit(const std::vector<Vec3>& points, std::span<const Triangle> triangl
     }
   }
   glEnd();
+}
+
+void draw_lit(const std::vector<Vec3>& points, std::span<const Triangle> triangles,
+              double least_cosine, const auto& dress) {
+  draw_lit(points, normals_of(points, triangles), triangles, least_cosine, dress);
 }
 
 void look_through(const Camera& camera, double aspect) {
@@ -108,12 +73,8 @@ void draw_level(const Mesh& level) {
 
 }  // namespace
 
-Painter::Painter(const LiveScene& scene, const Sketch& sketch)
-    : scene_(scene),
-      sketch_(sketch),
-      size_(diagonal(bounds(scene.model().mesh.positions))),
-      pattern_(pattern_of(scene.model(), size_ / checks_across)) {
-  upload_texture();
+Painter::Painter(const LiveScene& scene, const Sketch& sketch, Dress dress)
+    : scene_(scene), sketch_(sketch), dress_(std::move(dress)) {
   for (const GLenum feature : {GL_DEPTH_TEST, GL_LIGHTING, GL_LIGHT0, GL_LIGHT1, GL_COLOR_MATERIAL,
                                GL_POLYGON_OFFSET_FILL}) {
     glEnable(feature);
@@ -141,10 +102,15 @@ void Painter::draw_cloth(const Look& look) const {
   }
   colour(white);
   glEnable(GL_TEXTURE_2D);
-  glBindTexture(GL_TEXTURE_2D, cloth_texture);
-  draw_lit(scene_.points(), triangles, 0, [&](int triangle, int corner) {
-    glTexCoord2d(pattern_[triangle][corner].x, pattern_[triangle][corner].y);
-  });
+  const std::vector<Vec3> normals = normals_of(scene_.points(), triangles);
+  for (const Dress::Part& part : dress_.parts) {
+    glBindTexture(GL_TEXTURE_2D, part.texture);
+    draw_lit(scene_.points(), normals, picked(triangles, part.triangles), 0,
+             [&](int index, int corner) {
+               const Vec2 uv = dress_.uvs[part.triangles[index]][corner];
+               glTexCoord2d(uv.x, uv.y);
+             });
+  }
   glDisable(GL_TEXTURE_2D);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "camera.hpp"
+#include "dress.hpp"
 #include "jobs/live/live_scene.hpp"
 #include "jobs/live/sketch.hpp"
 
@@ -15,7 +16,7 @@ struct Look {
 /// Draws a scene with OpenGL, in a window that is open.
 class Painter {
  public:
-  Painter(const LiveScene& scene, const Sketch& sketch);
+  Painter(const LiveScene& scene, const Sketch& sketch, Dress dress);
 
   /// `aspect` is the window's width over its height.
   void draw(const Camera& camera, const Look& look, double aspect) const;
@@ -27,8 +28,7 @@ class Painter {
 
   const LiveScene& scene_;
   const Sketch& sketch_;
-  double size_;
-  std::vector<std::array<Vec2, 3>> pattern_;  // Each triangle's corners in the texture.
+  Dress dress_;
 };
 
 }  // namespace muslin::viewer

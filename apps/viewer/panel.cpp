@@ -1,5 +1,6 @@
 #include "panel.hpp"
 
+#include <fmt/core.h>
 #include <imgui.h>
 
 #include "muslin/error.hpp"
@@ -70,6 +71,25 @@ void Panel::show_fabric(LiveScene& scene) {
   }
 }
 
+void Panel::show_timeline(LiveScene& scene) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({300, screen.y - 40});
+  ImGui::SetNextWindowSize({screen.x - 310, 0});
+  ImGui::Begin("Timeline", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  int frame = scene.frame();
+  const bool goes_back = button("Back (B)", 'B');
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-1);
+  const std::string label = fmt::format("{:.2f} s", frame * LiveScene::frame_time);
+  if (ImGui::SliderInt("##frame", &frame, scene.first_frame(), scene.latest_frame(), label.c_str(),
+                       ImGuiSliderFlags_NoInput) ||
+      goes_back) {
+    paused = true;
+    scene.go_to(goes_back ? frame - 1 : frame);
+  }
+  ImGui::End();
+}
+
 Panel::Wishes Panel::show(LiveScene& scene) {
   ImGui::SetNextWindowPos({10, 10});
   ImGui::SetNextWindowSize({280, 0});
@@ -87,6 +107,7 @@ Panel::Wishes Panel::show(LiveScene& scene) {
   if (button("Add sphere (S)", 'S')) scene.add_sphere();
   ImGui::SameLine();
   wishes.picture = button("Save picture (P)", 'P');
+  wishes.shape = button("Save shape (O)", 'O');
 
   checkbox("Draw guides for stitches (G)", 'G', draws_guides);
   if (draws_guides) {
@@ -114,6 +135,7 @@ Panel::Wishes Panel::show(LiveScene& scene) {
   ImGui::PopItemWidth();
   ImGui::PopTextWrapPos();
   ImGui::End();
+  show_timeline(scene);
   return wishes;
 }
 

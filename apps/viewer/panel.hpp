@@ -14,6 +14,7 @@ class Panel {
   struct Wishes {
     bool step = false;
     bool picture = false;
+    bool shape = false;
     bool undo = false;
     bool guides = false;
   };
@@ -25,9 +26,11 @@ class Panel {
   bool draws_guides = false;
   Look look;
   double step_seconds = 0;  ///< A running mean.
+  double lag = 0;           ///< Of the scene behind the clock, s.
   std::string message;
 
  private:
+  void show_timeline(LiveScene& scene);
   void show_fabric(LiveScene& scene);
 
   Fabric fabric_;  // As the sliders have it.

@@ -10,6 +10,8 @@
 #include "formats/files/file.hpp"
 #include "formats/files/output.hpp"
 #include "formats/mesh/mesh_file.hpp"
+#include "formats/mesh/mtl_file.hpp"
+#include "formats/mesh/obj_file.hpp"
 #include "hand.hpp"
 #include "panel.hpp"
 #include "window.hpp"
@@ -82,6 +84,33 @@ void step(LiveScene& scene, Panel& panel) {
   panel.step_seconds = std::lerp(panel.step_seconds, spent.count(), scene.frame() > 1 ? 0.1 : 1);
 }
 
+/// Takes the steps that keep up with the clock, so that slow drawing does not slow the scene. It
+/// stops in time to draw ten pictures a second.
+void play(LiveScene& scene, Panel& panel) {
+  constexpr double longest = 0.1;  // s
+  panel.lag = std::min(panel.lag + ImGui::GetIO().DeltaTime, longest);
+  double spent = 0;
+  do {
+    step(scene, panel);
+    panel.lag = std::max(panel.lag - LiveScene::frame_time, 0.0);
+    spent += panel.step_seconds;
+  } while (panel.lag >= LiveScene::frame_time && spent + panel.step_seconds < longest);
+}
+
+void save_shapes(LiveScene& scene, Panel& panel, std::vector<std::string>& saved) {
+  int index = 0;
+  for (PolyMesh& mesh : scene.shapes()) {
+    const AnimatedMesh& source = scene.scene().cloths[index++].source;
+    try {
+      copy_materials(mesh, source.folder, ".");
+    } catch (const std::runtime_error& error) {
+      panel.message = error.what();
+      return;
+    }
+    save(obj_text(mesh), source.name + "-shape", "obj", panel, saved);
+  }
+}
+
 }  // namespace
 
 void run_view(const Arguments& arguments, Output& output) {
@@ -93,7 +122,9 @@ void run_view(const Arguments& arguments, Output& output) {
   Window window;
   Sketch sketch;
   std::vector<std::string> guide_files;
-  const Painter painter(scene, sketch);
+  std::vector<std::string> shape_files;
+  output.warnings = scene.warnings();
+  const Painter painter(scene, sketch, Dress(scene, output.warnings));
   Camera camera = camera_for(scene);
   Panel panel(scene.model().cut.fabrics[0]);
   panel.paused = panel.draws_guides = is_mesh;
@@ -103,11 +134,13 @@ void run_view(const Arguments& arguments, Output& output) {
     if (panel.draws_guides && !panel.look.levels) {
       Hand::draw(scene, camera, sketch);
     } else {
-      hand.act(scene, camera, !panel.look.levels);
+      hand.act(scene, camera, !panel.look.levels && scene.is_live());
     }
     if (wishes.undo) sketch.undo();
     if (wishes.guides) save_guides(sketch, panel, guide_files);
-    if (!panel.paused || wishes.step) step(scene, panel);
+    if (wishes.shape) save_shapes(scene, panel, shape_files);
+    if (wishes.step) step(scene, panel);
+    if (!panel.paused) play(scene, panel);
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     painter.draw(camera, panel.look, size.x / size.y);
     if (wishes.picture) save(window.picture(), file.stem(), "png", panel, output.written);
@@ -116,7 +149,7 @@ void run_view(const Arguments& arguments, Output& output) {
                                  panel.paused ? ", paused" : ""));
   }
   const Vec3 wind = scene.air.wind;
-  output.json = {{"frames", scene.frame() + 1},
+  output.json = {{"frames", scene.latest_frame() + 1},
                  {"pins", scene.added_pins()},
                  {"spheres", scene.added_spheres()},
                  {"vertices", scene.surfaces().cloth_points},
@@ -124,10 +157,11 @@ void run_view(const Arguments& arguments, Output& output) {
                  {"wind", {wind.x, wind.y, wind.z}},
                  {"weight", scene.model().cut.fabrics[0].weight},
                  {"pictures", output.written},
-                 {"guides", guide_files}};
+                 {"guides", guide_files},
+                 {"shapes", shape_files}};
+  output.written.insert(output.written.end(), shape_files.begin(), shape_files.end());
   output.written.insert(output.written.end(), guide_files.begin(), guide_files.end());
   if (!scene.state().gas.empty()) output.json["volume"] = scene.state().gas[0].volume;
-  output.warnings = scene.warnings();
 }
 
 }  // namespace muslin::cli

@@ -139,6 +139,8 @@ struct Scene {
     std::variant<std::monostate, std::vector<Vec3>, Cache> start;
     std::optional<int> start_frame;  ///< Of that cache; its last by default.
     std::vector<Paint> paint;
+    /// What is simulated in its place: a mesh of that spacing, m, or that mesh, in its unit.
+    std::variant<std::monostate, double, PolyMesh> proxy;
   };
 
   /// The positions of a mesh's vertices in each frame, in its unit.

@@ -125,7 +125,8 @@ class Inputs:
             value = np.asarray(value, float)
         elif key == "cache" and isinstance(value, str | os.PathLike):
             value = Path(value).absolute()  # It is read later, perhaps from another folder.
-        if key in FILE_KEYS and not isinstance(value, list | tuple):
+        is_file = key in FILE_KEYS or (key == "proxy" and isinstance(value, Mesh | os.PathLike))
+        if is_file and not isinstance(value, list | tuple):
             return os.fsencode(self.name_of(value, key))
         return self._plain_value(
             value.tolist() if isinstance(value, np.ndarray | np.generic) else value

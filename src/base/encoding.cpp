@@ -51,6 +51,13 @@ std::string converted(std::string_view bytes, const std::string& encoding) {
     --in_left;
   }
   iconv_close(converter);
+  // glibc lets through the sequences beyond U+10FFFF, which Unicode has not got.
+  for (std::size_t i = 0; i + 1 < text.size(); ++i) {
+    const std::string_view rest = std::string_view(text).substr(i);
+    if (rest < "\xf4\x90" || rest[0] == stray_byte) continue;
+    text[i] = stray_byte;
+    while (i + 1 < text.size() && (text[i + 1] & 0xc0) == 0x80) text[++i] = stray_byte;
+  }
   return text;
 }
 

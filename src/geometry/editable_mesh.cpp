@@ -127,10 +127,10 @@ bool EditableMesh::flip_if_better(int from, int to) {
   return true;
 }
 
-std::vector<Triangle> EditableMesh::triangles() const {
-  std::vector<Triangle> left;
+std::vector<int> EditableMesh::triangles_left() const {
+  std::vector<int> left;
   for (int index = 0; index < count(triangles_); ++index) {
-    if (has(stars_[triangles_[index][0]], index)) left.push_back(triangles_[index]);
+    if (has(stars_[triangles_[index][0]], index)) left.push_back(index);
   }
   return left;
 }

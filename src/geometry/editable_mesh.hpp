@@ -30,8 +30,7 @@ class EditableMesh {
   /// Flips the edge if that makes its two triangles rounder (Delaunay) and hardly moves them.
   bool flip_if_better(int from, int to);
 
-  /// Those that are left.
-  [[nodiscard]] std::vector<Triangle> triangles() const;
+  [[nodiscard]] std::vector<int> triangles_left() const;
 
  private:
   [[nodiscard]] Vec3 area_with(int index, int old_corner, int new_corner) const;

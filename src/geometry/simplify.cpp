@@ -17,18 +17,21 @@ constexpr double least_quality = 0.02;
 constexpr int rounds = 3;
 
 /// Chooses the vertices to keep along an advancing front, which keeps a grid regular, and then
-/// collapses the others. An outline is a chain of border edges, or of edges that bound the pins.
+/// collapses the others. An outline is a chain of border edges, of seams, or of edges that bound
+/// the pins.
 class Simplifier {
  public:
-  Simplifier(const Mesh& mesh, std::span<const double> radii, const std::vector<bool>& pinned)
+  Simplifier(const Mesh& mesh, std::span<const double> radii, const Outlines& outlines)
       : mesh_(mesh),
         radii_(radii),
-        pinned_(pinned),
+        pinned_(outlines.pinned),
+        seams_(outlines.seams),
         neighbours_(neighbours_of(mesh)),
         outline_(radii.size()),
         fates_(radii.size(), Fate::open),
         visitors_(radii.size(), -1),
         heirs_(radii.size()) {
+    pinned_.resize(radii.size());
     std::iota(heirs_.begin(), heirs_.end(), 0);
     for (int vertex = 0; vertex < count(radii); ++vertex) {
       for (const int other : neighbours_[vertex]) {
@@ -54,6 +57,7 @@ class Simplifier {
   [[nodiscard]] bool is_outline(int from, int to) const {
     const std::vector<int> wings = mesh_.wings(from, to);
     return wings.size() != 2 ||
+           std::ranges::binary_search(seams_, Edge{std::min(from, to), std::max(from, to)}) ||
            (pinned_[from] && pinned_[to] && !(pinned_[wings[0]] && pinned_[wings[1]]));
   }
 
@@ -191,7 +195,9 @@ class Simplifier {
   }
 
   [[nodiscard]] Simplified result() const {
-    Simplified made{.mesh = {.triangles = mesh_.triangles()}};
+    Simplified made{.triangle_sources = mesh_.triangles_left()};
+    for (const int index : made.triangle_sources)
+      made.mesh.triangles.push_back(mesh_.triangle(index));
     std::vector<int> numbers(heirs_.size());
     for (int vertex = 0; vertex < count(heirs_); ++vertex) {
       made.ties.push_back(tie_of(vertex));
@@ -207,7 +213,8 @@ class Simplifier {
 
   EditableMesh mesh_;
   std::span<const double> radii_;
-  const std::vector<bool>& pinned_;
+  std::vector<bool> pinned_;
+  const std::vector<Edge>& seams_;
   std::vector<std::vector<int>> neighbours_;  // In the original.
   std::vector<std::vector<int>> outline_;     // Each vertex's neighbours along outlines.
   std::vector<Fate> fates_;
@@ -218,9 +225,8 @@ class Simplifier {
 
 }  // namespace
 
-Simplified simplify(const Mesh& mesh, std::span<const double> radii,
-                    const std::vector<bool>& pinned) {
-  return Simplifier(mesh, radii, pinned).run();
+Simplified simplify(const Mesh& mesh, std::span<const double> radii, const Outlines& outlines) {
+  return Simplifier(mesh, radii, outlines).run();
 }
 
 }  // namespace muslin

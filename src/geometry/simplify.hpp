@@ -17,12 +17,21 @@ struct Tie {
 struct Simplified {
   Mesh mesh;                 ///< Its vertices are some of the original's, in the same order.
   std::vector<int> sources;  ///< Which ones.
-  std::vector<Tie> ties;     ///< The nearest place to each of the original's vertices.
+  std::vector<int>
+      triangle_sources;   ///< For each triangle, one of the original's that it grew from.
+  std::vector<Tie> ties;  ///< The nearest place to each of the original's vertices.
 };
 
-/// Thins out any mesh until few vertices have another within their radius. Topology, borders and
-/// the outline of what is pinned are kept.
-Simplified simplify(const Mesh& mesh, std::span<const double> radii,
-                    const std::vector<bool>& pinned);
+/// The two vertices of an edge, the lower first.
+using Edge = std::array<int, 2>;
+
+/// What a simplification keeps, besides topology and borders.
+struct Outlines {
+  std::vector<bool> pinned;  ///< By vertex, or none: the outline of those.
+  std::vector<Edge> seams;   ///< In order. No triangle will span one.
+};
+
+/// Thins out any mesh until few vertices have another within their radius.
+Simplified simplify(const Mesh& mesh, std::span<const double> radii, const Outlines& outlines = {});
 
 }  // namespace muslin

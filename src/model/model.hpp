@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "collision/surfaces.hpp"
 #include "model/gas.hpp"
 #include "model/pin.hpp"
+#include "model/proxy.hpp"
 #include "model/rest_metric.hpp"
 #include "muslin/fabric.hpp"
 
@@ -53,6 +55,7 @@ struct Model {
   std::vector<Pin> pins;
   Surfaces surfaces;  ///< Of the cloth and the colliders as they start, after untangling.
   std::map<int, Trajectory> trajectories;  ///< By collider; one that stands still has none.
+  std::shared_ptr<const Proxy> proxy;      ///< If any cloth has one. Then none can tear.
   bool starts_settled = false;             ///< Its first state has had time to come to rest.
 };
 

@@ -44,13 +44,17 @@ void turn_directors(const Mesh& rest, Pose& start) {
 
 }  // namespace
 
+Pose pose_at(const Model& model, std::vector<Vec3> positions) {
+  Pose pose{std::move(positions), model.directors};
+  turn_directors(model.mesh, pose);
+  return pose;
+}
+
 State initial_state(const Model& model) {
   assert(model.surfaces.cloth_points == model.vertices());
-  State state{.pose = {model.mesh.positions, model.directors},
+  const auto start = model.surfaces.mesh.positions.begin();
+  State state{.pose = pose_at(model, {start, start + model.vertices()}),
               .velocities = std::vector<Vec3>(model.vertices())};
-  std::copy_n(model.surfaces.mesh.positions.begin(), model.vertices(),
-              state.pose.positions.begin());
-  turn_directors(model.mesh, state.pose);
   for (const Chamber& chamber : model.chambers) {
     const bool by_volume = chamber.gas.kind == Gas::Kind::volume;
     state.gas.push_back({by_volume ? 0 : chamber.gas.value_at(0), chamber.start_volume});

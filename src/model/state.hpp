@@ -28,6 +28,9 @@ struct State {
   int tears = 0;  ///< That have started.
 };
 
+/// With the directors turned as the triangles have.
+Pose pose_at(const Model& model, std::vector<Vec3> positions);
+
 /// Still, where the model's surfaces have the cloth.
 State initial_state(const Model& model);
 

@@ -8,6 +8,7 @@
 #include "model/tearing/torn_model.hpp"
 #include "muslin/error.hpp"
 #include "scene/contact_materials.hpp"
+#include "scene/make_proxy.hpp"
 #include "scene/mend_start.hpp"
 #include "scene/placement_warnings.hpp"
 #include "scene/settle.hpp"
@@ -138,6 +139,7 @@ Model build_model(PreparedScene& scene, Solver solver) {
   mend_start(scene, model.surfaces);
   attach_pins(scene, model);
   add_chambers(scene, model);
+  model.proxy = make_proxy(scene, model);
   return model;
 }
 

@@ -141,6 +141,9 @@ void check_cloth(const SceneKey& key, const Scene::Cloth& cloth) {
   check_range(key, "shrink", cloth.shrink, quantities::shrinkage);
   check_range(key, "damping", cloth.damping, quantities::damping);
   check_range(key, "gap", cloth.gap, quantities::gap);
+  if (const auto* spacing = std::get_if<double>(&cloth.proxy)) {
+    check_range(key, "proxy", *spacing, quantities::size);
+  }
   check_range(key, "layer", cloth.layer, quantities::layer);
   check_range(key, "tear_strain", cloth.tear_strain, quantities::tear_strain);
   check_range(key, "tear_force", cloth.tear_force, quantities::tear_force);
@@ -196,7 +199,8 @@ void check_values(const Scene& scene) {
   check_range(root / "realtime", "step", scene.realtime.step, quantities::step);
   check_range(root / "realtime", "restitution", scene.realtime.restitution,
               quantities::restitution);
-  check_range(root / "realtime", "budget", std::optional<double>(scene.realtime.budget), quantities::budget);
+  check_range(root / "realtime", "budget", std::optional<double>(scene.realtime.budget),
+              quantities::budget);
   if (scene.cloths.empty()) (root / "cloth").fail("a scene needs at least one [[cloth]]");
   for (int i = 0; i < count(scene.cloths); ++i) check_cloth((root / "cloth")[i], scene.cloths[i]);
   for (int i = 0; i < count(scene.colliders); ++i) {

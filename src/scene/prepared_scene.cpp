@@ -34,6 +34,7 @@ PreparedScene prepare(const Scene& scene, Welding welding) {
       cloth.pins.push_back(
           prepare_pin(pin, cloth, prepared, (cloths[i] / "pins")[count(cloth.pins)]));
     }
+    prepare_proxy(scene.cloths[i], i, prepared, cloths[i] / "proxy");
   }
   return prepared;
 }

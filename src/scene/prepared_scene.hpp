@@ -48,6 +48,7 @@ struct PreparedScene {
     std::vector<Coat> friction;     ///< By welded vertex.
     std::vector<Chamber> chambers;  ///< Of the welded mesh, with their gas and their triangles.
     std::vector<std::vector<int>> cuts;  ///< Through its vertices.
+    std::optional<Proxy> proxy;          ///< Of the welded mesh, without a start.
   };
 
   struct Collider : Object {

@@ -71,6 +71,9 @@ void prepare_tearing(const Scene::Cloth& given, PreparedScene::Cloth& cloth, con
 /// Of the scene's cloth with that index. Needs them all, since one cache may hold them all.
 void prepare_start(const Scene::Cloth& given, int index, PreparedScene& scene, const SceneKey& key);
 
+/// Likewise. Needs that cloth's pins too.
+void prepare_proxy(const Scene::Cloth& given, int index, PreparedScene& scene, const SceneKey& key);
+
 /// Whether each vertex of an object's source lies in a box.
 std::vector<bool> in_box(const PreparedScene::Object& object, const Scene::Span& corners,
                          const SceneKey& key);

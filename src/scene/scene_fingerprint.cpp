@@ -89,6 +89,7 @@ std::uint64_t fingerprint(const Scene& scene) {
     const Scene::Cloth& cloth = scene.cloths[i];
     add_if(cloth.layer != 1, "layer", i, cloth.layer);
     add_if(cloth.start.index() != 0, "start", i, std::tie(cloth.start, cloth.start_frame));
+    add_if(cloth.proxy.index() != 0, "proxy", i, cloth.proxy);
     add_paint("paint", i, cloth.paint, cloth);
     for (int pin = 0; pin < count(cloth.pins); ++pin) {
       add_paint("pin " + std::to_string(pin), i, cloth.pins[pin].paint, cloth);

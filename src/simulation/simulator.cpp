@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "muslin/error.hpp"
+#include "simulation/proxy/proxy_solver.hpp"
 #include "solvers/accurate/accurate_solver.hpp"
 #include "solvers/realtime/realtime_solver.hpp"
 
@@ -14,6 +15,11 @@ namespace {
 
 std::unique_ptr<ClothSolver> make_solver(const Forcing& forcing, const State& state,
                                          std::string_view memory, const SolverSettings& settings) {
+  if (forcing.model.proxy) {
+    return std::make_unique<ProxySolver>(forcing, state, memory, [&](const auto&... coarse) {
+      return make_solver(coarse..., settings);
+    });
+  }
   if (settings.solver == Solver::accurate) {
     return std::make_unique<AccurateSolver>(forcing, state, memory, settings);
   }
@@ -116,6 +122,7 @@ void Simulator::change_model(Model model) {
 }
 
 bool Simulator::cut(std::span<const int> vertices) {
+  if (whole_.proxy) return false;
   state();
   if (!torn_->cut(vertices, now_.state)) return false;
   restore(now_);

@@ -48,7 +48,10 @@ class Simulator {
   /// The solver's, and those of the frames so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
-  /// The quick way to the positions, for drawing. There must be room for each vertex.
+  /// Those of the state, which may cost less than all of it.
+  [[nodiscard]] const std::vector<Vec3>& positions() const { return now_.state.pose.positions; }
+
+  /// The same, for drawing. There must be room for each vertex.
   void copy_positions(std::span<Float3> positions) const {
     std::ranges::transform(now_.state.pose.positions, positions.begin(), narrowed);
   }

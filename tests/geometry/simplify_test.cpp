@@ -35,7 +35,7 @@ TEST(Simplify, KeepsAnIrregularSheetsAreaTopologyAndPins) {
     const int pin = static_cast<int>(random.uniform(0, count(pinned)));
     pinned[pin] = true;
     const std::vector<double> radii(pinned.size(), random.uniform(0.11, 0.3));
-    const auto [mesh, sources, ties] = simplify(sheet.mesh, radii, pinned);
+    const auto [mesh, sources, triangle_sources, ties] = simplify(sheet.mesh, radii, {pinned});
 
     EXPECT_LT(count(sources), 0.45 * count(pinned));
     EXPECT_EQ(euler_number(mesh), 1);
@@ -60,7 +60,7 @@ TEST(Simplify, KeepsASphereClosedHoweverFarItGoes) {
   const Mesh sphere = weld(capsule_solid({}, {}, 0.05)).mesh;
   const std::vector<bool> pinned(sphere.positions.size());
   for (const double radius : {0.01, 0.04, 1.0}) {
-    const Mesh mesh = simplify(sphere, std::vector(pinned.size(), radius), pinned).mesh;
+    const Mesh mesh = simplify(sphere, std::vector(pinned.size(), radius), {pinned}).mesh;
     EXPECT_LT(count(mesh.positions), count(pinned) / 2);
     EXPECT_EQ(euler_number(mesh), 2);
   }

@@ -4,15 +4,13 @@
 
 #include "base/serialise.hpp"
 #include "formats/checkpoint/checkpoint.hpp"
+#include "model/state_fields.hpp"
 
 namespace muslin {
 
 // The stored order of the fields. A change here, or in what a solver's memory() holds, needs a new
 // format and a migration from the last one.
 
-auto fields_of(Is<Pose> auto& a) { return std::tie(a.positions, a.directors); }
-auto fields_of(Is<YarnFriction> auto& a) { return std::tie(a.membrane, a.bending); }
-auto fields_of(Is<GasState> auto& a) { return std::tie(a.pressure, a.volume); }
 auto fields_of(Is<Rips::Copy> auto& a) { return std::tie(a.parent, a.frame); }
 auto fields_of(Is<Rips> auto& a) { return std::tie(a.copies, a.triangles); }
 auto fields_of(Is<Controls::Collider> auto& a) { return std::tie(a.points, a.deforms); }

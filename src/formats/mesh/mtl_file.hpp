@@ -2,7 +2,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
+
+#include "base/colour.hpp"
 #include "geometry/poly_mesh.hpp"
 
 namespace muslin {
@@ -17,5 +21,15 @@ void pass_materials(PolyMesh& mesh, const std::filesystem::path& folder, const F
 /// The same, into a folder. No file there is replaced: a name that is taken gets a number.
 void copy_materials(PolyMesh& mesh, const std::filesystem::path& from,
                     const std::filesystem::path& to);
+
+/// A material's Kd, which is linear, and its map_Kd.
+struct BaseColour {
+  std::optional<Rgb> colour;
+  std::optional<std::filesystem::path> picture;
+};
+
+/// By name, from those of the mesh's MTL files that exist.
+std::map<std::string, BaseColour> read_base_colours(const PolyMesh& mesh,
+                                                    const std::filesystem::path& folder);
 
 }  // namespace muslin

@@ -61,6 +61,20 @@ void read_start(const TomlTable& table, const std::filesystem::path& folder, Sce
   }
 }
 
+/// A spacing ends in its unit, and a file in its extension.
+void read_proxy(const TomlTable& table, const std::filesystem::path& folder, Scene::Cloth& cloth) {
+  if (!table.has("proxy")) return;
+  const std::string text = table.has_texts("proxy") ? table.text("proxy") : "";
+  const std::filesystem::path file = path_from(folder, text);
+  const std::string extension = extension_of(text);
+  const bool names_file = extension.size() > 1 && extension[1] >= 'a';
+  if (names_file || find_in_memory<PolyMesh>(file)) {
+    cloth.proxy = table.at("proxy", [&] { return read_mesh(file); });
+  } else {
+    cloth.proxy = table.quantity("proxy", quantities::size);
+  }
+}
+
 void read_tearing(const TomlTable& table, Scene::Cloth& cloth) {
   cloth.tear_strain = read_by_thread(table, "tear_strain", quantities::tear_strain);
   cloth.tear_force = read_by_thread(table, "tear_force", quantities::tear_force);
@@ -84,7 +98,7 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
                "pins",       "self_contact",  "gap",         "pressure",  "held_pressure",
                "volume",     "gas",           "gas_density", "cap_holes", "tear_strain",
                "tear_force", "seam_strength", "cuts",        "shrink",    "layer",
-               "start",      "start_frame",   "paint"});
+               "start",      "start_frame",   "paint",       "proxy"});
   Scene::Cloth cloth;
   const std::string_view kind =
       table.one_of({"mesh", "rectangle", "disc", "tube", "pillow", "sphere"});
@@ -111,6 +125,7 @@ Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& fol
   cloth.self_contact = table.flag("self_contact", true);
   cloth.layer = read_whole(table, "layer", quantities::layer).value_or(cloth.layer);
   read_start(table, folder, cloth);
+  read_proxy(table, folder, cloth);
   for (const TomlTable& pin : table.tables("pins")) cloth.pins.push_back(read_pin(pin, folder));
   cloth.gas = read_gas(table);
   read_tearing(table, cloth);

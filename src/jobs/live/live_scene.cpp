@@ -3,6 +3,7 @@
 #include "fabric/fabric.hpp"
 #include "geometry/triangle.hpp"
 #include "scene/build_model.hpp"
+#include "scene/output_meshes.hpp"
 
 namespace muslin {
 namespace {
@@ -30,18 +31,61 @@ void LiveScene::reset() {
   shifts_.assign(scene_.colliders.size(), {});
   pins_.clear();
   grab_.reset();
+  timeline_ = {};
+  record();
+}
+
+void LiveScene::record() {
+  std::vector<Vec3> shifts;
+  for (const Shift& shift : shifts_) shifts.push_back(shift.now);
+  timeline_.add(simulator_->positions(), std::move(shifts));
   look();
+}
+
+// Cloth that has torn since then is shown with its lips closed.
+void LiveScene::go_to(int frame) {
+  look();
+  shown_ = std::clamp(frame, first_frame(), latest_frame());
+  if (is_live()) return;
+  const auto& [cloth, shifts] = timeline_.at(shown_);
+  points_.resize(cloth.size());
+  std::ranges::transform(cloth, points_.begin(), widened);
+  extend_to_copies(state().rips, start_.vertices(), points_);
+  for (int collider = 0; collider < surfaces().colliders(); ++collider) {
+    const int first = count(points_);
+    model().add_collider_points(collider, shown_ * frame_time, points_);
+    if (collider >= count(shifts)) continue;
+    for (Vec3& point : std::span(points_).subspan(first)) point += shifts[collider];
+  }
+}
+
+std::vector<PolyMesh> LiveScene::shapes() {
+  State shown = state();
+  std::copy_n(points_.begin(), surfaces().cloth_points, shown.pose.positions.begin());
+  OutputMeshes outputs(scene_, false);
+  outputs.follow(shown.rips);
+  std::vector<PolyMesh> meshes;
+  for (const std::vector<Vec3>& positions : outputs.positions(shown)) {
+    const int cloth = count(meshes);
+    const AnimatedMesh& source = scene_.cloths[cloth].source;
+    PolyMesh& mesh =
+        meshes.emplace_back(ripped_mesh(source.mesh, outputs.rips_of(cloth), latest_frame()));
+    for (int i = 0; i < count(positions); ++i) mesh.positions[i] = positions[i] / source.unit;
+  }
+  return meshes;
 }
 
 /// Brings the points and the holds up to date, for drawing and picking.
 void LiveScene::look() {
-  const State& now = state();
+  shown_ = latest_frame();
+  const std::vector<Vec3>& cloth = simulator_->positions();
+  const double time = shown_ * frame_time;
   const Forcing forcing = simulator_->forcing();
-  forcing.colliders_at(now.time, points_);
-  forcing.holds_at(now.time, frame_time, points_, holds_);
+  forcing.colliders_at(time, points_);
+  forcing.holds_at(time, frame_time, points_, holds_);
   holds_.resize(holds_.size() - forcing.controls.holds.size());
   holds_.insert(holds_.end(), pins_.begin(), pins_.end());
-  points_.insert(points_.begin(), now.pose.positions.begin(), now.pose.positions.end());
+  points_.insert(points_.begin(), cloth.begin(), cloth.end());
 }
 
 /// The spring by which the hand pulls, unless its vertex is held already.
@@ -60,6 +104,7 @@ std::vector<Hold> LiveScene::holds() const {
 }
 
 void LiveScene::step() {
+  if (!is_live()) return go_to(shown_ + 1);
   Controls controls{.air = air, .holds = pins_};
   if (const std::optional<Hold> pull = hand()) controls.holds.push_back(*pull);
   for (int collider = 0; collider < count(shifts_); ++collider) {
@@ -70,7 +115,7 @@ void LiveScene::step() {
     for (Vec3& point : points) point += shift.now;
   }
   simulator_->advance(controls);
-  look();
+  record();
 }
 
 void LiveScene::grab(std::optional<int> vertex, Vec3 target) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "jobs/live/timeline.hpp"
 #include "scene/prepared_scene.hpp"
 #include "simulation/simulator.hpp"
 
@@ -17,7 +18,17 @@ class LiveScene {
 
   static constexpr double frame_time = 1.0 / 60;
 
+  /// Shows the next frame. Past the latest, it is simulated.
   void step();
+
+  /// Shows a frame from first_frame() to latest_frame(). Only the latest can be handled.
+  void go_to(int frame);
+  [[nodiscard]] int first_frame() const { return timeline_.first(); }
+  [[nodiscard]] int latest_frame() const { return simulator_->frame(); }
+  [[nodiscard]] bool is_live() const { return shown_ == latest_frame(); }
+
+  /// Each cloth as it is shown, with the vertices, faces and units of its source.
+  [[nodiscard]] std::vector<PolyMesh> shapes();
 
   /// Back to the start, without added pins, spheres and rips. Wind, fabric and gas stay as they
   /// are.
@@ -47,7 +58,7 @@ class LiveScene {
   Air air;
 
   [[nodiscard]] const PreparedScene& scene() const { return scene_; }
-  [[nodiscard]] int frame() const { return simulator_->frame(); }
+  [[nodiscard]] int frame() const { return shown_; }
   [[nodiscard]] const Model& model() const { return simulator_->model(); }
   [[nodiscard]] const Surfaces& surfaces() const { return model().surfaces; }
   [[nodiscard]] const std::vector<Vec3>& points() const { return points_; }  ///< The surfaces'.
@@ -74,6 +85,7 @@ class LiveScene {
 
   [[nodiscard]] std::optional<Hold> hand() const;
   void look();
+  void record();
 
   PreparedScene scene_;
   Model start_;  // With the present fabric and gas, but without added spheres.
@@ -81,6 +93,8 @@ class LiveScene {
   std::vector<Shift> shifts_;  // By collider.
   std::vector<Hold> pins_;
   std::optional<Hold> grab_;
+  Timeline timeline_;
+  int shown_ = 0;
   std::vector<Vec3> points_;
   std::vector<Hold> holds_;
 };

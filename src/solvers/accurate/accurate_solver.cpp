@@ -176,7 +176,7 @@ void AccurateSolver::resize_step(double error, int iterations) {
   }
 }
 
-void AccurateSolver::finish_frame(const Forcing& forcing, const State& state, FrameReport& report) {
+void AccurateSolver::finish_frame(const Forcing& forcing, State& state, FrameReport& report) {
   if (!memory_.may_be_tangled && !measures_forces_) return;
   const std::vector<Vec3> points = points_at(forcing, state, forcing.frame.time_at(1));
   if (measures_forces_) {

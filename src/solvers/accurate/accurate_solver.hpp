@@ -18,7 +18,7 @@ class AccurateSolver : public ClothSolver {
                  const SolverSettings& settings);
 
   double step(const Forcing& forcing, double done, State& state, FrameReport& report) override;
-  void finish_frame(const Forcing& forcing, const State& state, FrameReport& report) override;
+  void finish_frame(const Forcing& forcing, State& state, FrameReport& report) override;
   void follow(const Split& split, const Forcing& forcing, double time, const State& state) override;
   [[nodiscard]] std::string memory() const override { return memory_.bytes(); }
 

@@ -31,9 +31,9 @@ class ClothSolver {
   /// steps.
   virtual double step(const Forcing& forcing, double done, State& state, FrameReport& report) = 0;
 
-  /// Completes the report, after the frame's last step and tear.
-  virtual void finish_frame(const Forcing& /*forcing*/, const State& /*state*/,
-                            FrameReport& /*report*/) {}
+  /// Completes the state and the report, after the frame's last step and tear.
+  virtual void finish_frame(const Forcing& /*forcing*/, State& /*state*/, FrameReport& /*report*/) {
+  }
 
   /// A solver may leave the directors and the friction between yarns behind in step(). This brings
   /// them up to date.

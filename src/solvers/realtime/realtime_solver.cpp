@@ -16,10 +16,16 @@ RealtimeSolver::RealtimeSolver(const Forcing& forcing, const State& state, std::
       stepper_(std::make_unique<Stepper>(forcing.model, state, settings.realtime)) {
   forcing.colliders_at(state.time, colliders_[1]);
   colliders_[0] = colliders_[1];
+  aim_springs(forcing, state.time);
   if (memory.empty()) return;
   auto own = from_bytes<RealtimeMemory>(memory);
   stillness_ = own.stillness;
   stepper_->remember(std::move(own));
+}
+
+void RealtimeSolver::aim_springs(const Forcing& forcing, double time) {
+  forcing.holds_at(time, longest_drive, colliders_[1], holds_);
+  stepper_->aim_springs(holds_);
 }
 
 RealtimeSolver::~RealtimeSolver() = default;
@@ -86,9 +92,10 @@ double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
 
 void RealtimeSolver::update(State& state) const { stepper_->update(state); }
 
-void RealtimeSolver::follow(const Split& /*split*/, const Forcing& forcing, double /*time*/,
+void RealtimeSolver::follow(const Split& /*split*/, const Forcing& forcing, double time,
                             const State& state) {
   stepper_->follow(forcing.model, state.rips);
+  aim_springs(forcing, time);
   stillness_ = {};
 }
 

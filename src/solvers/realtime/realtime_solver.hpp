@@ -31,6 +31,7 @@ class RealtimeSolver : public ClothSolver {
   [[nodiscard]] double finest_motion() const override;
 
  private:
+  void aim_springs(const Forcing& forcing, double time);
   void relax_prestrain(const Forcing& forcing, State& state);
 
   bool measures_forces_;

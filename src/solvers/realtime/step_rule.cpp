@@ -16,6 +16,7 @@ namespace {
 // far it may go: a few of a soft fabric's folds, or a part of a small specimen.
 constexpr double finest_motion = 0.06;  // m
 constexpr double finest_share = 1.0 / 16;
+constexpr double many_triangles = 4000;
 
 constexpr double longest_step = 7e-4;  // s. Contacts get softer with its square.
 constexpr double shortest_step = 1e-5;
@@ -83,20 +84,18 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   true_step_ = std::min(true_step_, longest_step);
   for (const std::vector<int>& triangles : cloths) {
     const Usual usual = usual_of(model, bounds, triangles);
-    // Without coarse levels, a wave must not outrun the mesh (Courant, Friedrichs and Lewy 1928).
-    const double reach = settings.hierarchy
-                             ? ENV("REACH", 1) * std::min(finest_motion, finest_share * usual.size)
-                             : 0;
-    const double way = std::max(reach, usual.spacing / 3);
-    // The five-point Laplacian's row sum is 8, and the levels' shares add up to about 3 times that.
-    const double mass =
-        settings.hierarchy ? 10 * square(way / usual.spacing) * usual.mass : usual.mass / 2;
+    // A small mesh can afford to follow finer motion.
+    const double affordable = std::min(std::sqrt(count(triangles) / many_triangles), 1.0);
+    const double reach = affordable * std::min(finest_motion, finest_share * usual.size);
+    // No mass is added while a wave takes three steps for a cell (Courant, Friedrichs, Lewy 1928).
+    const double way = std::max(settings.hierarchy ? reach : 0, usual.spacing / 3);
+    const double mass = square(3 * way / usual.spacing) * usual.mass;  // That stretch then needs.
     const double interval = interval_for(usual.bounds, mass);
     wave_speeds_[usual.bounds.fabric] = usual.wave_speed;
     resolution_ = std::min(resolution_, way);
     stride_ = std::min(stride_, interval);
-    true_step_ =
-        std::min({true_step_, way / usual.wave_speed, interval_for(usual.bounds, 4 * mass)});
+    true_step_ = std::min({true_step_, way / usual.wave_speed,
+                           interval_for(usual.bounds, (settings.hierarchy ? 4 : 1) * mass)});
   }
   if (!settings.step) true_step_ = std::max(true_step_, shortest_step);
   step_ = budget_ ? std::max(true_step_, longest_drive / *budget_) : true_step_;

@@ -22,6 +22,12 @@ class Stepper {
   /// Takes up the tears of a model and its state.
   void follow(const Model& model, const Rips& rips);
 
+  /// Says where the holds' targets are now, if no drive has brought them there.
+  void aim_springs(std::span<const Hold> holds) {
+    grips_.aims.clear();
+    for (const Hold& hold : holds) grips_.aims.push_back({hold.vertex, hold.target});
+  }
+
   /// Forgets the past, but for what the state says of it.
   void restart() { has_started_ = false; }
 

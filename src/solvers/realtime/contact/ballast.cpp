@@ -13,7 +13,7 @@ constexpr float aimed_gap = 0.7F;
 constexpr float fastest_growth = 3;  // In a round.
 constexpr float least_firmness = 0.2F;
 constexpr float decay = 0.8F;          // In a period.
-constexpr float most_ballast = 1e5F;   // Own masses.
+constexpr float most_ballast = 3000;   // Own masses.
 constexpr float most_in_crease = 100;  // Its gap may be one that the stiff membrane cannot leave.
 
 }  // namespace

@@ -79,8 +79,9 @@ HWY_FLATTEN void press_batches(std::span<TouchBatch> batches, std::span<const Fl
           depth *
           hn::IfThenElse(depth > all(0), all(spring / contact_dashpot / step), all(1 / step));
       const Floats rate = all(1 / step) * load(batch.masses, lane);
-      const Floats push = all(contact_dashpot) * rate *
-                          hn::Max(hn::Max(aim, load(batch.least_speeds, lane)) - speed, all(0));
+      const Floats rebound = load(batch.least_speeds, lane) - speed;
+      const Floats push =
+          rate * hn::Max(hn::Max(all(contact_dashpot) * (aim - speed), rebound), all(0));
 
       const Vectors slide = velocity - speed * normal;
       Vectors shear = load(batch.shears, lane) - all(spring) * rate * slide;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int most_layers = 4;  // That word of a wall passes through, from each side.
 
-constexpr float pinch_radius = 0.015F;  // m. A dent that is further from a pinch would show.
+constexpr float pinch_radius = 0.015F;  // m. How far word of a pinch goes through layers.
 
 /// On the cloth.
 Float3 place_of(const Squeeze& squeeze, int cloth, std::span<const Float3> points) {
@@ -81,6 +81,11 @@ void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> poin
                        const MovingColliders& colliders) {
   const int cloth = count(reports_);
   tell_of_walls(squeezes, points, colliders);
+  for (Squeeze& squeeze : squeezes) {
+    for_each_bearer(squeeze, cloth, [&](int particle) {
+      squeeze.is_pinched = squeeze.is_pinched || reports_[particle].pinch.has_value();
+    });
+  }
   for (int layer = 0; layer < most_layers; ++layer) {
     for (const Squeeze& squeeze : squeezes) {
       if (!squeeze.has_collider(cloth)) pass_on(squeeze);
@@ -90,8 +95,7 @@ void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> poin
     for_each_bearer(squeeze, cloth, [&](int particle) {
       if (!reports_[particle].pinch) return;
       const Float3 away = place_of(squeeze, cloth, points) - *reports_[particle].pinch;
-      squeeze.is_pinched =
-          squeeze.is_pinched || dot(away, away) < ENV("WIDE", 1) * pinch_radius * pinch_radius;
+      squeeze.is_pinched = squeeze.is_pinched || dot(away, away) < pinch_radius * pinch_radius;
     });
   }
   for (const Squeeze& squeeze : squeezes) {

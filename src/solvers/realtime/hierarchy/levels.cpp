@@ -65,7 +65,7 @@ std::vector<Level> levels_of(const Mesh& mesh, std::span<const Stiffness> stiffn
   std::vector<double> radii(mesh.positions.size());
   while (true) {
     widen_radii(coarsest, radii);
-    Simplified simple = simplify(coarsest, radii, std::vector<bool>(radii.size()));
+    Simplified simple = simplify(coarsest, radii);
     if (count(simple.sources) > least_reduction * count(radii)) break;
     for (const Tie& tie : simple.ties) levels.back().ties.push_back(tidied(tie));
     levels.push_back({.sources = picked(levels.back().sources, simple.sources),

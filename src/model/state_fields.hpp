@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/serialise.hpp"
+#include "model/state.hpp"
+
+namespace muslin {
+
+// The order in which checkpoints store these.
+auto fields_of(Is<Pose> auto& a) { return std::tie(a.positions, a.directors); }
+auto fields_of(Is<YarnFriction> auto& a) { return std::tie(a.membrane, a.bending); }
+auto fields_of(Is<GasState> auto& a) { return std::tie(a.pressure, a.volume); }
+
+}  // namespace muslin
