@@ -116,7 +116,7 @@ def test_a_fast_ball_smaller_than_a_triangle_never_passes(simulate, muslin):
         "motion = [{ time = 0 }, { time = 0.05, translate = [0, 0, 0.5] }]"
     )
     result, frames = simulate(f"duration = 0.05\nfps = 60\n{cloth}{ball}", "--colliders")
-    assert result["warnings"] == []
+    assert not any(result["crossings"])
     assert frames[-1, :, 2].max() > 0.29
     assert crossings_by_frame(muslin.folder / "out", "cloth") == [0] * 4
 

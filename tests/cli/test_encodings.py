@@ -71,3 +71,8 @@ def test_a_batch_passes_the_encoding_to_its_jobs(released):
     words = ("batch", "m.csv", "-o", "out", "--encoding", "cp1252")
     assert [released.json(*words)["kept"] for _ in range(2)] == [0, 1]
     assert "ä,done" in (released.folder / "out/results.csv").read_text()
+
+
+def test_a_sequence_beyond_unicode_is_not_utf8(muslin):
+    (muslin.folder / "t.csv").write_bytes(TABLE.encode().replace(b"{}", b"\xf4\x90\x80\x80"))
+    assert "t.csv:3:" in muslin.error(*IMPORT)

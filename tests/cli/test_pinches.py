@@ -1,4 +1,4 @@
-"""Cloth between colliders that leave it no room, in the accurate solver."""
+"""Cloth between colliders that leave it no room."""
 
 import struct
 
@@ -9,6 +9,12 @@ from sheets import square, tube, write_obj
 from validate.frames import Surface, crossings_by_frame, joined
 
 CLOTH = '[[cloth]]\nfabric = "cotton.toml"\n'
+
+
+@pytest.fixture(params=["accurate", "realtime"])
+def simulate(request, simulate):
+    """Every test here holds for both solvers."""
+    return lambda scene, *words: simulate(scene, *words, "--solver", request.param)
 
 
 def write_body(folder, triangles, frames):
@@ -78,8 +84,7 @@ def test_a_limb_that_swells_stretches_its_cuff_and_never_passes(simulate, muslin
     assert np.linalg.norm(cloth[-1][:, [0, 2]], axis=1) == pytest.approx(0.043, abs=0.0015)
 
 
-@pytest.mark.parametrize("solver", ["accurate", "realtime"])
-def test_panels_of_a_body_that_part_along_a_seam_each_carry_cloth(simulate, muslin, solver):
+def test_panels_of_a_body_that_part_along_a_seam_each_carry_cloth(simulate, muslin):
     left, right = square(0.2, 3), square(0.2, 3)
     right.points[:, 0] += 0.2
     body = joined([left, right])
@@ -87,7 +92,5 @@ def test_panels_of_a_body_that_part_along_a_seam_each_carry_cloth(simulate, musl
     frames[:, len(left.points) :, 1] += np.linspace(0, 0.05, 11)[:, None]
     patch = "rectangle = { size = [0.04, 0.04], resolution = 0.01, center = [0.13, 0.001, 0] }\n"
     scene = f"duration = 0.6\nfps = 30\n{CLOTH}{patch}"
-    _, cloth = simulate(
-        scene + write_body(muslin.folder, body.triangles, frames), "--solver", solver
-    )
+    _, cloth = simulate(scene + write_body(muslin.folder, body.triangles, frames))
     assert cloth[-1, :, 1] == pytest.approx(0.051, abs=0.0005)

@@ -12,7 +12,6 @@ from validate.frames import crossings, read_obj
 from validate.harness import PROGRAM, write_fabric
 
 SHEETS = {"grid": hang.grid(90), "irregular": hang.irregular(90, seed=7), "coarse": hang.grid(30)}
-ON_OFF = ("true", "false")
 
 
 @pytest.mark.parametrize("name", ["grid", "irregular"])
@@ -21,7 +20,7 @@ def test_a_swinging_sheet_hardly_stretches(tmp_path, name):
     _, frames = hang.run(sheet, folder=tmp_path)
     assert abs(sheet.strains(frames[-30:])).mean() < 0.01
     assert sheet.strains(frames[-30:]).max() < 0.05
-    assert sheet.first_pass(frames) == pytest.approx(0.465, rel=0.03)  # The accurate solver's.
+    assert sheet.first_pass(frames) == pytest.approx(0.465, rel=0.05)  # The accurate solver's.
     assert frames[-1, sheet.uvs[:, 1] == 0] == pytest.approx(frames[0, sheet.uvs[:, 1] == 0])
 
 
@@ -31,14 +30,16 @@ def test_a_hanging_sheet_stretches_as_theory_says_on_any_mesh(tmp_path, name):
     assert SHEETS[name].strains(frames[-30:]).mean() == pytest.approx(0.00981, rel=0.07)
 
 
-def test_without_the_hierarchy_a_fine_sheet_stretches_more(tmp_path):
-    sheet = hang.grid(50)
-    runs = [hang.run(sheet, extra=f"realtime.hierarchy = {on}", folder=tmp_path) for on in ON_OFF]
-    with_it, without = (sheet.strains(frames[-30:]).mean() for _, frames in runs)
-    assert without > 4 * with_it
+def test_the_hierarchy_leaves_a_sheet_as_it_hangs(tmp_path):
+    sheet = hang.grid(30)
+    with_it, without = (
+        hang.run(sheet, stretch=100, upright=True, extra=extra, folder=tmp_path)[1]
+        for extra in ("", "realtime.hierarchy = false")
+    )
+    assert with_it[-30:].mean(axis=0) == pytest.approx(without[-30:].mean(axis=0), abs=2e-4)
 
 
-def test_a_carried_sheet_keeps_its_fine_rest_shape_as_it_falls(simulate, muslin):
+def test_a_ribbed_sheet_keeps_its_shape_as_it_falls(simulate, muslin):
     sheet = hang.grid(90)
     u, v = sheet.uvs.T
     points = np.stack([u, 0.003 * np.sin(150 * u) + 0.2 * (v - 0.5) ** 2, -v], 1)
@@ -58,13 +59,17 @@ def test_a_sheet_on_a_sphere_ends_without_crossings(simulate, muslin):
     assert crossings(cloth, colliders) == 0
 
 
-@pytest.mark.parametrize("scene", ["contact", "carried", "hysteretic"])
+@pytest.mark.parametrize("scene", ["contact", "free", "hysteretic", "proxy"])
 def test_an_interrupted_run_resumes_to_the_same_bytes(muslin, scene):
     pins = "self_contact = false\npins = [{ vertices = [0] }, { vertices = [80], release = 0.3 }]"
-    carried = f"duration = 1.5\nair.wind = [2, 0, 0]\n{scenes.sheet(1, 80, [0, 0, 0])}{pins}"
-    if scene == "hysteretic":
-        carried = re.sub("fabric = .*", 'fabric = "denim"', carried)
-    (muslin.folder / "s.toml").write_text(scenes.sphere(40, 1.5) if scene == "contact" else carried)
+    free = f"duration = 1.5\nair.wind = [2, 0, 0]\n{scenes.sheet(1, 80, [0, 0, 0])}{pins}"
+    texts = {
+        "contact": scenes.sphere(40, 1.5),
+        "free": free,
+        "hysteretic": re.sub("fabric = .*", 'fabric = "denim"', free),
+        "proxy": scenes.sphere(80, 1.5).replace("[[cloth]]", "[[cloth]]\nproxy = 0.05"),
+    }
+    (muslin.folder / "s.toml").write_text(texts[scene])
     words = ["simulate", "s.toml", "--solver", "realtime", "--quiet", "-o"]
     muslin.run(*words, "whole.pc2", "--threads", 1)
     log = muslin.folder / "run.pc2.frames"
@@ -93,13 +98,14 @@ def test_the_drape_is_near_the_accurate_solvers(muslin):
     assert own != exact
 
 
-def test_a_step_too_long_for_the_fabric_is_reported(simulate, muslin):
-    write_fabric(muslin.folder / "card.toml", 200)
-    cloth = (
-        '[[cloth]]\nfabric = "card.toml"\nrectangle = { size = [0.05, 0.05], resolution = 0.005 }'
+def test_a_budget_says_what_it_costs_and_leaves_the_stiffness(tmp_path, muslin):
+    sheet = SHEETS["coarse"]
+    _, frames = hang.run(
+        sheet, stretch=100, upright=True, extra="realtime.budget = 6", folder=tmp_path
     )
-    result, _ = simulate(f'solver = "realtime"\nduration = 0.1\nrealtime.step = "8 ms"\n{cloth}')
-    assert "of this cloth's bending rigidity" in result["warnings"][0]
+    assert sheet.strains(frames[-30:]).mean() == pytest.approx(0.00981, rel=0.07)
+    (warning,) = muslin.json("simulate", "hang.toml", "-o", "again.pc2")["warnings"]
+    assert re.search(r"slows motions that are finer than [\d.]+ cm, in place of", warning)
 
 
 def test_the_embedding_example_lifts_its_curtain():

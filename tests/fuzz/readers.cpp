@@ -109,6 +109,7 @@ void use_materials(const Path& file, std::string_view /*bytes*/) {
   PolyMesh mesh{.material_libraries = {file.filename()}};
   pass_materials(mesh, file.parent_path(),
                  [](const std::string& name, const std::string& /*bytes*/) { return name; });
+  read_base_colours(mesh, file.parent_path());
 }
 
 struct Reader {

@@ -82,10 +82,10 @@ TEST(RealtimeCloth, MovesAlikeOnEveryInstructionSet) {
 }
 
 TEST(RealtimeCloth, AllocatesNothingInAStep) {
-  ClothSetup carried = square_of(80);
-  carried.self_contact = false;
-  carried.pins = {0, 80};
-  for (const ClothSetup& setup : {over_a_ball_and_a_box(), carried}) {
+  ClothSetup hanging = square_of(80);
+  hanging.self_contact = false;
+  hanging.pins = {0, 80};
+  for (const ClothSetup& setup : {over_a_ball_and_a_box(), hanging}) {
     with_threads(1, [&] {
       RealtimeCloth cloth(setup);
       cloth.set_wind({1, 0, 0});

@@ -7,7 +7,6 @@
 
 #include "base/floats.hpp"
 #include "base/team.hpp"
-#include "solvers/realtime/dbg.hpp"
 
 namespace muslin {
 

@@ -87,10 +87,10 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
     // A small mesh can afford to follow finer motion.
     const double affordable = std::min(std::sqrt(count(triangles) / many_triangles), 1.0);
     const double reach = affordable * std::min(finest_motion, finest_share * usual.size);
-    // No mass is added while a wave takes three steps for a cell (Courant, Friedrichs, Lewy 1928).
-    const double way = std::max(settings.hierarchy ? reach : 0, usual.spacing / 3);
+    // No mass is added while a wave takes four steps for a cell (Courant, Friedrichs, Lewy 1928).
+    const double way = std::max(settings.hierarchy ? reach : 0, usual.spacing / 4);
     const double mass = square(3 * way / usual.spacing) * usual.mass;  // That stretch then needs.
-    const double interval = interval_for(usual.bounds, mass);
+    const double interval = interval_for(usual.bounds, mass / 2);
     wave_speeds_[usual.bounds.fabric] = usual.wave_speed;
     resolution_ = std::min(resolution_, way);
     stride_ = std::min(stride_, interval);
@@ -99,12 +99,16 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   }
   if (!settings.step) true_step_ = std::max(true_step_, shortest_step);
   step_ = budget_ ? std::max(true_step_, longest_drive / *budget_) : true_step_;
-  if (getenv("DBG"))
-    printf("c %g step %g stride %g: %d %d %d\n", resolution_, step_, stride_,
-           steps_in(1. / 60).periods, steps_in(1. / 60).strides, steps_in(1. / 60).stride);  // DBG
   stride_ *= step_ / true_step_;
   const double way = std::ranges::max(wave_speeds_) * step_;
   resolution_ = settings.step ? way : std::max(resolution_, way);
+}
+
+// It is a share of the rate at which gravity moves cloth of that size. This one lets a curtain come
+// to rest within seconds, and delays the swing of a sheet by a few percent.
+double StepRule::calming_rate() const {
+  constexpr double share = 0.3;
+  return share * std::sqrt(standard_gravity / resolution_);
 }
 
 // A little calms what a step cannot resolve. A fabric whose waves are slow has room for more,

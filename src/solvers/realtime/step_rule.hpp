@@ -35,9 +35,7 @@ class StepRule {
   [[nodiscard]] double resolution() const { return resolution_; }
 
   /// At which the momentum of that added mass is damped, 1/s.
-  [[nodiscard]] double calming_rate() const {
-    return ENV("CALM", 0.3) * std::sqrt(standard_gravity / resolution());
-  }
+  [[nodiscard]] double calming_rate() const;
 
   /// The viscosity of a fabric's membrane over its stiffness, in steps of that length.
   [[nodiscard]] double dashpot(int fabric, double step) const;

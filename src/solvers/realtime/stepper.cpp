@@ -79,7 +79,7 @@ void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
   const int steps = steps_.in_period();
   const int rounds = std::min(
-      steps, static_cast<int>(std::ceil(steps * step_ / (ENV("ROUND", 1) * longest_round))));
+      steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
   for (int index = 0; index < rounds; ++index) {
     const int first = period * steps + index * steps / rounds;
     const int end = period * steps + (index + 1) * steps / rounds;
@@ -98,7 +98,7 @@ void Stepper::take_period(const Drive& drive, int period) {
   if (contacts_) contacts_->end_period();
 }
 
-// Momentum that only the added mass has is damped, as fast as gravity moves cloth of that size.
+// Momentum that only the added mass has is damped.
 void Stepper::take_step(const Drive& drive, float time) {
   const float calming = rule_.calming_rate();
   const float kept = (1 - calming * step_) * std::exp(-drive.drag_rate * step_);

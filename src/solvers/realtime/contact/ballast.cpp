@@ -24,9 +24,8 @@ Ballast::Ballast(std::span<const float> own_masses)
       before_(own_.size()),
       is_squeezed_(own_.size()) {}
 
-bool Ballast::is_needed(std::span<const Squeeze> squeezes) {
-  return std::ranges::any_of(squeezes,
-                             [](const Squeeze& own) { return own.gap < overloaded * own.range; });
+bool Ballast::is_overloaded(const Squeeze& squeeze) {
+  return squeeze.gap < overloaded * squeeze.range;
 }
 
 bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities) {
@@ -34,7 +33,7 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
   before_ = masses;
   bool has_grown = false;
   for (const Squeeze& squeeze : squeezes) {
-    if (squeeze.gap >= overloaded * squeeze.range) continue;
+    if (!is_overloaded(squeeze)) continue;
     if (squeeze.is_pinched && squeeze.has_collider(cloth)) continue;
     // The lightest points make a touch soft. More mass on the others would not help.
     std::array<float, 4> softness{};
@@ -51,7 +50,7 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
       const auto [last, last_against] = before_[point];
       auto& [all, against_colliders] = masses[point];
       const float ceiling =
-          (squeeze.is_creased ? ENV("CREASE", most_in_crease) : most_ballast) * own;
+          (squeeze.is_creased ? most_in_crease : most_ballast) * own;
       const float most = std::min(
           ceiling, squeeze.is_pinched ? std::max(last_against, own) / least_firmness : INFINITY);
       all = std::max(all, std::min(growth * std::max(last, own), most));
@@ -68,6 +67,7 @@ void Ballast::shed(std::span<const Squeeze> squeezes) {
   const int cloth = count(own_);
   std::ranges::fill(is_squeezed_, Loads{});
   for (const Squeeze& squeeze : squeezes) {
+    if (squeeze.gap >= Squeeze::widest * squeeze.range) continue;
     for (int i = 0; i < 4; ++i) {
       if (squeeze.points[i] >= cloth || squeeze.weights[i] == 0) continue;
       Loads& own = is_squeezed_[squeeze.points[i]];

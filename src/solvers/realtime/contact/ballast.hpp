@@ -23,7 +23,7 @@ class Ballast {
 
   explicit Ballast(std::span<const float> own_masses);
 
-  [[nodiscard]] static bool is_needed(std::span<const Squeeze> squeezes);
+  [[nodiscard]] static bool is_overloaded(const Squeeze& squeeze);
 
   /// After a round. Each mobility's x is how easily touches move that point.
   bool grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);

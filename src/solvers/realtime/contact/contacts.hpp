@@ -3,9 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "solvers/realtime/contact/ballast.hpp"
 #include "solvers/realtime/contact/guards.hpp"
-#include "solvers/realtime/contact/pair_list.hpp"
+#include "solvers/realtime/contact/squeeze_list.hpp"
 #include "solvers/realtime/contact/pinches.hpp"
 #include "solvers/realtime/contact/untangler.hpp"
 #include "solvers/realtime/drive.hpp"
@@ -44,7 +43,7 @@ class Contacts {
 
   /// Returns whether particles have got ballast, which they must take on before the next round.
   bool end_round(Round round, Particles& particles);
-  void end_period() { ballast_.shed(squeezes_); }
+  void end_period() { ballast_.shed(squeezes_.all()); }
   [[nodiscard]] float ballast(int particle) const { return ballast_.masses[particle].all; }
 
   [[nodiscard]] std::span<const EdgeAndFace> crossings() const { return untangler_.crossings; }
@@ -56,27 +55,8 @@ class Contacts {
   void remember(ContactMemory memory);
 
  private:
-  /// A share's forces, and how they reach the particles.
-  struct Delivery {
-    struct Entry {
-      int particle = 0;
-      int touch = 0;
-      float weight = 0;
-    };
-
-    std::vector<Float3> forces;  // By touch.
-    std::vector<Entry> entries;  // In order of their runs.
-    std::vector<int> starts;     // By run, and then their end.
-    std::vector<Squeeze> squeezes;
-    std::vector<Guard> guards;
-    std::vector<int> breached;  // Of those.
-  };
-
-  void address(int share, const Particles& particles);
   void for_each_entry(Run run, const auto& visit) const;
-  void collect_squeezes(int share);
-  void keep_sides(Particles& particles);
-  void add_impulses(float step);
+  void weigh(const Particles& particles, Hierarchy& hierarchy);
 
   Surfaces surfaces_;
   float restitution_;
@@ -91,7 +71,7 @@ class Contacts {
   std::vector<Exemption> exemptions_;
   std::vector<Delivery> deliveries_;  // By share.
   std::vector<int> busy_;             // The shares that have touches.
-  std::vector<Squeeze> squeezes_;
+  SqueezeList squeezes_;
   std::vector<Float3> mobilities_;  // By point.
   Ballast ballast_;
   std::vector<Vec3> impulses_;

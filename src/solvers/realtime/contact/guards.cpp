@@ -4,7 +4,13 @@
 
 namespace muslin {
 
-Guards::Guards(int cloth_points) : starts_(cloth_points), last_passes_(cloth_points) {}
+Guards::Guards(int cloth_points, int shares, int room)
+    : parts_(shares), starts_(cloth_points), last_passes_(cloth_points) {
+  for (Part& part : parts_) {
+    part.guards.reserve(room);
+    part.breached.reserve(room);
+  }
+}
 
 void Guards::begin(const Particles& particles) {
   for_each_run(particles.cloth, [&](Run run) {
@@ -13,6 +19,47 @@ void Guards::begin(const Particles& particles) {
   std::ranges::fill(last_passes_, -1);
 }
 
+void Guards::post(int index, PairList::Share& share) {
+  constexpr float clearance = 0.05F;  // Of the range.
+  std::vector<Guard>& guards = parts_[index].guards;
+  guards.clear();
+  PairList::for_each_source(share, [&](int touch, int list, Candidate& candidate) {
+    if (std::max(candidate.points[0], candidate.points[3]) >= count(starts_)) return;
+    if (share.touches.sources[touch].is_crossed) return;
+    const Triples& normals = share.touches.batches[touch / batch_size].normals;
+    guards.push_back({candidate.points, Touches::get(normals, touch % batch_size),
+                      first_side_of(list), clearance * candidate.range});
+    candidate.separation = {};
+  });
+}
+
+void Guards::keep_sides(std::span<const int> busy, Particles& particles, std::span<char> suspects) {
+  constexpr int most_passes = 12;
+  particles.add_up();
+  for (int pass = 0, breaches = 1; pass < most_passes && breaches > 0; ++pass) {
+    share_out(count(busy), [&](int i) { find_breaches(pass, particles, parts_[busy[i]]); });
+    breaches = 0;
+    for (const int share : busy) {
+      for (const int index : parts_[share].breached) {
+        push(parts_[share].guards[index], pass, particles);
+        suspects[share] = 1;
+        ++breaches;
+      }
+    }
+  }
+}
+
+/// After the first pass, only where the one before has pushed a point.
+void Guards::find_breaches(int pass, const Particles& particles, Part& part) const {
+  const auto was_pushed = [&](int point) { return last_passes_[point] == pass - 1; };
+  part.breached.clear();
+  for (int index = 0; index < count(part.guards); ++index) {
+    if (pass > 0 && std::ranges::none_of(part.guards[index].points, was_pushed)) continue;
+    if (is_breached(part.guards[index], particles)) part.breached.push_back(index);
+  }
+}
+
+/// Whether the sides may have met on their way to the particles' present points.
 bool Guards::is_breached(const Guard& guard, const Particles& particles) const {
   const auto is_parted = [&](const std::vector<Float3>& places) {
     const auto height = [&](int i) {
@@ -40,6 +87,7 @@ Guards::Approach Guards::approach_of(const Guard& guard, const Particles& partic
   return approach;
 }
 
+/// Moves the sides apart, across the plane in which they would have met.
 void Guards::push(const Guard& guard, int pass, Particles& particles) {
   const auto [from, to, share] = approach_of(guard, particles);
   if (share >= 1) return;
@@ -59,10 +107,6 @@ void Guards::push(const Guard& guard, int pass, Particles& particles) {
     particles.points[point] = particles.bases[point] + offset;
     last_passes_[point] = static_cast<signed char>(pass);
   }
-}
-
-bool Guards::was_pushed(const Guard& guard, int pass) const {
-  return std::ranges::any_of(guard.points, [&](int point) { return last_passes_[point] == pass; });
 }
 
 }  // namespace muslin

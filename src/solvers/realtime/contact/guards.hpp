@@ -1,46 +1,54 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "collision/proximity.hpp"
-#include "solvers/realtime/contact/touches.hpp"
+#include "solvers/realtime/contact/pair_list.hpp"
 
 namespace muslin {
-
-/// A touch within cloth that was on its right side when the round began.
-struct Guard {
-  Quartet points{};
-  Float3 normal;
-  int first_side = 1;
-  float clearance = 0;  ///< That it must keep, m.
-};
 
 /// A round takes gaps as linear, which they are not in a tight crease. So its straight paths are
 /// tested exactly afterwards, and their ends are moved where two sides would have met.
 class Guards {
  public:
-  explicit Guards(int cloth_points);
+  /// With room for so many touches in each share.
+  Guards(int cloth_points, int shares, int room);
 
   /// Notes the points at a round's start.
   void begin(const Particles& particles);
 
-  /// Whether the sides may have met on their way to the particles' present points.
-  [[nodiscard]] bool is_breached(const Guard& guard, const Particles& particles) const;
+  /// At its end, guards one share's touches within cloth that began on their right side.
+  void post(int index, PairList::Share& share);
 
-  /// Moves them apart, across the plane in which they would have met.
-  void push(const Guard& guard, int pass, Particles& particles);
-
-  /// Whether one of its points was pushed in that pass.
-  [[nodiscard]] bool was_pushed(const Guard& guard, int pass) const;
+  /// Then moves the points. Marks the shares in which it had to as suspects.
+  void keep_sides(std::span<const int> busy, Particles& particles, std::span<char> suspects);
 
  private:
+  struct Guard {
+    Quartet points{};
+    Float3 normal;
+    int first_side = 1;
+    float clearance = 0;  // That it must keep, m.
+  };
+
+  struct Part {
+    std::vector<Guard> guards;
+    std::vector<int> breached;  // Of those.
+  };
+
   struct Approach {
     PairPoints from;
     PairPoints to;
     double safe_share = 1;
   };
 
+  void find_breaches(int pass, const Particles& particles, Part& part) const;
+  [[nodiscard]] bool is_breached(const Guard& guard, const Particles& particles) const;
   [[nodiscard]] Approach approach_of(const Guard& guard, const Particles& particles) const;
+  void push(const Guard& guard, int pass, Particles& particles);
+
+  std::vector<Part> parts_;  // By share.
 
   // By particle.
   std::vector<Float3> starts_;

@@ -16,7 +16,6 @@ constexpr float thickest_skin = 1e-3F;  // m
 constexpr float skin_share = 0.15F;     // Of the spacing, so that neighbours are not listed.
 constexpr float allowed_stray = 1.5F;   // Skins: a pair has two, and seldom do both sides stray.
 
-constexpr int pairs_in_cluster = 128;  // Room is made for these at the start.
 constexpr float seam = 1e-3F;  // Of the range: sides so near at rest are joined, if not by edges.
 
 void for_each_point_of(const Trees& trees, const auto& visit) {
@@ -72,10 +71,9 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
     areas.push_back(norm(area_vector(gather(mesh.positions, triangle))));
   }
   spacing_ = std::sqrt(2 * quantile(areas, 0.5));
-  skin_ = ENV("SKIN", 1) * std::min(skin_share * spacing_, thickest_skin);
+  skin_ = std::min(skin_share * spacing_, thickest_skin);
   least_ranges_ = least_ranges_of(surfaces);
   trees_.skips_smooth_patches = true;
-  if (getenv("NOSKIP")) trees_.skips_smooth_patches = false;  // DBG
   paths_.fill(std::vector<Float3>(ends_.size(), {.x = INFINITY}));
 
   for_each_point_of(trees_, [&](int point, int /*leaf*/) { ++first_leaves_[point]; });
@@ -83,14 +81,14 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
   leaves_.resize(first_leaves_.back());
   for_each_point_of(trees_, [&](int point, int leaf) { leaves_[--first_leaves_[point]] = leaf; });
 
-  constexpr int room = clusters_in_share * pairs_in_cluster;
+  constexpr int room = 2 * room_for_touches;
   for (Share& share : shares_) {
     share.overlaps.vertex_faces.reserve(room);
     share.overlaps.edge_pairs.reserve(room);
     for (std::vector<Candidate>& own : share.candidates) own.reserve(room);
-    for (std::vector<Candidate>& own : share.remembered) own.reserve(room / 2);
-    share.touches.batches.reserve(room / 2 / batch_size);
-    share.touches.sources.reserve(room / 2);
+    for (std::vector<Candidate>& own : share.remembered) own.reserve(room_for_touches);
+    share.touches.batches.reserve(room_for_touches / batch_size);
+    share.touches.sources.reserve(room_for_touches);
   }
   for (std::vector<int>& own : strays_) own.reserve(run_length);
 }
@@ -172,7 +170,7 @@ void PairList::describe(int list, int first, Share& share) const {
     const auto is_crossed = [&](int point) {
       return surfaces_.is_cloth(point) && tangled_[point] > 0;
     };
-    if (is_exempt(own.points, first_side_of(list), exemptions_) ||
+    if ((list != solid_list && is_exempt(own.points, first_side_of(list), exemptions_)) ||
         std::ranges::all_of(own.points, is_crossed))
       continue;
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
@@ -194,7 +192,7 @@ void PairList::describe(int list, int first, Share& share) const {
     if (own.is_creased) own.full_range = std::max(own.full_range, least);
     const float distance = std::sqrt(dot(own.separation, own.separation));
     own.range = std::clamp(distance, 0.1F * own.full_range, own.full_range);
-    if (distance > 3 * own.full_range) continue;
+    if (distance > 3 * own.full_range && list != solid_list) continue;
     const Candidate* known = find_in(share.remembered[list], own.points);
     if (known == nullptr) known = find_in(inherited_[list], own.points);
     if (known != nullptr) own = *known;

@@ -20,6 +20,9 @@ class PairList {
     Touches touches;
   };
 
+  /// That is made for each share at the start.
+  static constexpr int room_for_touches = 64 * clusters_in_share;
+
   /// Keeps references. The surfaces' points are the particles.
   PairList(const Surfaces& surfaces, const Solids& solids);
 

@@ -23,13 +23,6 @@ Float3 place_of(const Squeeze& squeeze, int cloth, std::span<const Float3> point
   return 1 / total * sum;
 }
 
-/// Calls visit(particle) for the points of cloth that bear a good part of a squeeze.
-void for_each_bearer(const Squeeze& squeeze, int cloth, const auto& visit) {
-  for (int i = 0; i < 4; ++i) {
-    if (squeeze.points[i] < cloth && std::abs(squeeze.weights[i]) > 0.2F) visit(squeeze.points[i]);
-  }
-}
-
 }  // namespace
 
 PinchFinder::PinchFinder(int cloth_points) : reports_(cloth_points) {}
@@ -52,7 +45,7 @@ void PinchFinder::tell_of_walls(std::span<const Squeeze> squeezes, std::span<con
                                 const MovingColliders& colliders) {
   const int cloth = count(reports_);
   for (const Squeeze& squeeze : squeezes) {
-    if (!squeeze.has_collider(cloth)) continue;
+    if (!squeeze.has_collider(cloth) || squeeze.gap > squeeze.range) continue;
     Wall wall{.normal = (squeeze.points[0] < cloth ? 1.0F : -1.0F) * squeeze.normal,
               .place = place_of(squeeze, cloth, points),
               .dent = squeeze.solids_dent != nullptr ? *squeeze.solids_dent : 0,
@@ -61,16 +54,16 @@ void PinchFinder::tell_of_walls(std::span<const Squeeze> squeezes, std::span<con
       if (squeeze.points[i] < cloth) continue;
       wall.dent += std::abs(squeeze.weights[i]) * colliders.depth_at(squeeze.points[i] - cloth);
     }
-    for_each_bearer(squeeze, cloth, [&](int particle) { tell(particle, wall); });
+    squeeze.for_each_bearer(cloth, [&](int particle) { tell(particle, wall); });
   }
 }
 
 void PinchFinder::pass_on(const Squeeze& squeeze) {
   const int cloth = count(reports_);
-  for_each_bearer(squeeze, cloth, [&](int from) {
+  squeeze.for_each_bearer(cloth, [&](int from) {
     const Report& known = reports_[from];
     if (known.wall.normal == Float3{}) return;
-    for_each_bearer(squeeze, cloth, [&](int to) {
+    squeeze.for_each_bearer(cloth, [&](int to) {
       tell(to, known.wall);
       if (!reports_[to].pinch) reports_[to].pinch = known.pinch;
     });
@@ -82,24 +75,24 @@ void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> poin
   const int cloth = count(reports_);
   tell_of_walls(squeezes, points, colliders);
   for (Squeeze& squeeze : squeezes) {
-    for_each_bearer(squeeze, cloth, [&](int particle) {
+    squeeze.for_each_bearer(cloth, [&](int particle) {
       squeeze.is_pinched = squeeze.is_pinched || reports_[particle].pinch.has_value();
     });
   }
   for (int layer = 0; layer < most_layers; ++layer) {
     for (const Squeeze& squeeze : squeezes) {
-      if (!squeeze.has_collider(cloth)) pass_on(squeeze);
+      if (!squeeze.has_collider(cloth) && squeeze.gap < squeeze.range) pass_on(squeeze);
     }
   }
   for (Squeeze& squeeze : squeezes) {
-    for_each_bearer(squeeze, cloth, [&](int particle) {
+    squeeze.for_each_bearer(cloth, [&](int particle) {
       if (!reports_[particle].pinch) return;
       const Float3 away = place_of(squeeze, cloth, points) - *reports_[particle].pinch;
       squeeze.is_pinched = squeeze.is_pinched || dot(away, away) < pinch_radius * pinch_radius;
     });
   }
   for (const Squeeze& squeeze : squeezes) {
-    for_each_bearer(squeeze, cloth, [&](int particle) { reports_[particle] = {}; });
+    squeeze.for_each_bearer(cloth, [&](int particle) { reports_[particle] = {}; });
   }
 }
 

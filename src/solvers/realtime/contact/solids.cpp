@@ -109,7 +109,8 @@ void Solids::keep_near(int vertex, const Paths& paths, float time, float reach,
     const double approach = (duration_ - time) * (dot(normal, velocity) + swing) - dot(normal, way);
     if (gap - std::max(approach, 0.0) > reach) continue;
     const int point = surfaces_.cloth_points + track.corners[0];
-    kept.push_back({{vertex, point, point, point}, {.y = static_cast<float>(std::max(gap, 0.0))}});
+    kept.push_back(
+        {{vertex, point, point, point}, narrowed({std::max(-gap, 0.0), std::max(gap, 0.0), 0})});
   }
 }
 

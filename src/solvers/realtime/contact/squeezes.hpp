@@ -7,7 +7,7 @@
 
 namespace muslin {
 
-/// A touch whose gap has lost a good part of its range by the end of a round.
+/// A touch whose gap has lost a good part of its range by the end of a round, or one beside that.
 struct Squeeze {
   // Shares of the range.
   static constexpr float widest = 0.8F;
@@ -16,6 +16,14 @@ struct Squeeze {
   [[nodiscard]] bool has_collider(int cloth_points) const {
     return std::max(points[0], points[3]) >= cloth_points;
   }
+
+  /// Calls visit(particle) for the points of cloth that bear a good part of it.
+  void for_each_bearer(int cloth_points, const auto& visit) const {
+    for (int i = 0; i < 4; ++i) {
+      if (points[i] < cloth_points && std::abs(weights[i]) >= bearing) visit(points[i]);
+    }
+  }
+  static constexpr float bearing = 0.2F;
 
   Quartet points{};
   std::array<float, 4> weights{};

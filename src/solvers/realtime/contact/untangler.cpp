@@ -97,7 +97,7 @@ std::optional<Vec3> Untangler::way_back(const EdgeAndFace& crossing, const Pierc
   if (surfaces_.body_of[from] != surfaces_.body_of[face[0]]) return std::nullopt;
   const std::vector<Vec3>& rest = surfaces_.mesh.positions;
   const Vec3 apart = lerp(rest[from], rest[to], hit.along) - blend(gather(rest, face), hit.weights);
-  if (norm(apart) > ENV("NEAR", 1) * norm(rest[to] - rest[from])) return std::nullopt;
+  if (norm(apart) > norm(rest[to] - rest[from])) return std::nullopt;
   Eigen::Matrix<double, 3, 5> before;
   Eigen::Matrix<double, 3, 5> now;
   for (int i = 0; i < 5; ++i) {
@@ -137,7 +137,7 @@ void Untangler::plan(std::span<const Float3> points, float spacing,
       if (!surfaces_.is_cloth(point)) continue;
       age = std::max(age, ages[point]);
       if (!both_cloth) exemptions[point].from_colliders = true;
-      if (both_cloth && ages[point] > ENV("PAT", patience)) exemptions[point].from_cloth = true;
+      if (both_cloth && ages[point] > patience) exemptions[point].from_cloth = true;
     }
     const Float3 weights = narrowed({hit->weights[0], hit->weights[1], hit->weights[2]});
     const Float3 way =
@@ -147,7 +147,7 @@ void Untangler::plan(std::span<const Float3> points, float spacing,
                         .weights = {1, -weights.x, -weights.y, -weights.z},
                         .normal = way};
       remedies_.push_back({touch, height_of(touch, points),
-                           float(ENV("REM", 1)) * longest_move * spacing * age / oldest});
+                           longest_move * spacing * age / oldest});
     }
   }
 }

@@ -96,11 +96,6 @@ void set_springs(std::span<const Triangle> triangles, std::span<const Stiffness>
       levels[level].springs.push_back(scale * sum);
     }
   }
-  if (getenv("DBG")) {
-    printf("Lambda %g:", scale);
-    for (auto& d : preconditioner.diagonals) printf(" %d(%.3g)", (int)d.size(), d.mean());
-    puts("");
-  }  // DBG
   levels.back().springs.resize(levels.back().sources.size());
 }
 

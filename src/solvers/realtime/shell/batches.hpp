@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "base/floats.hpp"
@@ -57,6 +58,8 @@ struct MembraneBatch {
   Triples stiffness{};  ///< Times the area, J.
 
   std::array<Triples, 2> tangents{};  ///< At the particles' bases.
+  float breaking_strain = INFINITY;   ///< The least of its threads'.
+  float dashpot = 0;                  ///< Its material's, or more near that strain.
   std::array<int, 3> hinges{};        ///< Of the laws, that count until the bases next change.
 
   Triples strains{};  ///< In the last step.

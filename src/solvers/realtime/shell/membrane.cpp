@@ -53,7 +53,7 @@ HWY_INLINE void stress(const QuickMaterial& material, int lane, MembraneBatch& b
     const Floats force = IsLinear ? strains[k]
                                   : resistance(material.laws[k], batch.hinges[k], strains[k],
                                                change, batch.frictions[k], lane);
-    stresses[k] = load(batch.stiffness[k], lane) * (force + all(material.dashpot) * change);
+    stresses[k] = load(batch.stiffness[k], lane) * (force + all(batch.dashpot) * change);
   }
   const Floats by_sine = stresses[2] * shear.by_sine;
   const Floats across = by_sine * (per_weft * per_warp);
@@ -102,14 +102,31 @@ HWY_FLATTEN void stretch_block(const MembraneBlock& block, const Particles& part
   }
 }
 
-/// Those that the strains have passed, or would if they grew by half. Beyond them the law goes on
-/// straight for a few milliseconds.
-HWY_INLINE int hinges_near(const QuickLaw& law, const Batched<float>& strains) {
+HWY_INLINE float largest_of(const Batched<float>& strains) {
   Floats largest = all(0);
   for (int lane = 0; lane < batch_size; lane += width) {
     largest = hn::Max(largest, hn::Abs(load(strains, lane)));
   }
-  const float reach = 1.5F * hn::GetLane(hn::MaxOfLanes(Tag(), largest));
+  return hn::GetLane(hn::MaxOfLanes(Tag(), largest));
+}
+
+/// Cloth that tears would recoil fast enough to shatter itself. The accurate solver's long steps
+/// damp that, and here a viscosity does that grows toward the breaking strain and fades slowly.
+HWY_INLINE float dashpot_for(const MembraneBatch& batch, const QuickMaterial& material,
+                             float step) {
+  constexpr float relaxation_time = 4e-3F;  // s: about that of a wave across a garment.
+  constexpr float fading = 0.7F;
+  if (std::isinf(batch.breaking_strain)) return material.dashpot;
+  const float strain = std::max(largest_of(batch.strains[0]), largest_of(batch.strains[1]));
+  const float load = std::min(strain / batch.breaking_strain, 1.0F);
+  return std::max({material.dashpot, fading * batch.dashpot,
+                   load * load * relaxation_time / step});
+}
+
+/// Those that the strains have passed, or would if they grew by half. Beyond them the law goes on
+/// straight for a few milliseconds.
+HWY_INLINE int hinges_near(const QuickLaw& law, const Batched<float>& strains) {
+  const float reach = law.hinges.empty() ? 0 : 1.5F * largest_of(strains);
   int hinges = 0;
   while (hinges < count(law.hinges) && law.hinges[hinges].from < reach) ++hinges;
   return hinges;
@@ -122,12 +139,13 @@ HWY_INLINE Floats thread_bound(const MembraneBatch& batch, const QuickMaterial& 
          all(2 * material.laws[2].bound(hinges[2])) * load(batch.stiffness[2], lane);
 }
 
-HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& particles,
+HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& particles, float step,
                               std::span<Float3> slots) {
   for (int i = 0; i < count(block.triangles); ++i) {
     const TriangleBatch& triangles = block.triangles[i];
     const QuickMaterial& material = block.materials[triangles.fabric];
     MembraneBatch& batch = block.membranes[i];
+    batch.dashpot = dashpot_for(batch, material, step);
     for (int k = 0; k < 3; ++k) batch.hinges[k] = hinges_near(material.laws[k], batch.strains[k]);
     for (int lane = 0; lane < batch_size; lane += width) {
       const std::array<Vectors, 2> edges = edges_of(triangles, lane, particles.bases);
@@ -142,7 +160,7 @@ HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& parti
         const Floats b = load(batch.weights[thread][1], lane);
         soft += first * (a * a + a * b + b * b);
       }
-      const Rows rows = by_row({all(1 + 2 * material.dashpot) * hardening * soft, soft, all(0)});
+      const Rows rows = by_row({all(1 + 2 * batch.dashpot) * hardening * soft, soft, all(0)});
       for (int corner = 0; corner < 3; ++corner)
         add_to_corner(rows, triangles, corner, lane, slots);
     }
@@ -158,9 +176,9 @@ namespace muslin {
 HWY_EXPORT(rebase_block);
 HWY_EXPORT(stretch_block);
 
-void rebase_membrane(const MembraneBlock& block, const Particles& particles,
+void rebase_membrane(const MembraneBlock& block, const Particles& particles, float step,
                      std::span<Float3> slots) {
-  HWY_DYNAMIC_DISPATCH(rebase_block)(block, particles, slots);
+  HWY_DYNAMIC_DISPATCH(rebase_block)(block, particles, step, slots);
 }
 
 void add_membrane_forces(const MembraneBlock& block, const Particles& particles,

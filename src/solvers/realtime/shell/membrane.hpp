@@ -15,7 +15,7 @@ struct MembraneBlock {
 
 /// Takes up new bases, and chooses the hinges that count until the next. Adds to the slots' x each
 /// triangle's stiffness with those hinges and twice its dashpot, and to their y that with none.
-void rebase_membrane(const MembraneBlock& block, const Particles& particles,
+void rebase_membrane(const MembraneBlock& block, const Particles& particles, float step,
                      std::span<Float3> slots);
 
 /// Adds the forces of stretch and shear, N.

@@ -19,6 +19,7 @@ void for_each_changing(auto& rest, auto& directors, const auto& visit) {
     for (auto& numbers : lists) std::ranges::for_each(numbers, visit);
   };
   for (auto& batch : rest.membranes) {
+    visit(batch.dashpot);
     each(batch.strains);
     each(batch.frictions);
   }
@@ -142,7 +143,7 @@ void QuickShell::lean(const Particles& particles) {
 void QuickShell::start(const Particles& particles, std::span<const YarnFriction> frictions) {
   lean(particles);
   for_each_block([&](const MembraneBlock& membranes, const BendingBlock& bends) {
-    rebase_membrane(membranes, particles, slots_);
+    rebase_membrane(membranes, particles, interval_, slots_);
     add_membrane_forces(membranes, particles, slots_);
     add_bending(bends, particles.points, directors_, interval_, slots_, torque_slots_);
   });
@@ -157,7 +158,7 @@ void QuickShell::start(const Particles& particles, std::span<const YarnFriction>
 
 void QuickShell::rebase(const Particles& particles, float step, std::span<Inertia> inertia) {
   for_each_block([&](const MembraneBlock& block, const BendingBlock& /*bends*/) {
-    rebase_membrane(block, particles, slots_);
+    rebase_membrane(block, particles, step, slots_);
   });
   const float stretching = step * step / membrane_limit;
   for_each_run(particles.cloth, [&](Run run) {

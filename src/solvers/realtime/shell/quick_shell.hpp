@@ -78,7 +78,7 @@ inline float bending_gain(const Bounds& bounds, float interval) {
 /// The mass that a vertex needs for each N/m of that. A zigzag is twice as stiff as one vertex, and
 /// the levels' shares add up to twice that. A step is stable up to twice the last quotient.
 inline float bending_mass(float stiffness, float interval) {
-  return ENV("BM", 4) * stiffness * interval * interval;
+  return 4 * stiffness * interval * interval;
 }
 
 }  // namespace muslin

@@ -113,6 +113,9 @@ void set_lane(const Model& model, const Flexure& flexure, int batch, int lane, S
     shell.membranes[batch].stiffness[k][lane] = rest.area * component(stretch, k);
     bend.rigidity[k][lane] = rest.area / 3 * component(flexure.rigidity, k);
   }
+  float& breaking_strain = shell.membranes[batch].breaking_strain;
+  breaking_strain =
+      std::min<double>({breaking_strain, patch.strength.strains.x, patch.strength.strains.y});
   bend.damping[lane] = patch.damping;
   const TiltCurvatures per_tilt = tilt_curvatures(rest);
   set_rest_curvatures(model, triangle, per_tilt, flexure.curl, lane, bend);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solvers/realtime/contact/ballast.hpp"
+
+namespace muslin {
+
+/// The forces of one share's touches, and how they reach the particles.
+class Delivery {
+ public:
+  struct Entry {
+    int particle = 0;
+    int touch = 0;
+    float weight = 0;
+  };
+
+  /// With room for so many touches.
+  Delivery(int cloth_points, int room);
+
+  /// Sorts the touches' free points by their runs, and softens the touches that need it. The forces
+  /// start as the touches' masses, in x.
+  void address(Touches& touches, const Particles& particles, const Ballast& ballast);
+
+  [[nodiscard]] std::span<const Entry> entries_in(int run) const {
+    return std::span(entries_).subspan(starts_[run], starts_[run + 1] - starts_[run]);
+  }
+
+  /// Adds what the forces do in a step, by point. A collider takes its part at one of its points.
+  void add_impulses(const Touches& touches, float step, std::span<Vec3> impulses) const;
+
+  std::vector<Float3> forces;  ///< By touch.
+
+ private:
+  std::vector<Entry> entries_;  // In order of their runs.
+  std::vector<int> starts_;     // By run, and then their end.
+};
+
+}  // namespace muslin
