@@ -76,7 +76,7 @@ HWY_INLINE void for_each_in(const Trees& trees, const ClusterTree& tree, int fir
   const auto is_harmless = [&](const Cluster& other, int other_index) {
     if (other.body != own.cluster.body) return false;
     if (!trees.bodies[other.body].self_contact) return true;
-    if (!trees.skips_smooth_patches) return false;
+    if (!trees.skips_smooth_patches || (other.has_border && own.cluster.has_border)) return false;
     const Float3 turn = other.axis - own.cluster.axis;
     return std::sqrt(dot(turn, turn)) + other.spread + own.cluster.spread < harmless_spread &&
            std::ranges::binary_search(own.cluster.neighbours, other_index);
@@ -199,23 +199,26 @@ HWY_INLINE unsigned pierced(const Features& faces, std::span<const Float3> posit
   return bits;
 }
 
-HWY_FLATTEN bool crossing_at(const Trees& trees, int cluster, std::span<const Float3> positions) {
-  bool found = false;
+HWY_FLATTEN void piercings_at(const Trees& trees, int cluster, std::span<const Float3> positions,
+                              std::vector<EdgeAndFace>& pairs) {
   const auto test = [&](const Placed& with_edges, const Placed& with_faces) HWY_ATTR {
+    const Features& faces = with_faces.cluster.faces;
     for (const Features& edges : with_edges.cluster.edges) {
       for (const int i : Bits{meeting(edges, with_faces.box)}) {
-        const unsigned near = meeting(with_faces.cluster.faces, edges, i);
-        found = found || (near != 0 && (near & pierced(with_faces.cluster.faces, positions,
-                                                       positions[edges.points[0][i]],
-                                                       positions[edges.points[1][i]])) != 0);
+        const unsigned near = meeting(faces, edges, i);
+        if (near == 0) continue;
+        const std::array ends{edges.points[0][i], edges.points[1][i]};
+        for (const int j :
+             Bits{near & pierced(faces, positions, positions[ends[0]], positions[ends[1]])}) {
+          pairs.push_back({ends, with_faces.cluster.triangles[j]});
+        }
       }
     }
   };
   for_each_partner(trees, cluster, [&](const Placed& own, const Placed& other) HWY_ATTR {
     test(own, other);
-    test(other, own);
+    if (&own.cluster != &other.cluster) test(other, own);
   });
-  return found;
 }
 
 }  // namespace muslin::HWY_NAMESPACE
@@ -227,7 +230,7 @@ namespace muslin {
 HWY_EXPORT(overlaps_of);
 HWY_EXPORT(new_overlaps_of);
 HWY_EXPORT(edges_at_faces);
-HWY_EXPORT(crossing_at);
+HWY_EXPORT(piercings_at);
 
 Trees trees_of(const Surfaces& surfaces, const std::vector<bool>& left_out) {
   std::array<std::vector<int>, 2> triangles;
@@ -261,8 +264,9 @@ void find_edges_at_faces(const Trees& trees, int cluster, std::vector<EdgeAndFac
   HWY_DYNAMIC_DISPATCH(edges_at_faces)(trees, cluster, pairs);
 }
 
-bool has_crossing(const Trees& trees, int cluster, std::span<const Float3> positions) {
-  return HWY_DYNAMIC_DISPATCH(crossing_at)(trees, cluster, positions);
+void find_piercings(const Trees& trees, int cluster, std::span<const Float3> positions,
+                    std::vector<EdgeAndFace>& pairs) {
+  HWY_DYNAMIC_DISPATCH(piercings_at)(trees, cluster, positions, pairs);
 }
 
 }  // namespace muslin

@@ -34,8 +34,8 @@ struct Trees {
   ClusterTree colliders;
   std::vector<Body> bodies;
   bool cloth_meets_cloth = false;
-  /// Neighbouring clusters whose normals agree are then not searched against each other. That is
-  /// far quicker, and misses only cloth that slides over its own neighbours without folding.
+  /// Neighbouring clusters whose normals agree are then not searched against each other, which is
+  /// far quicker. Those at a border still are, since the lips of a slit can slide over each other.
   bool skips_smooth_patches = false;
 };
 
@@ -61,7 +61,9 @@ struct EdgeAndFace {
 /// Likewise, the pairs of an edge and a triangle.
 void find_edges_at_faces(const Trees& trees, int cluster, std::vector<EdgeAndFace>& pairs);
 
-/// Whether an edge passes through a triangle there. The boxes must hold the positions.
-bool has_crossing(const Trees& trees, int cluster, std::span<const Float3> positions);
+/// Of those, the ones whose edge passes through the triangle, as far as single precision can tell.
+/// The boxes must hold the positions.
+void find_piercings(const Trees& trees, int cluster, std::span<const Float3> positions,
+                    std::vector<EdgeAndFace>& pairs);
 
 }  // namespace muslin

@@ -66,6 +66,22 @@ void find_neighbours(int point_count, std::vector<Cluster>& clusters) {
   }
 }
 
+/// Around any other vertex, each neighbour is in two triangles, so their indices cancel.
+void mark_borders(const Mesh& mesh, std::span<const int> triangles,
+                  std::vector<Cluster>& clusters) {
+  std::vector<int> odd_ones(mesh.positions.size());
+  for (const int index : triangles) {
+    const Triangle& own = mesh.triangles[index];
+    for (int i = 0; i < 3; ++i) odd_ones[own[i]] ^= own[next(i)] ^ own[previous(i)];
+  }
+  for (Cluster& cluster : clusters) {
+    for (const Batched<int>& points : cluster.faces.points) {
+      for (const int point : points)
+        cluster.has_border = cluster.has_border || odd_ones[point] != 0;
+    }
+  }
+}
+
 void add_nodes(int first, int size, ClusterTree& tree) {
   const int index = count(tree.nodes);
   tree.nodes.push_back({.last_cluster = first + size - 1, .end = index + 2 * size - 1});
@@ -102,6 +118,7 @@ ClusterTree cluster_tree(const Surfaces& surfaces, std::span<const int> triangle
   for (const int index : spatial_order(centres)) {
     tree.clusters.push_back(std::move(clusters[index]));
   }
+  mark_borders(mesh, triangles, tree.clusters);
   find_neighbours(count(mesh.positions), tree.clusters);
   if (!clusters.empty()) add_nodes(0, count(clusters), tree);
   return tree;

@@ -34,6 +34,7 @@ struct Cluster {
   std::vector<Features> edges;
   std::vector<int> neighbours;  ///< The clusters that share a vertex.
   Float3 axis;                  ///< Of a cone that holds the faces' normals.
+  bool has_border = false;      ///< One of its vertices is on a border.
   bool changed = false;         ///< Since the last search, if that is to be mended in part.
   float spread = 0;             ///< The distance from the axis to the farthest of them.
 };

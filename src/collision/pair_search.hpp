@@ -59,6 +59,9 @@ class PairSearch {
   /// Visits each triangle of a collider that a short segment may pass through at the paths' end.
   void colliders_along(Vec3 from, Vec3 to, const std::function<void(int triangle)>& visit) const;
 
+  /// The paths' ends, in the frame of the trees.
+  [[nodiscard]] std::span<const Float3> ends() const { return paths_[1]; }
+
   /// The first triangle that has all those points, of which there must be one.
   [[nodiscard]] int triangle_with(std::span<const int> points) const;
 

@@ -25,10 +25,11 @@ struct ContactMaterial {
   /// Paint on cloth covers a collider's friction: that share of it is left, and so much is added.
   double bare_share = 1;
   double painted_friction = 0;
+  double padding = 0;  ///< That it adds to the gap from other cloth, m.
 };
 
 inline double range_between(const ContactMaterial& a, const ContactMaterial& b) {
-  return a.gap > 0 && b.gap > 0 ? (a.gap + b.gap) / 2 : a.gap + b.gap;
+  return a.gap > 0 && b.gap > 0 ? (a.gap + b.gap) / 2 + a.padding + b.padding : a.gap + b.gap;
 }
 
 /// A collider sets it, where the cloth is not painted.
@@ -58,8 +59,11 @@ struct Surfaces {
   [[nodiscard]] bool cloth_meets_cloth() const { return bodies[0].self_contact || cloths > 1; }
   [[nodiscard]] bool can_touch() const { return cloth_meets_cloth() || bodies.size() > 1; }
   [[nodiscard]] double widest_gap() const {
-    return std::ranges::max(std::span(materials).first(cloth_points), {}, &ContactMaterial::gap)
-        .gap;
+    double widest = 0;
+    for (const ContactMaterial& own : std::span(materials).first(cloth_points)) {
+      widest = std::max(widest, range_between(own, own));
+    }
+    return widest;
   }
 
   Mesh mesh;  ///< At the start. Pairs of cloth that are close here keep a smaller gap.

@@ -47,29 +47,13 @@ Contact pull_back(const Surfaces& surfaces, std::span<const Vec3> points,
                        std::copysign(1.0, height(other_end) - height(end)) * normal);
 }
 
-/// A point of cloth against the nearest triangle of any collider, with the collider's outward
-/// normal: the gap is negative inside. `pairs` must fit the points, and there must be a collider.
+/// A point of cloth against its nearest shore.
 Contact nearest_collider(const Surfaces& surfaces, const PairSearch& pairs,
                          std::span<const Vec3> points, int point) {
-  Proximity best{.distance = INFINITY};
-  int best_triangle = 0;
-  double best_facing = 0;
-  const auto consider = [&](int triangle) {
-    const auto [a, b, c] = corners_of(surfaces, points, triangle);
-    const Proximity nearest = proximity({points[point], a, b, c}, 1);
-    constexpr double tie = 1e-9;  // m. At an edge, the face that looks most at the point decides.
-    if (nearest.distance > best.distance + tie) return;
-    const double facing = dot(nearest.normal, normal_of(surfaces, points, triangle));
-    if (nearest.distance > best.distance - tie && std::abs(facing) <= std::abs(best_facing)) return;
-    best = nearest;
-    best_triangle = triangle;
-    best_facing = facing;
-  };
-  pairs.colliders_near(points[point], best.distance, consider);
-  const Vec3 outward = best.distance > 1e-9 ? std::copysign(1.0, best_facing) * best.normal
-                                            : normal_of(surfaces, points, best_triangle);
-  return point_on_face(surfaces, point, {pairs.triangle_with({&point, 1}), best_triangle},
-                       {-best.weights[1], -best.weights[2], -best.weights[3]}, outward);
+  const auto [triangle, weights, normal, height] =
+      nearest_shore(surfaces, pairs, points, points[point]);
+  return point_on_face(surfaces, point, {pairs.triangle_with({&point, 1}), triangle}, weights,
+                       normal);
 }
 
 /// Follows the cloth from some points for as long as it is inside a collider, or nearly.
@@ -96,16 +80,14 @@ void push_out(const Surfaces& surfaces, const PairSearch& pairs, std::span<const
   }
 }
 
-}  // namespace
-
-std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs,
-                                     std::span<const Vec3> points) {
-  pairs.fit(points, points, 0);
+/// Calls find_near(trees, cluster, pairs) for the pairs that are to be tested.
+std::vector<Crossing> crossings_in(const Surfaces& surfaces, const PairSearch& pairs,
+                                   std::span<const Vec3> points, const auto& find_near) {
   const auto found = pairs.for_each_cluster<std::vector<Crossing>>(
       [&](const Trees& trees, int cluster, std::vector<Crossing>& crossings) {
         thread_local std::vector<EdgeAndFace> near;
         near.clear();
-        find_edges_at_faces(trees, cluster, near);
+        find_near(trees, cluster, near);
         for (const auto& [ends, index] : near) {
           const Vec3 from = points[ends[0]];
           const Vec3 to = points[ends[1]];
@@ -118,6 +100,51 @@ std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs
   std::vector<Crossing> crossings;
   for (const auto& some : found) crossings.insert(crossings.end(), some.begin(), some.end());
   return crossings;
+}
+
+}  // namespace
+
+Shore nearest_shore(const Surfaces& surfaces, const PairSearch& pairs, std::span<const Vec3> points,
+                    Vec3 place) {
+  Proximity best{.distance = INFINITY};
+  int best_triangle = 0;
+  double best_facing = 0;
+  const auto consider = [&](int triangle) {
+    const auto [a, b, c] = corners_of(surfaces, points, triangle);
+    const Proximity nearest = proximity({place, a, b, c}, 1);
+    constexpr double tie = 1e-9;  // m. At an edge, the face that looks most at the point decides.
+    if (nearest.distance > best.distance + tie) return;
+    const double facing = dot(nearest.normal, normal_of(surfaces, points, triangle));
+    if (nearest.distance > best.distance - tie && std::abs(facing) <= std::abs(best_facing)) return;
+    best = nearest;
+    best_triangle = triangle;
+    best_facing = facing;
+  };
+  pairs.colliders_near(place, best.distance, consider);
+  const Vec3 outward = best.distance > 1e-9 ? std::copysign(1.0, best_facing) * best.normal
+                                            : normal_of(surfaces, points, best_triangle);
+  return {best_triangle,
+          {-best.weights[1], -best.weights[2], -best.weights[3]},
+          outward,
+          std::copysign(best.distance, best_facing)};
+}
+
+std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs,
+                                     std::span<const Vec3> points) {
+  pairs.fit(points, points, 0);
+  return crossings_in(surfaces, pairs, points, find_edges_at_faces);
+}
+
+std::vector<Crossing> find_clear_crossings(const Surfaces& surfaces, PairSearch& pairs,
+                                           std::span<const Vec3> points,
+                                           std::optional<std::span<const int>> moved) {
+  if (moved) pairs.redirect(*moved, points);
+  if (!moved) pairs.fit(points, points, 0);
+  return crossings_in(surfaces, pairs, points,
+                      [&](const Trees& trees, int cluster, std::vector<EdgeAndFace>& near) {
+                        if (moved && !trees.cloth.clusters[cluster].changed) return;
+                        find_piercings(trees, cluster, pairs.ends(), near);
+                      });
 }
 
 Tangles find_tangles(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> points,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,24 @@ struct Crossing {
 
 std::vector<Crossing> find_crossings(const Surfaces& surfaces, PairSearch& pairs,
                                      std::span<const Vec3> points);
+
+/// The same, sooner, but it may miss one that grazes. If some points are named as `moved` since the
+/// last call, it searches only from their triangles.
+std::vector<Crossing> find_clear_crossings(const Surfaces& surfaces, PairSearch& pairs,
+                                           std::span<const Vec3> points,
+                                           std::optional<std::span<const int>> moved = {});
+
+/// A place's nearest on any collider, with the outward normal there.
+struct Shore {
+  int triangle = 0;
+  std::array<double, 3> weights{};  ///< Of its corners.
+  Vec3 normal;
+  double height = 0;  ///< Negative inside, m.
+};
+
+/// `pairs` must fit the colliders among the points, and there must be one.
+Shore nearest_shore(const Surfaces& surfaces, const PairSearch& pairs, std::span<const Vec3> points,
+                    Vec3 place);
 
 struct Tangles {
   std::vector<Crossing> crossings;

@@ -63,7 +63,8 @@ bool EditableMesh::keeps_topology(int from, int to) const {
   const std::vector<int> own_wings = wings(from, to);
   const std::vector<int> others = neighbours(to);
   return std::ranges::all_of(neighbours(from), [&](int vertex) {
-    return has(own_wings, vertex) ? stars_[vertex].size() > 1 : !has(others, vertex);
+    return has(own_wings, vertex) ? count(stars_[vertex]) > std::ranges::count(own_wings, vertex)
+                                  : !has(others, vertex);
   });
 }
 
@@ -80,6 +81,21 @@ double EditableMesh::quality_of_collapse(int from, int to) const {
     worst = std::min(worst, quality_of(corners));
   }
   return spare_area > 0 && keeps_topology(from, to) ? worst : 0;
+}
+
+bool EditableMesh::can_merge(int from, int to) const {
+  constexpr double least_quality = 0.02;
+  const std::vector<int> own_wings = wings(from, to);
+  const auto is_left_bare = [&](int wing) {
+    return count(stars_[wing]) == std::ranges::count(own_wings, wing);
+  };
+  const auto is_crushed = [&](int index) {
+    return !has(triangles_[index], to) &&
+           quality_of(gather(positions_, with_corner(triangles_[index], from, to))) < least_quality;
+  };
+  return stars_[from].size() + stars_[to].size() > 2 * own_wings.size() &&
+         std::ranges::none_of(own_wings, is_left_bare) &&
+         std::ranges::none_of(stars_[from], is_crushed);
 }
 
 void EditableMesh::replace(int index, int old_corner, int new_corner) {

@@ -27,6 +27,9 @@ class EditableMesh {
   [[nodiscard]] double quality_of_collapse(int from, int to) const;
   void collapse(int from, int to);
 
+  /// Whether a collapse that may change the topology leaves every vertex a triangle with an area.
+  [[nodiscard]] bool can_merge(int from, int to) const;
+
   /// Flips the edge if that makes its two triangles rounder (Delaunay) and hardly moves them.
   bool flip_if_better(int from, int to);
 

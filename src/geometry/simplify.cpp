@@ -26,6 +26,7 @@ class Simplifier {
         radii_(radii),
         pinned_(outlines.pinned),
         seams_(outlines.seams),
+        speck_(outlines.speck),
         neighbours_(neighbours_of(mesh)),
         outline_(radii.size()),
         fates_(radii.size(), Fate::open),
@@ -45,6 +46,9 @@ class Simplifier {
     for (int round = 0; round < rounds; ++round) {
       for (int vertex = 0; vertex < count(fates_); ++vertex) {
         if (fates_[vertex] == Fate::dropped && heirs_[vertex] == vertex) remove(vertex);
+      }
+      for (int vertex = 0; vertex < count(fates_) && round > 0 && speck_ > 0; ++vertex) {
+        remove_speck(vertex);
       }
       for (int pass = 0; pass < rounds && flip_edges();) ++pass;
     }
@@ -154,6 +158,42 @@ class Simplifier {
     for (int i = 0; i < count(chain); ++i) {
       std::ranges::replace(outline_[chain[i]], vertex, chain[1 - i]);
     }
+    shorten_edges_at(heirs_[vertex]);
+  }
+
+  /// Collapses in a row would leave a long chord, which no later flip can bring back to the
+  /// surface.
+  void shorten_edges_at(int vertex) {
+    for (const int other : mesh_.neighbours(vertex)) {
+      if (norm(mesh_.position(other) - mesh_.position(vertex)) < radii_[vertex]) continue;
+      if (std::ranges::count(outline_[vertex], other) == 0) mesh_.flip_if_better(vertex, other);
+    }
+  }
+
+  /// Whether it is on a border that is more than a speck.
+  [[nodiscard]] bool is_on_border(int vertex) const {
+    return std::ranges::any_of(mesh_.neighbours(vertex), [&](int other) {
+      return mesh_.wings(vertex, other).size() == 1 &&
+             norm(mesh_.position(other) - mesh_.position(vertex)) > speck_;
+    });
+  }
+
+  /// A narrow strap keeps its width.
+  void remove_speck(int vertex) {
+    for (const int other : mesh_.neighbours(vertex)) {
+      if (norm(mesh_.position(other) - mesh_.position(vertex)) > speck_) continue;
+      if (pinned_[vertex] && !pinned_[other]) continue;
+      if (is_on_border(vertex) && mesh_.wings(vertex, other).size() > 1) continue;
+      if (!mesh_.can_merge(vertex, other)) continue;
+      mesh_.collapse(vertex, heirs_[vertex] = other);
+      for (const int end : std::exchange(outline_[vertex], {})) {
+        std::erase(outline_[end], vertex);
+        if (end == other || std::ranges::count(outline_[end], other) > 0) continue;
+        outline_[end].push_back(other);
+        outline_[other].push_back(end);
+      }
+      return;
+    }
   }
 
   bool flip_edges() {
@@ -215,6 +255,7 @@ class Simplifier {
   std::span<const double> radii_;
   std::vector<bool> pinned_;
   const std::vector<Edge>& seams_;
+  double speck_;
   std::vector<std::vector<int>> neighbours_;  // In the original.
   std::vector<std::vector<int>> outline_;     // Each vertex's neighbours along outlines.
   std::vector<Fate> fates_;

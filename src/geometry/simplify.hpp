@@ -17,9 +17,8 @@ struct Tie {
 struct Simplified {
   Mesh mesh;                 ///< Its vertices are some of the original's, in the same order.
   std::vector<int> sources;  ///< Which ones.
-  std::vector<int>
-      triangle_sources;   ///< For each triangle, one of the original's that it grew from.
-  std::vector<Tie> ties;  ///< The nearest place to each of the original's vertices.
+  std::vector<int> triangle_sources;  ///< By triangle: the original's that it grew from.
+  std::vector<Tie> ties;              ///< The nearest place to each of the original's vertices.
 };
 
 /// The two vertices of an edge, the lower first.
@@ -29,6 +28,7 @@ using Edge = std::array<int, 2>;
 struct Outlines {
   std::vector<bool> pinned;  ///< By vertex, or none: the outline of those.
   std::vector<Edge> seams;   ///< In order. No triangle will span one.
+  double speck = 0;  ///< But pinholes, fins and the like are lost if their edges are shorter.
 };
 
 /// Thins out any mesh until few vertices have another within their radius.

@@ -31,7 +31,8 @@ std::vector<Material> materials_of(const Cut& cut) {
 }
 
 Vec3 stretch_of(const Cut::Patch& patch, const std::vector<Material>& materials) {
-  return patch.stretch * materials[patch.fabric].stretch;
+  const auto [weft, warp, shear] = materials[patch.fabric].stretch;
+  return patch.stretch * Vec3{patch.firmness.x * weft, patch.firmness.y * warp, shear};
 }
 
 std::vector<Flexure> flexures_of(const Mesh& rest, const Cut& cut,

@@ -32,10 +32,11 @@ struct Cut {
     int fabric = 0;
     std::optional<std::array<Vec2, 3>> uvs;  ///< Of its corners; they give the grain.
     Rest rest = Rest::mesh;
-    Vec2 shrink;         ///< The share of its length that the weft, and the warp, has lost.
-    double damping = 0;  ///< The time in which a bend relaxes, s: viscosity over rigidity.
-    double stretch = 1;  ///< Its stiffness in the plane, as a multiple of its fabric's.
-    double bending = 1;  ///< Likewise, its rigidity.
+    Vec2 shrink;          ///< The share of its length that the weft, and the warp, has lost.
+    double damping = 0;   ///< The time in which a bend relaxes, s: viscosity over rigidity.
+    double stretch = 1;   ///< Its stiffness in the plane, as a multiple of its fabric's.
+    double bending = 1;   ///< Likewise, its rigidity.
+    Vec2 firmness{1, 1};  ///< A further multiple for weft and warp, if it stands for pleats.
     Strength strength;
     int outward = 0;  ///< 1 if it has gas behind its face, -1 if before it.
   };

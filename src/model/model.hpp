@@ -43,6 +43,7 @@ struct Model {
   void add_collider_points(int collider, double time, std::vector<Vec3>& points) const;
 
   [[nodiscard]] int vertices() const { return count(mesh.positions); }
+  [[nodiscard]] bool is_carried(int cloth) const { return proxy && proxy->carries[cloth]; }
 
   Mesh mesh;  ///< As it was given. It has the curvature at rest, where the cut asks for that.
   std::vector<Vec3> directors;  ///< Of that mesh as it was whole.

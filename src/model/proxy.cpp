@@ -11,6 +11,11 @@ Surfaces Proxy::surfaces_for(const Surfaces& fine) const {
   all.uses = first_uses(mesh);
   all.body_of = picked(fine.body_of, sources);
   all.materials = picked(fine.materials, sources);
+  for (int vertex = 0; vertex < count(start); ++vertex) {
+    // An edge that turns by half a radian carries an arc, which bulges by this share of it.
+    constexpr double bulge = 1.0 / 16;
+    all.materials[vertex].padding = bulge * coarseness[vertex];
+  }
   all.cloth_points = count(start);
   all.cloth_triangles = count(mesh.triangles);
   for (int point = fine.cloth_points; point < count(fine.mesh.positions); ++point) {

@@ -23,7 +23,10 @@ struct Proxy {
 
   Mesh mesh;  ///< As the model's was given.
   std::vector<Vec3> start;
-  std::vector<int> sources;    ///< By vertex: the nearest of the model's.
+  std::vector<int> sources;  ///< By vertex: the nearest of the model's.
+  /// By vertex: its spacing, as far as that is wider than the model's there, m.
+  std::vector<double> coarseness;
+  std::vector<bool> carries;   ///< By cloth: it is not in it as it is.
   std::vector<Patch> patches;  ///< By triangle.
   std::vector<Tie> ties;       ///< By vertex of the model.
 };

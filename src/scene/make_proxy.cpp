@@ -33,19 +33,34 @@ Proxy as_it_is(const PreparedScene::Cloth& cloth) {
   return own;
 }
 
-/// Each vertex moves as its source has on the way to the start.
-std::vector<Vec3> start_of(const Proxy& proxy, const Model& model) {
-  const std::vector<Vec3>& start = model.surfaces.mesh.positions;
-  const std::vector<std::vector<int>> fans = triangles_at(model.mesh);
-  std::vector<Vec3> places;
-  for (int vertex = 0; vertex < count(proxy.sources); ++vertex) {
+/// Takes places of the proxy's vertices from beside one shape of the model to beside another.
+std::vector<Vec3> moved_along(std::vector<Vec3> places, const Proxy& proxy, const Mesh& fine,
+                              const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
+  const std::vector<std::vector<int>> fans = triangles_at(fine);
+  for (int vertex = 0; vertex < count(places); ++vertex) {
     const int source = proxy.sources[vertex];
-    const Triangle& beside = model.mesh.triangles[fans[source][0]];
-    const Vec3 offset = frame_of(gather(model.mesh.positions, beside)) *
-                        (proxy.mesh.positions[vertex] - model.mesh.positions[source]);
-    places.push_back(start[source] + from_frame(frame_of(gather(start, beside)), offset));
+    const Triangle& beside = fine.triangles[fans[source][0]];
+    const Vec3 offset = frame_of(gather(from, beside)) * (places[vertex] - from[source]);
+    places[vertex] = to[source] + from_frame(frame_of(gather(to, beside)), offset);
   }
   return places;
+}
+
+/// By vertex.
+std::vector<double> areas_of(const Mesh& mesh) {
+  std::vector<double> areas(mesh.positions.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    const double area = norm(area_vector(gather(mesh.positions, triangle)));
+    for (const int corner : triangle) areas[corner] += area / 3;
+  }
+  return areas;
+}
+
+std::vector<double> coarseness_of(const Proxy& proxy, const Mesh& fine) {
+  const std::vector<double> fine_areas = picked(areas_of(fine), proxy.sources);
+  std::vector<double> all = areas_of(proxy.mesh);
+  for (int i = 0; i < count(all); ++i) all[i] = std::sqrt(std::max(all[i] - fine_areas[i], 0.0));
+  return all;
 }
 
 }  // namespace
@@ -59,10 +74,14 @@ std::shared_ptr<const Proxy> make_proxy(PreparedScene& scene, const Model& model
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     append(cloth.proxy ? *cloth.proxy : as_it_is(cloth), count(proxy.ties), triangles, proxy);
     triangles += count(cloth.welded.mesh.triangles);
+    proxy.carries.push_back(has_one(cloth));
     settings.layers.push_back(cloth.layer);
   }
-  proxy.start = start_of(proxy, model);
-  // Its chords cut into what the cloth lies on.
+  proxy.coarseness = coarseness_of(proxy, model.mesh);
+  const std::vector<Vec3>& given = model.mesh.positions;
+  const std::vector<Vec3>& start = model.surfaces.mesh.positions;
+  proxy.start = moved_along(proxy.mesh.positions, proxy, model.mesh, given, start);
+  // Its chords cut into what the cloth lies on. It is let out by so much, also at rest.
   const Surfaces surfaces = proxy.surfaces_for(model.surfaces);
   std::vector<Vec3> points = surfaces.mesh.positions;
   if (!untangle(surfaces, points, settings).crossings.empty()) {
@@ -70,6 +89,7 @@ std::shared_ptr<const Proxy> make_proxy(PreparedScene& scene, const Model& model
         "the proxy starts with crossings that could not be undone; a finer one may have none");
   }
   std::copy_n(points.begin(), proxy.start.size(), proxy.start.begin());
+  proxy.mesh.positions = moved_along(proxy.start, proxy, model.mesh, start, given);
   return std::make_shared<const Proxy>(std::move(proxy));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/describe.hpp"
 #include "base/units.hpp"
+#include "geometry/smoother.hpp"
 #include "geometry/triangle.hpp"
 #include "geometry/triangle_tree.hpp"
 #include "scene/preparing.hpp"
@@ -40,14 +41,15 @@ std::vector<Edge> seams_of(const PreparedScene::Cloth& cloth) {
 
 Proxy simplified(const PreparedScene::Cloth& cloth, double spacing) {
   const Mesh& mesh = cloth.welded.mesh;
-  Outlines outlines{.pinned = std::vector<bool>(mesh.positions.size()), .seams = seams_of(cloth)};
+  Outlines outlines{.pinned = std::vector<bool>(mesh.positions.size()),
+                    .seams = seams_of(cloth),
+                    .speck = std::min(spacing, diagonal(bounds(mesh.positions)) / 16) / 3};
   for (const auto& [pin, collider] : cloth.pins) {
     for (const int vertex : pin.vertices) outlines.pinned[vertex] = true;
   }
-  constexpr double nearest =
-      0.85;  // Vertices that are at least this far apart average the spacing.
-  Simplified simple =
-      simplify(mesh, std::vector(mesh.positions.size(), nearest * spacing), outlines);
+  constexpr double nearest = 0.85;  // Vertices at least so far apart average the spacing.
+  Simplified simple = simplify({.positions = faired(mesh, spacing), .triangles = mesh.triangles},
+                               std::vector(mesh.positions.size(), nearest * spacing), outlines);
   Proxy proxy{
       .mesh = std::move(simple.mesh), .sources = simple.sources, .ties = std::move(simple.ties)};
   const std::vector<std::vector<int>> fans = triangles_at(mesh);

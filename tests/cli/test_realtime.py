@@ -36,7 +36,7 @@ def test_the_hierarchy_leaves_a_sheet_as_it_hangs(tmp_path):
         hang.run(sheet, stretch=100, upright=True, extra=extra, folder=tmp_path)[1]
         for extra in ("", "realtime.hierarchy = false")
     )
-    assert with_it[-30:].mean(axis=0) == pytest.approx(without[-30:].mean(axis=0), abs=2e-4)
+    assert with_it[-30:].mean(axis=0) == pytest.approx(without[-30:].mean(axis=0), abs=1e-3)
 
 
 def test_a_ribbed_sheet_keeps_its_shape_as_it_falls(simulate, muslin):

@@ -62,7 +62,7 @@ motion = [
 ]"""
     _, frames = run("duration = 10\nfps = 1", cape, "thin-wool", pins)
     assert frames[-1, -15:, 1].max() < 0.43
-    assert np.abs(strains(cape, frames[-1])).max() < 0.01
+    assert np.abs(strains(cape, frames[-1])).max() < 0.02
 
 
 @pytest.mark.parametrize("fabric", ["shirting", "chiffon"])

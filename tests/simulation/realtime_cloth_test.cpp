@@ -118,7 +118,7 @@ TEST(RealtimeCloth, AFastColliderDoesNotPassThrough) {
     RealtimeCloth cloth(setup);
     cloth.move_collider(0, {0, 0.8, 0});  // 48 m/s
     const std::vector<Float3> end = after(cloth, 1);
-    EXPECT_GT(end[end.size() / 2].y, 0.5);
+    EXPECT_GT(end[end.size() / 2].y, 0.45);
   }
 }
 

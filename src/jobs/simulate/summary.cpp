@@ -48,7 +48,8 @@ void summarise(const PreparedScene& scene, Simulator& simulator, const Checkpoin
   // The inspections say all that the solver's own account of its tangles would, and more.
   const auto warnings = std::back_inserter(result.warnings);
   std::ranges::copy(simulator.solver().warnings(), warnings);
-  std::ranges::copy(inspection_warnings(run.inspections, body_names(scene)), warnings);
+  const auto is_carried = [&](int cloth) { return simulator.model().is_carried(cloth); };
+  std::ranges::copy(inspection_warnings(run.inspections, body_names(scene), is_carried), warnings);
   simulator.diagnostics().warn_of_rough_steps(result.warnings);
 }
 

@@ -22,7 +22,7 @@ struct Inspection {
 
   std::vector<Finding> stray;          ///< Crossings for which there is no excuse.
   std::vector<Finding> pinched;        ///< Those where the colliders leave the cloth no room.
-  std::vector<Finding> permitted;      ///< Those of a cloth without self-contact with itself.
+  std::vector<Finding> permitted;      ///< With itself, if it has a proxy or no self-contact.
   std::vector<Finding> overstretched;  ///< Cloth that is longer than its fabric could become.
   double strain = 0;                   ///< The largest of any edge against its rest, unsigned.
   double mean_strain = 0;

@@ -94,7 +94,8 @@ std::string describe_frames(std::span<const int> frames) {
 }
 
 std::vector<std::string> inspection_warnings(std::span<const Inspection> by_frame,
-                                             std::span<const std::string> names) {
+                                             std::span<const std::string> names,
+                                             const std::function<bool(int cloth)>& is_carried) {
   std::vector<std::string> warnings;
   for (const Course& course : courses_of(by_frame, &Inspection::stray)) {
     warnings.push_back(stray_warning(course, names, count(by_frame) - 1));
@@ -110,8 +111,11 @@ std::vector<std::string> inspection_warnings(std::span<const Inspection> by_fram
                     100 * course.worst->amount, course.worst_frame, places_of(*course.worst)));
   }
   for (const Course& course : courses_of(by_frame, &Inspection::permitted)) {
-    warnings.push_back(fmt::format("{}, since its self_contact is off; most near {}",
-                                   who_crosses(course, names), describe(course.worst->places[0])));
+    warnings.push_back(fmt::format("{}, since {}; most near {}", who_crosses(course, names),
+                                   is_carried(course.worst->cloth)
+                                       ? "only its proxy has self-contact"
+                                       : "its self_contact is off",
+                                   describe(course.worst->places[0])));
   }
   return warnings;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ std::string describe_frames(std::span<const int> frames);
 /// One for each kind of finding and each pair of bodies, the gravest kinds first. `names` are those
 /// of the bodies.
 std::vector<std::string> inspection_warnings(std::span<const Inspection> by_frame,
-                                             std::span<const std::string> names);
+                                             std::span<const std::string> names,
+                                             const std::function<bool(int cloth)>& is_carried);
 
 }  // namespace muslin

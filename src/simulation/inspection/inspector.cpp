@@ -87,7 +87,8 @@ std::vector<JudgedCrossing> Inspector::crossings(const std::vector<Vec3>& points
         std::minmax(surfaces_.body_of[crossing.ends[0]],
                     surfaces_.body_of[surfaces_.mesh.triangles[crossing.triangle][0]]);
     judged[index] = {.cloth = cloth, .other = other, .place = crossing.place};
-    if (other == cloth && !model_.surfaces.bodies[cloth].self_contact) {
+    if (other == cloth &&
+        (!model_.surfaces.bodies[cloth].self_contact || model_.is_carried(cloth))) {
       judged[index].kind = JudgedCrossing::Kind::permitted;
     } else if (other >= surfaces_.cloths &&
                pinches.hold(crossing.place, later_triangle(crossing))) {

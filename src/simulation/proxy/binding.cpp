@@ -1,7 +1,10 @@
 #include "simulation/proxy/binding.hpp"
 
+#include <utility>
+
 #include "base/parallel.hpp"
 #include "geometry/triangle.hpp"
+#include "model/pose.hpp"
 
 namespace muslin {
 namespace {
@@ -15,20 +18,30 @@ std::array<Vec3, 3> axes_of(const std::array<Vec3, 3>& corners) {
           norm(area) > 0 ? normalized(area) : area};
 }
 
+Smoother blur_for(const Model& fine) {
+  constexpr double width = 0.35;  // Of the proxy's spacing.
+  constexpr int most_passes = 16;
+  std::vector<double> widths;
+  for (const auto& [corners, weights] : fine.proxy->ties) {
+    widths.push_back(width * blend(gather(fine.proxy->coarseness, corners), weights));
+  }
+  return {fine.mesh, widths, most_passes};
+}
+
 }  // namespace
 
-Binding::Binding(const Model& fine) : proxy_(*fine.proxy), areas_(proxy_.start.size()) {
+Binding::Binding(const Model& fine)
+    : proxy_(*fine.proxy),
+      blur_(blur_for(fine)),
+      areas_(proxy_.start.size()),
+      normals_(pose_of({.positions = proxy_.start, .triangles = proxy_.mesh.triangles}).directors) {
   for (const Triangle& triangle : proxy_.mesh.triangles) {
     const auto [a, b, normal] = axes_of(gather(proxy_.start, triangle));
     duals_.push_back({{0.5 * cross(b, normal), 0.5 * cross(normal, a), 0.5 * cross(a, b)}});
     for (const int corner : triangle) areas_[corner] += norm(duals_.back()[2]);
   }
-  const std::vector<Vec3> feet = interpolated(proxy_.start);
-  for (int vertex = 0; vertex < fine.vertices(); ++vertex) {
-    const Vec3 offset = fine.surfaces.mesh.positions[vertex] - feet[vertex];
-    std::array<Vec3, 3> arms = gather(proxy_.start, proxy_.ties[vertex].corners);
-    for (Vec3& arm : arms) arm = (feet[vertex] - arm) / 2 + offset;
-    arms_.push_back(arms);
+  for (const Vec3 place : surface(proxy_.start, gradients(proxy_.start))) {
+    details_.push_back(fine.surfaces.mesh.positions[details_.size()] - place);
   }
 }
 
@@ -54,14 +67,29 @@ std::vector<Vec3> Binding::interpolated(const std::vector<Vec3>& values) const {
   return fine;
 }
 
-std::vector<Vec3> Binding::carried(const std::vector<Vec3>& coarse) const {
-  const std::vector<Mat3> turns = gradients(coarse);
-  std::vector<Vec3> fine(arms_.size());
+// A mean normal is short at a sharp crease, so the bulge fades there.
+std::vector<Vec3> Binding::surface(const std::vector<Vec3>& coarse,
+                                   const std::vector<Mat3>& turns) const {
+  std::vector<Vec3> normals(coarse.size());
+  for (int i = 0; i < count(coarse); ++i) normals[i] = turns[i] * normals_[i];
+  std::vector<Vec3> fine = interpolated(coarse);
   parallel_for(count(fine), grain, [&](int vertex) {
     const auto& [corners, weights] = proxy_.ties[vertex];
+    const Vec3 foot = fine[vertex];
     for (int i = 0; i < 3; ++i) {
-      fine[vertex] += weights[i] * (coarse[corners[i]] + turns[corners[i]] * arms_[vertex][i]);
+      const Vec3 normal = normals[corners[i]];
+      fine[vertex] += weights[i] / 2 * dot(coarse[corners[i]] - foot, normal) * normal;
     }
+  });
+  return blur_(std::move(fine));
+}
+
+std::vector<Vec3> Binding::carried(const std::vector<Vec3>& coarse) const {
+  const std::vector<Mat3> turns = gradients(coarse);
+  std::vector<Vec3> fine = surface(coarse, turns);
+  parallel_for(count(fine), grain, [&](int vertex) {
+    const auto& [corners, weights] = proxy_.ties[vertex];
+    for (int i = 0; i < 3; ++i) fine[vertex] += weights[i] * (turns[corners[i]] * details_[vertex]);
   });
   return fine;
 }

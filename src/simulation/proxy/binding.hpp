@@ -3,13 +3,14 @@
 #include <array>
 #include <vector>
 
+#include "geometry/smoother.hpp"
 #include "model/model.hpp"
 
 namespace muslin {
 
-/// Carries a model's vertices on its proxy, by Phong deformation (James 2020). Each follows the
-/// deformation gradients at the corners of its triangle, so the surface is curved between them,
-/// and its folds at the start turn with it.
+/// Carries a model's vertices on its proxy. The proxy's triangles are bulged to fit its normals
+/// (Boubekeur and Alexa 2008), and their creases are rounded by a blur. What the model differs from
+/// that surface at the start, its seams and pleats, then turns with it (Mancewicz et al. 2014).
 class Binding {
  public:
   /// Keeps a reference to the model's proxy.
@@ -27,11 +28,15 @@ class Binding {
 
  private:
   [[nodiscard]] std::vector<Mat3> gradients(const std::vector<Vec3>& coarse) const;
+  [[nodiscard]] std::vector<Vec3> surface(const std::vector<Vec3>& coarse,
+                                          const std::vector<Mat3>& turns) const;
 
   const Proxy& proxy_;
+  Smoother blur_;
   std::vector<Mat3> duals_;    // By triangle, to its two edges and its normal; times its area.
   std::vector<double> areas_;  // By vertex of the proxy: those of its triangles.
-  std::vector<std::array<Vec3, 3>> arms_;  // By vertex of the model and corner, at the start.
+  std::vector<Vec3> normals_;  // By vertex of the proxy, at the start.
+  std::vector<Vec3> details_;  // By vertex of the model, at the start.
 };
 
 }  // namespace muslin

@@ -58,13 +58,77 @@ Chamber coarse_chamber(const Chamber& chamber, const Model& fine, const Model& c
   return own;
 }
 
-/// Each cloth keeps its weight, though chords are shorter than the folds that they span.
+/// By vertex of the proxy: how much longer the weft and the warp are than the way that they cover.
+std::vector<Vec2> slacks_of(const Model& fine) {
+  const Proxy& proxy = *fine.proxy;
+  std::vector<Vec3> feet;
+  for (const auto& [corners, weights] : proxy.ties) {
+    feet.push_back(blend(gather(proxy.mesh.positions, corners), weights));
+  }
+  std::vector<std::array<Vec2, 2>> sums(proxy.sources.size());  // Of the lengths, and of the ways.
+  for (int index = 0; index < count(fine.rest); ++index) {
+    const auto lengths = [&](const std::vector<Vec3>& points) {
+      const auto [weft, warp] =
+          thread_tangents(fine.rest[index], gather(points, fine.mesh.triangles[index]));
+      return fine.rest[index].area * Vec2{norm(weft), norm(warp)};
+    };
+    const auto& [corners, weights] = proxy.ties[fine.mesh.triangles[index][index % 3]];
+    for (int i = 0; i < 3; ++i) {
+      auto& [length, way] = sums[corners[i]];
+      length = length + weights[i] * lengths(fine.mesh.positions);
+      way = way + weights[i] * lengths(feet);
+    }
+  }
+  constexpr double chord = 1.03;  // An arc of 50 degrees is so much longer, and is no pleat.
+  constexpr double most = 2;      // That of knife pleats, which lie in three layers.
+  const auto slack = [&](double length, double way) {
+    return way > 0 ? std::clamp(length / way - chord, 0.0, most) : 0;
+  };
+  std::vector<Vec2> slacks;
+  slacks.reserve(sums.size());
+  for (const auto& [length, way] : sums) {
+    slacks.push_back({slack(length.x, way.x), slack(length.y, way.y)});
+  }
+  return slacks;
+}
+
+/// Pleats and ribs that the proxy has lost open under a light pull, and keep it from bending. A
+/// pattern gives the true lengths anyway.
+Cut coarse_cut(const Model& fine) {
+  constexpr double opening_load = 20;  // N/m, that draws out all the slack: a light load in wear.
+  constexpr double stiffening = 100;   // For a slack of 1. Real pleats flatten where they bend.
+  const Proxy& proxy = *fine.proxy;
+  const std::vector<Vec2> slacks = slacks_of(fine);
+  Cut cut{.fabrics = fine.cut.fabrics};
+  for (const auto& [source, uvs] : proxy.patches) {
+    const auto [a, b, c] = gather(slacks, proxy.mesh.triangles[cut.patches.size()]);
+    Cut::Patch& patch = cut.patches.emplace_back(fine.cut.patches[source]);
+    patch.uvs = uvs;
+    if (patch.rest == Cut::Rest::uv) continue;
+    const Vec2 slack = (a + b + c) / 3;
+    const Vec3 stretch = stretch_of(patch, fine.materials);
+    patch.firmness = {1 / (1 + slack.x * stretch.x / opening_load),
+                      1 / (1 + slack.y * stretch.y / opening_load)};
+    patch.bending *= 1 + stiffening * std::max(slack.x, slack.y);
+  }
+  return cut;
+}
+
+/// The weight stays where it is, though chords are shorter than the folds that they span. A vertex
+/// of the proxy that carries little is given at least half of its own.
 void keep_weights(const Model& fine, Model& coarse) {
+  std::vector<double> carried(coarse.masses.size());
   std::vector<double> wanted(fine.surfaces.cloths);
+  for (int vertex = 0; vertex < fine.vertices(); ++vertex) {
+    const auto& [corners, weights] = fine.proxy->ties[vertex];
+    for (int i = 0; i < 3; ++i) carried[corners[i]] += weights[i] * fine.masses[vertex];
+    wanted[fine.surfaces.body_of[vertex]] += fine.masses[vertex];
+  }
   std::vector<double> present(wanted.size());
-  for (int i = 0; i < fine.vertices(); ++i) wanted[fine.surfaces.body_of[i]] += fine.masses[i];
-  for (int i = 0; i < coarse.vertices(); ++i)
+  for (int i = 0; i < coarse.vertices(); ++i) {
+    coarse.masses[i] = std::max(carried[i], coarse.masses[i] / 2);
     present[coarse.surfaces.body_of[i]] += coarse.masses[i];
+  }
   for (int i = 0; i < coarse.vertices(); ++i) {
     const int cloth = coarse.surfaces.body_of[i];
     coarse.masses[i] *= wanted[cloth] / present[cloth];
@@ -83,11 +147,7 @@ int leader_of(const Proxy& proxy, int vertex) {
 
 Model coarse_model(const Model& fine) {
   const Proxy& proxy = *fine.proxy;
-  Cut cut{.fabrics = fine.cut.fabrics};
-  for (const auto& [source, uvs] : proxy.patches) {
-    cut.patches.emplace_back(fine.cut.patches[source]).uvs = uvs;
-  }
-  Model coarse(proxy.mesh, std::move(cut));
+  Model coarse(proxy.mesh, coarse_cut(fine));
   coarse.gravity = fine.gravity;
   coarse.surfaces = proxy.surfaces_for(fine.surfaces);
   coarse.trajectories = fine.trajectories;

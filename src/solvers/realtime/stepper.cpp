@@ -78,8 +78,7 @@ FrameReport Stepper::advance(const Drive& drive, State& state) {
 void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
   const int steps = steps_.in_period();
-  const int rounds = std::min(
-      steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
+  const int rounds = std::min(steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
   for (int index = 0; index < rounds; ++index) {
     const int first = period * steps + index * steps / rounds;
     const int end = period * steps + (index + 1) * steps / rounds;

@@ -119,7 +119,8 @@ TEST(InspectionWarnings, FramesAreGivenAsAFewRanges) {
 TEST(InspectionWarnings, TheyNameTheGarmentTheFramesAndThePlaces) {
   const std::vector<Inspection> frames{
       {}, {.stray = {{0, 1, 5, {{1, 0, 0}}}}}, {.stray = {{0, 1, 1, {{0, 2, 0}}}}}};
-  EXPECT_THAT(inspection_warnings(frames, std::vector<std::string>{"shirt", "body"}),
+  EXPECT_THAT(inspection_warnings(frames, std::vector<std::string>{"shirt", "body"},
+                                  [](int /*cloth*/) { return false; }),
               ElementsAre("'shirt' crosses 'body' in frames 1-2; frame 1 has the most, 5 stray "
                           "crossings near [1.000, 0.000, 0.000] m; the last frame is left with 1 "
                           "stray crossing near [0.000, 2.000, 0.000] m"));

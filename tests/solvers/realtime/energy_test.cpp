@@ -22,10 +22,11 @@ Scene swinging_sheet(int seed) {
   Random random(seed);
   const double side = random.uniform(0.2, 1);
   const int cells = 10 + 4 * seed;
-  Scene scene{.solver = Solver::realtime,
-              .cloths = {{.shape = Scene::Rectangle{.size = {side, side}, .resolution = side / cells},
-                          .fabric = test_fabric(random.uniform(0.01, 0.04), 2),
-                          .pins = {{.selection = std::vector{0, cells}}}}}};
+  Scene scene{
+      .solver = Solver::realtime,
+      .cloths = {{.shape = Scene::Rectangle{.size = {side, side}, .resolution = side / cells},
+                  .fabric = test_fabric(random.uniform(0.01, 0.04), 2),
+                  .pins = {{.selection = std::vector{0, cells}}}}}};
   if (seed % 2 == 1) scene.colliders = {{.shape = Sphere{{0, -0.6 * side, 0}, side / 5}}};
   return scene;
 }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <numeric>
 
 #include "geometry/grid.hpp"
@@ -18,12 +19,15 @@ constexpr float long_step = 7e-4F;    // s: several times what the mesh alone co
 
 /// A drumhead, whose stiffness is the cotangent matrix.
 struct Drum {
-  explicit Drum(Mesh own) : mesh(std::move(own)) {
+  explicit Drum(
+      Mesh own, const std::function<double()>& next_factor = [] { return 1; })
+      : mesh(std::move(own)) {
     for (const Triangle& triangle : mesh.triangles) {
       const auto corners = gather(mesh.positions, triangle);
+      const double factor = next_factor();
       Stiffness& matrix = stiffness.emplace_back();
       for (int i = 0; i < 9; ++i) {
-        matrix[i / 3][i % 3] = tension / (4 * norm(area_vector(corners))) *
+        matrix[i / 3][i % 3] = factor * tension / (4 * norm(area_vector(corners))) *
                                dot(corners[next(i / 3)] - corners[previous(i / 3)],
                                    corners[next(i % 3)] - corners[previous(i % 3)]);
       }
@@ -68,7 +72,8 @@ std::vector<double> accelerations_for(const std::vector<double>& forces, Hierarc
   const auto nothing = [](int /*run*/) {};
   hierarchy.accelerate(nothing, nothing);
   std::vector<double> accelerations;
-  for (const Float3 value : hierarchy.values().first(forces.size())) accelerations.push_back(value.x);
+  for (const Float3 value : hierarchy.values().first(forces.size()))
+    accelerations.push_back(value.x);
   return accelerations;
 }
 
@@ -81,6 +86,18 @@ std::vector<double> noise(std::size_t size, int seed) {
 
 double inner(const std::vector<double>& a, const std::vector<double>& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+/// By the power method, rad/s.
+double highest_frequency(const Drum& drum, Hierarchy& hierarchy) {
+  std::vector<double> motion = noise(drum.mesh.positions.size(), 3);
+  double growth = 0;
+  for (int done = 0; done < 200; ++done) {
+    motion = accelerations_for(drum.loads_for(motion), hierarchy);
+    growth = std::sqrt(inner(motion, motion));
+    for (double& value : motion) value /= growth;
+  }
+  return std::sqrt(growth);
 }
 
 class AnyDrum : public testing::TestWithParam<int> {
@@ -97,7 +114,8 @@ TEST_P(AnyDrum, HasLevelsOfAQuarterOrSo) {
 }
 
 TEST_P(AnyDrum, FallsWithItsTrueMass) {
-  for (const double value : accelerations_for(std::vector<double>(size_, vertex_mass), hierarchy_)) {
+  for (const double value :
+       accelerations_for(std::vector<double>(size_, vertex_mass), hierarchy_)) {
     ASSERT_NEAR(value, 1, 1e-5);
   }
 }
@@ -105,27 +123,54 @@ TEST_P(AnyDrum, FallsWithItsTrueMass) {
 TEST_P(AnyDrum, GainsTheMomentumThatForcesGive) {
   const std::vector<double> forces = noise(size_, 1);
   const std::vector<double> ones(size_, 1);
-  EXPECT_NEAR(vertex_mass * inner(accelerations_for(forces, hierarchy_), ones) / inner(forces, ones),
-              1, 1e-5);
+  EXPECT_NEAR(
+      vertex_mass * inner(accelerations_for(forces, hierarchy_), ones) / inner(forces, ones), 1,
+      1e-5);
 }
 
 TEST_P(AnyDrum, HasASymmetricMassSoThatEnergyIsKept) {
   const std::vector<double> a = noise(size_, 1);
   const std::vector<double> b = noise(size_, 2);
-  EXPECT_NEAR(inner(a, accelerations_for(b, hierarchy_)) / inner(b, accelerations_for(a, hierarchy_)),
-              1, 1e-5);
+  EXPECT_NEAR(
+      inner(a, accelerations_for(b, hierarchy_)) / inner(b, accelerations_for(a, hierarchy_)), 1,
+      1e-5);
 }
 
 TEST_P(AnyDrum, HasNoModeTooFastForTheStepAndWastesLittle) {
-  std::vector<double> motion = noise(size_, 3);
-  double growth = 0;  // The square of the highest frequency, by the power method.
-  for (int done = 0; done < 200; ++done) {
-    motion = accelerations_for(drum_.loads_for(motion), hierarchy_);
-    growth = std::sqrt(inner(motion, motion));
-    for (double& value : motion) value /= growth;
+  EXPECT_LT(highest_frequency(drum_, hierarchy_) * long_step, 2);
+  EXPECT_GT(highest_frequency(drum_, hierarchy_) * long_step, 1.4);
+}
+
+TEST(Hierarchy, IsStableWithFinsOfTwoFaces) {
+  Mesh mesh = drumhead(20, 1);
+  for (int index = 0; index < 700; index += 53) {
+    const auto [a, b, c] = mesh.triangles[index];
+    const int tip = count(mesh.positions);
+    mesh.positions.push_back(mesh.positions[c] + Vec3{0, 0.02, 0});
+    mesh.positions.push_back(mesh.positions[a] + Vec3{0, 0.02, 0});
+    mesh.triangles.insert(mesh.triangles.end(), {{b, tip, tip + 1}, {b, tip + 1, tip}});
   }
-  EXPECT_LT(growth * square(long_step), 4);
-  EXPECT_GT(growth * square(long_step), 2);
+  const Drum drum(mesh);
+  Hierarchy hierarchy = hierarchy_for(drum.levels);
+  EXPECT_LT(highest_frequency(drum, hierarchy) * long_step, 2);
+}
+
+TEST(Hierarchy, IsStableWhereWeightAndStiffnessVaryWildly) {
+  for (int seed = 1; seed <= 40; ++seed) {
+    Random random(seed);
+    const double usual = std::pow(0.1, seed % 4);
+    const auto rarely = [&](double factor) { return random.uniform(0, 1) < 0.03 ? factor : 1; };
+    const Drum drum(drumhead(24, seed), [&] { return usual * rarely(seed % 3 > 0 ? 300 : 1); });
+    std::vector<float> masses;
+    std::vector<Inertia> inertia;
+    while (masses.size() < drum.mesh.positions.size()) {
+      masses.push_back(vertex_mass * rarely(0.02) * rarely(10));
+      inertia.push_back({masses.back(), square(long_step) / 4});
+    }
+    Hierarchy hierarchy(drum.levels, masses);
+    hierarchy.set_inertia(inertia);
+    EXPECT_LT(highest_frequency(drum, hierarchy) * long_step, 2) << seed;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Hierarchy, AnyDrum, testing::Range(0, 4));
@@ -152,7 +197,8 @@ TEST(Hierarchy, NothingReachesAcrossATear) {
   Hierarchy hierarchy = hierarchy_for(torn_levels(drum.levels, originals, torn.triangles));
   std::vector<double> forces(is_beyond.begin(), is_beyond.end());
   const std::vector<double> accelerations = accelerations_for(forces, hierarchy);
-  for (int i = 0; i < count(forces); ++i) ASSERT_NEAR(vertex_mass * accelerations[i], forces[i], 1e-5);
+  for (int i = 0; i < count(forces); ++i)
+    ASSERT_NEAR(vertex_mass * accelerations[i], forces[i], 1e-5);
 }
 
 }  // namespace

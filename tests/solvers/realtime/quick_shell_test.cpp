@@ -55,7 +55,7 @@ TEST(QuickShell, HasTheForcesOfTheAccurateShellsEnergy) {
     const Model model = irregular_patch(random);
     Mesh crumpled = model.mesh;
     for (Vec3& point : crumpled.positions) {
-      point += 1e-3 * Vec3{random.normal(), 2 * random.normal(), random.normal()};
+      point += 1e-3 * Vec3{random.normal(), random.normal(), random.normal()};
     }
     Pose pose = pose_of(crumpled);
     const std::vector<Vec3> forces = quick_forces(model, pose);

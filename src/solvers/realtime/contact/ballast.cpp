@@ -49,8 +49,7 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
       const float own = own_[point];
       const auto [last, last_against] = before_[point];
       auto& [all, against_colliders] = masses[point];
-      const float ceiling =
-          (squeeze.is_creased ? most_in_crease : most_ballast) * own;
+      const float ceiling = (squeeze.is_creased ? most_in_crease : most_ballast) * own;
       const float most = std::min(
           ceiling, squeeze.is_pinched ? std::max(last_against, own) / least_firmness : INFINITY);
       all = std::max(all, std::min(growth * std::max(last, own), most));

@@ -13,7 +13,7 @@ Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float resti
       solids_(surfaces_),
       pairs_(surfaces_, solids_),
       colliders_(count(surfaces_.mesh.positions) - surfaces_.cloth_points),
-      pinches_(surfaces_.cloth_points),
+      pinches_(surfaces_.cloth_points, pairs_.spacing()),
       parting_(count(surfaces_.mesh.positions)),
       guards_(surfaces_.cloth_points, count(pairs_.shares()), PairList::room_for_touches),
       untangler_(surfaces_, count(pairs_.shares())),

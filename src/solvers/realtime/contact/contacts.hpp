@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "solvers/realtime/contact/guards.hpp"
-#include "solvers/realtime/contact/squeeze_list.hpp"
 #include "solvers/realtime/contact/pinches.hpp"
+#include "solvers/realtime/contact/squeeze_list.hpp"
 #include "solvers/realtime/contact/untangler.hpp"
 #include "solvers/realtime/drive.hpp"
 #include "solvers/realtime/hierarchy/hierarchy.hpp"

@@ -16,7 +16,8 @@ void Delivery::address(Touches& touches, const Particles& particles, const Balla
     for (int i = 0; i < 4; ++i) {
       const int point = batch.points[i][touch % batch_size];
       const float weight = batch.weights[i][touch % batch_size];
-      if (weight != 0 && point < particles.cloth && !particles.is_pinned[point]) visit(point, weight);
+      if (weight != 0 && point < particles.cloth && !particles.is_pinned[point])
+        visit(point, weight);
     }
   };
   forces.resize(batch_size * touches.batches.size());
@@ -29,7 +30,8 @@ void Delivery::address(Touches& touches, const Particles& particles, const Balla
       lever += std::abs(weight);
       firmness += std::abs(weight) * ballast.firmness(point);
     });
-    constexpr float least_lever = 0.25F;  // Beside a pin, a shorter one would fling the free points.
+    constexpr float least_lever =
+        0.25F;  // Beside a pin, a shorter one would fling the free points.
     TouchBatch& batch = touches.batches[touch / batch_size];
     const int lane = touch % batch_size;
     if (lever < least_lever) batch.masses[lane] = 0;

@@ -11,15 +11,18 @@ namespace muslin::HWY_NAMESPACE {
 
 /// A pair is dropped if the plane between its nearest places still parts it at the end.
 HWY_FLATTEN void keep(PairKind kind, std::span<const Quartet> pairs, const Paths& paths,
-                      float reach, std::vector<Candidate>& kept) {
+                      Reach reaches, std::vector<Candidate>& kept) {
   for (int first = 0; first < count(pairs); first += width) {
     const Window<const Quartet> window{pairs.subspan(first)};
+    Batched<float> own;
+    for (int lane = 0; lane < width; ++lane) own[lane] = reaches.of(window[lane]);
+    const Floats reach = load(own, 0);
     const Vectors separation = nearest_of(kind, corners_of(window, paths[0])).separation;
     const Floats distance = hn::Sqrt(dot(separation, separation));
     const Floats clearance = clearance_along(separation, kind, corners_of(window, paths[1]));
     const Batched<Float3> separations = unpacked(separation);
     for (const int lane :
-         window.lanes_where(hn::Or(distance < all(reach), clearance < all(reach) * distance))) {
+         window.lanes_where(hn::Or(distance < reach, clearance < reach * distance))) {
       kept.push_back({window[lane], separations[lane]});
     }
   }
@@ -200,7 +203,7 @@ HWY_EXPORT(keep);
 HWY_EXPORT(limit);
 HWY_EXPORT(touch);
 
-void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
+void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, Reach reach,
                std::vector<Candidate>& kept) {
   HWY_DYNAMIC_DISPATCH(keep)(kind, pairs, paths, reach, kept);
 }

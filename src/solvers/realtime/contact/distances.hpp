@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -10,8 +11,19 @@ namespace muslin {
 // Distances in single precision and vector registers, for rounds so short that a pair which has
 // crossed can be put back.
 
+/// The distance within which a pair is listed, m.
+struct Reach {
+  [[nodiscard]] float of(const Quartet& points) const {
+    return std::max(points[0], points[3]) < cloth_points ? within_cloth : to_colliders;
+  }
+
+  int cloth_points = 0;
+  float within_cloth = 0;
+  float to_colliders = 0;
+};
+
 /// Appends the pairs that may come within `reach` on their paths, with their separations.
-void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, float reach,
+void keep_near(PairKind kind, std::span<const Quartet> pairs, const Paths& paths, Reach reach,
                std::vector<Candidate>& kept);
 
 /// Lowers the full range of a pair within one body to half its distance at rest, where that is

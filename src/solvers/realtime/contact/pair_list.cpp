@@ -6,7 +6,6 @@
 #include "base/statistics.hpp"
 #include "collision/pair_search.hpp"
 #include "geometry/triangle.hpp"
-#include "solvers/realtime/contact/distances.hpp"
 
 namespace muslin {
 namespace {
@@ -56,7 +55,6 @@ const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& po
 PairList::PairList(const Surfaces& surfaces, const Solids& solids)
     : surfaces_(surfaces),
       solids_(solids),
-      widest_range_(surfaces.widest_gap()),
       trees_(trees_of(surfaces, solids.bodies())),
       first_leaves_(surfaces.mesh.positions.size() + 1),
       shares_((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share),
@@ -72,6 +70,11 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
   }
   spacing_ = std::sqrt(2 * quantile(areas, 0.5));
   skin_ = std::min(skin_share * spacing_, thickest_skin);
+  for (const ContactMaterial& own : std::span(surfaces.materials).first(surfaces.cloth_points)) {
+    widest_range_ = std::max<float>(widest_range_, own.gap);
+  }
+  reach_ = {surfaces.cloth_points, static_cast<float>(surfaces.widest_gap()) + 2 * skin_,
+            widest_range_ + 2 * skin_};
   least_ranges_ = least_ranges_of(surfaces);
   trees_.skips_smooth_patches = true;
   paths_.fill(std::vector<Float3>(ends_.size(), {.x = INFINITY}));
@@ -139,9 +142,9 @@ void PairList::refit_trees() {
       }
     }
   }
-  for (ClusterTree* tree : {&trees_.cloth, &trees_.colliders}) {
-    refit_stale(*tree, {paths_[0], paths_[1]}, widest_range_ / 2 + skin_);
-  }
+  const Paths paths{paths_[0], paths_[1]};
+  refit_stale(trees_.cloth, paths, reach_.within_cloth / 2);
+  refit_stale(trees_.colliders, paths, reach_.to_colliders - reach_.within_cloth / 2);
 }
 
 bool PairList::has_strayed(const Quartet& points) const {
@@ -206,7 +209,7 @@ void PairList::list_overlaps(std::span<const Float3> points, Share& share) const
     if (!lists_all_) std::erase_if(pairs, [&](const Quartet& own) { return !has_strayed(own); });
     std::vector<Candidate>& candidates = share.candidates[static_cast<int>(kind)];
     const int first = count(candidates);
-    keep_near(kind, pairs, {points, paths_[1]}, widest_range_ + 2 * skin_, candidates);
+    keep_near(kind, pairs, {points, paths_[1]}, reach_, candidates);
     pairs.clear();
     describe(static_cast<int>(kind), first, share);
   }
@@ -225,7 +228,7 @@ void PairList::relist(int index, std::span<const Float3> points, float time) {
     for (const Features& corners : trees_.cloth.clusters[cluster].corners) {
       for (const int vertex : std::span(corners.points[0]).first(corners.size)) {
         if (!lists_all_ && has_strayed_[vertex] == 0) continue;
-        solids_.keep_near(vertex, {points, paths_[1]}, time, widest_range_ + 2 * skin_,
+        solids_.keep_near(vertex, {points, paths_[1]}, time, reach_.to_colliders,
                           share.candidates[solid_list]);
       }
     }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "solvers/realtime/contact/distances.hpp"
 #include "solvers/realtime/contact/solids.hpp"
 #include "solvers/realtime/particles.hpp"
 
@@ -69,6 +70,7 @@ class PairList {
   float spacing_ = 0;
   float skin_ = 0;  // How far a point may stray from its path.
   float widest_range_ = 0;
+  Reach reach_;
   Trees trees_;
   std::vector<int> first_leaves_;  // By point, into the next list, and then its end.
   std::vector<int> leaves_;        // The nodes of the clusters that have each point.

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int most_layers = 4;  // That word of a wall passes through, from each side.
 
-constexpr float pinch_radius = 0.015F;  // m. How far word of a pinch goes through layers.
+constexpr float least_radius = 0.015F;  // m
 
 /// On the cloth.
 Float3 place_of(const Squeeze& squeeze, int cloth, std::span<const Float3> points) {
@@ -25,7 +25,8 @@ Float3 place_of(const Squeeze& squeeze, int cloth, std::span<const Float3> point
 
 }  // namespace
 
-PinchFinder::PinchFinder(int cloth_points) : reports_(cloth_points) {}
+PinchFinder::PinchFinder(int cloth_points, float spacing)
+    : radius_(std::max(least_radius, spacing / 2)), reports_(cloth_points) {}
 
 /// A particle keeps the first wall. Those of a thin rod are opposite too, but they face away.
 void PinchFinder::tell(int particle, const Wall& wall) {
@@ -74,11 +75,6 @@ void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> poin
                        const MovingColliders& colliders) {
   const int cloth = count(reports_);
   tell_of_walls(squeezes, points, colliders);
-  for (Squeeze& squeeze : squeezes) {
-    squeeze.for_each_bearer(cloth, [&](int particle) {
-      squeeze.is_pinched = squeeze.is_pinched || reports_[particle].pinch.has_value();
-    });
-  }
   for (int layer = 0; layer < most_layers; ++layer) {
     for (const Squeeze& squeeze : squeezes) {
       if (!squeeze.has_collider(cloth) && squeeze.gap < squeeze.range) pass_on(squeeze);
@@ -88,7 +84,7 @@ void PinchFinder::mark(std::span<Squeeze> squeezes, std::span<const Float3> poin
     squeeze.for_each_bearer(cloth, [&](int particle) {
       if (!reports_[particle].pinch) return;
       const Float3 away = place_of(squeeze, cloth, points) - *reports_[particle].pinch;
-      squeeze.is_pinched = squeeze.is_pinched || dot(away, away) < pinch_radius * pinch_radius;
+      squeeze.is_pinched = squeeze.is_pinched || dot(away, away) < radius_ * radius_;
     });
   }
   for (const Squeeze& squeeze : squeezes) {

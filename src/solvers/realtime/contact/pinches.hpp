@@ -11,7 +11,7 @@ namespace muslin {
 /// Tells where colliders press on cloth from both sides, through any layers.
 class PinchFinder {
  public:
-  explicit PinchFinder(int cloth_points);
+  PinchFinder(int cloth_points, float spacing);
 
   /// Marks the squeezes that lie in a pinch.
   void mark(std::span<Squeeze> squeezes, std::span<const Float3> points,
@@ -36,6 +36,7 @@ class PinchFinder {
                      const MovingColliders& colliders);
   void pass_on(const Squeeze& squeeze);
 
+  float radius_;                 // Around a pinch, within which colliders yield, m.
   std::vector<Report> reports_;  // By particle; blank between two calls.
 };
 

@@ -51,7 +51,7 @@ void Untangler::inspect(const Trees& trees, std::span<const Float3> points, int 
     found.clear();
     if (suspects[share] == 0 && (share + turn) % turns != 0) return;
     for (int cluster = first; cluster < end; ++cluster) {
-      if (has_crossing(trees, cluster, points)) find_edges_at_faces(trees, cluster, found);
+      find_piercings(trees, cluster, points, found);
     }
     std::erase_if(found, [&](const auto& pair) { return !piercing_of(surfaces_, pair, points); });
     suspects[share] = found.empty() ? 0 : 1;
@@ -146,8 +146,7 @@ void Untangler::plan(std::span<const Float3> points, float spacing,
       const Touch touch{.points = {end, a, b, c},
                         .weights = {1, -weights.x, -weights.y, -weights.z},
                         .normal = way};
-      remedies_.push_back({touch, height_of(touch, points),
-                           longest_move * spacing * age / oldest});
+      remedies_.push_back({touch, height_of(touch, points), longest_move * spacing * age / oldest});
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "solvers/realtime/hierarchy/hierarchy.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 #include "base/math.hpp"
@@ -24,7 +25,6 @@ std::vector<float> summed(std::span<const float> values, std::span<const Tie> ti
 
 Hierarchy::Hierarchy(std::span<const Level> levels, std::span<const float> masses)
     : masses_(masses.begin(), masses.end()), springs_(levels[0].springs) {
-  std::vector<float> masses_below = masses_;
   std::vector<float> springs_below = springs_;
   for (int level = 0; level < count(levels); ++level) {
     const int nodes = count(levels[level].springs);
@@ -34,11 +34,9 @@ Hierarchy::Hierarchy(std::span<const Level> levels, std::span<const float> masse
     if (level > 0) {
       const std::vector<Tie>& ties = levels[level - 1].ties;
       link(ties, layers_[level - 1], layer);
-      masses_below = summed(masses_below, ties, nodes);
       springs_below = summed(springs_below, ties, nodes);
     }
     for (int node = 0; node < nodes; ++node) {
-      layer.per_mass.push_back(1 / (masses_below[node] + tiny));
       layer.spring_shares.push_back(levels[level].springs[node] / (springs_below[node] + tiny));
     }
   }
@@ -49,6 +47,9 @@ void Hierarchy::link(std::span<const Tie> ties, Layer& fine, Layer& coarse) {
   for (const Tie& tie : ties) slots.insert(slots.end(), tie.corners.begin(), tie.corners.end());
   coarse.scatter = Scatter(slots, 3 * run_length, count(coarse.links));
   coarse.slots.resize(coarse.scatter.slots());
+  coarse.moment_slots = coarse.slots;
+  coarse.moments.resize(coarse.links.size());
+  coarse.levies.resize(coarse.links.size());
   for (int i = 0; i < count(slots); ++i) {
     Link& own = fine.links[i / 3];
     own.parents[i % 3] = offset_of(ties[i / 3].corners[i % 3]);
@@ -60,46 +61,82 @@ void Hierarchy::link(std::span<const Tie> ties, Layer& fine, Layer& coarse) {
 /// The values are what the finer level has passed on to a node: its mass, the cloth's own part of
 /// that, and the masses that the details below need against stretch and against bending. Each level
 /// keeps as much of the cloth's mass as it can bear, so the coarsest are seldom needed.
-bool Hierarchy::weigh(int level, Run run) {
+bool Hierarchy::weigh(int level, Run run, bool is_levied) {
   Layer& layer = layers_[level];
   const bool is_top = level + 1 == count(layers_);
   bool passes_on = false;
   for (int node = run.first; node < run.end; ++node) {
     const auto [mass, own_mass, stretching, bending] = layer.values[node];
-    const float reach = own_mass * layer.per_mass[node];  // Its share in the cloth's motion.
-    const float need = reach * reach * layer.spring_shares[node] * (stretching + bending);
-    const float added = std::max(need - own_mass, 0.0F);
+    const float need = layer.spring_shares[node] * (stretching + bending);
+    float added = std::max(need - own_mass, 0.0F);
     Link& own = layer.links[node];
+    for (int i = 0; i < 3 && is_levied; ++i) {
+      added += own.weights[i] * layers_[level + 1].levies[index_of(own.parents[i])] * own_mass;
+    }
     own.mobility = 1 / (mass + added + tiny);
     own.following = is_top ? 0 : added * own.mobility;
     if (is_top) continue;
     passes_on = passes_on || added > 0;
-    // A hat that is twice as wide has the same energy in stretch, and half of that in bending.
     const float own_following =
         mass == own_mass ? own.following : added / (own_mass + added + tiny);
-    const Float3 passed{own.following * mass, own_following * own_mass, stretching, bending / 2};
+    // The next level strains the cloth only as far as this one follows. A hat that is twice as wide
+    // has the same energy in stretch, and half of that in bending.
+    const float energy = own_following * own_following;
+    const Float3 passed{own.following * mass, own_following * own_mass, energy * stretching,
+                        energy * bending / 2};
+    const Float3 moments{need, own_following * need, energy * need, own_mass};
+    Layer& next = layers_[level + 1];
     for (int i = 0; i < 3; ++i) {
-      Float3& sum = layers_[level + 1].slots[index_of(own.slots[i])];
-      sum = sum + own.weights[i] * passed;
+      const int slot = index_of(own.slots[i]);
+      next.slots[slot] = next.slots[slot] + own.weights[i] * passed;
+      next.moment_slots[slot] = next.moment_slots[slot] + own.weights[i] * moments;
     }
   }
   return passes_on;
 }
 
+/// Returns whether it passes any mass on.
+bool Hierarchy::weigh_level(int level, bool is_levied) {
+  std::atomic<bool> passes_on = false;
+  for_each_run(count(layers_[level].links), [&](Run run) {
+    if (weigh(level, run, is_levied)) passes_on = true;
+  });
+  if (level + 1 == count(layers_)) return false;
+  Layer& next = layers_[level + 1];
+  for_each_run(count(next.links), [&](Run run) {
+    next.scatter.collect(run, next.slots, next.values);
+    next.scatter.collect(run, next.moment_slots, next.moments);
+  });
+  return passes_on;
+}
+
+/// Where a light or stiff node follows and its neighbours do not, a smooth motion of their parent
+/// strains the cloth between them. The variance of their following measures that. The mass that the
+/// parent lacks for it is levied on them all. Returns whether any lacks mass.
+bool Hierarchy::set_levies(Layer& layer) {
+  constexpr float margin = 2;  // Enough for weights and stiffnesses that vary by hundreds.
+  constexpr float most = 3;
+  std::atomic<bool> any = false;
+  for_each_run(count(layer.links), [&](Run run) {
+    for (int node = run.first; node < run.end; ++node) {
+      const auto [total, sum, squares, mass_below] = layer.moments[node];
+      const float lack = margin * (squares - sum / (total + tiny) * sum) - layer.values[node].y;
+      layer.levies[node] = std::clamp(margin * lack / (mass_below + tiny), 0.0F, most);
+      if (lack > 0) any = true;
+    }
+  });
+  return any;
+}
+
 void Hierarchy::set_inertia(std::span<const Inertia> inertia) {
-  top_ = count(layers_) - 1;
-  for (int level = 0; level < count(layers_); ++level) {
-    Layer& layer = layers_[level];
-    std::atomic<bool> passes_on = false;
-    for_each_run(count(layer.links), [&](Run run) {
-      if (level > 0) layer.scatter.collect(run, layer.slots, layer.values);
-      for (int i = run.first; i < run.end && level == 0; ++i) {
-        layer.values[i] = {inertia[i].mass, masses_[i], inertia[i].stretching * springs_[i],
-                           inertia[i].bending};
-      }
-      if (weigh(level, run)) passes_on = true;
-    });
-    if (!passes_on) top_ = std::min(top_, level);
+  for_each_run(count(masses_), [&](Run run) {
+    for (int i = run.first; i < run.end; ++i) {
+      layers_[0].values[i] = {inertia[i].mass, masses_[i], inertia[i].stretching * springs_[i],
+                              inertia[i].bending};
+    }
+  });
+  for (top_ = 0; weigh_level(top_, false); ++top_) {
+    if (set_levies(layers_[top_ + 1])) weigh_level(top_, true);
   }
 }
 

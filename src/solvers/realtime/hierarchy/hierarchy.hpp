@@ -47,16 +47,20 @@ class Hierarchy {
 
  private:
   struct Layer {
-    std::vector<float> per_mass;       // Of the cloth below each node, 1/kg.
     std::vector<float> spring_shares;  // Its spring over those of the finest level there.
     std::vector<Link> links;
     std::vector<Float3> values;
     Scatter scatter;  // From the next finer layer.
     std::vector<Float3> slots;
+    std::vector<Float3> moments;  // Of how the finer layer follows.
+    std::vector<Float3> moment_slots;
+    std::vector<float> levies;  // Further added mass for the finer nodes, as a share of their own.
   };
 
   static void link(std::span<const Tie> ties, Layer& fine, Layer& coarse);
-  bool weigh(int level, Run run);
+  bool weigh(int level, Run run, bool is_levied);
+  bool weigh_level(int level, bool is_levied);
+  static bool set_levies(Layer& layer);
 
   std::vector<float> masses_;  // By particle.
   std::vector<float> springs_;

@@ -40,12 +40,35 @@ Tie tidied(Tie tie) {
   return tie;
 }
 
-void add_pieces(const Mesh& coarsest, std::vector<Level>& levels) {
+/// Fins, pinholes and narrow straps keep vertices that are far too close for their level. Each
+/// would repeat a motion of the finer one. So their ties go to one of them, and the others stand
+/// idle.
+void bypass_crowds(std::span<const double> radii, Simplified& simple) {
+  constexpr double crowded = 0.3;  // Of the radius.
+  const std::vector<Vec3>& points = simple.mesh.positions;
+  const std::vector<std::vector<int>> neighbours = neighbours_of(simple.mesh);
+  std::vector<int> heirs(points.size(), -1);
+  for (int first = 0; first < count(heirs); ++first) {
+    std::vector<int> pending{first};
+    while (!pending.empty()) {
+      const int own = pending.back();
+      pending.pop_back();
+      if (heirs[own] >= 0) continue;
+      if (norm(points[own] - points[first]) > crowded * radii[simple.sources[first]]) continue;
+      heirs[own] = first;
+      pending.insert(pending.end(), neighbours[own].begin(), neighbours[own].end());
+    }
+  }
+  for (Tie& tie : simple.ties) tie.corners = gather(heirs, tie.corners);
+}
+
+/// They are those of the finest mesh, since a coarse one may lose the triangles of a fin.
+void add_pieces(const Mesh& finest, std::vector<Level>& levels) {
   Level top;
   std::map<int, int> nodes;
-  for (const int piece : pieces_of(coarsest)) {
+  for (const int piece : picked(pieces_of(finest), levels.back().sources)) {
     const auto [place, is_new] = nodes.try_emplace(piece, count(nodes));
-    if (is_new) top.sources.push_back(levels.back().sources[piece]);
+    if (is_new) top.sources.push_back(piece);
     levels.back().ties.push_back(tidied({{place->second}, {1}}));
   }
   levels.push_back(std::move(top));
@@ -67,13 +90,14 @@ std::vector<Level> levels_of(const Mesh& mesh, std::span<const Stiffness> stiffn
     widen_radii(coarsest, radii);
     Simplified simple = simplify(coarsest, radii);
     if (count(simple.sources) > least_reduction * count(radii)) break;
+    bypass_crowds(radii, simple);
     for (const Tie& tie : simple.ties) levels.back().ties.push_back(tidied(tie));
     levels.push_back({.sources = picked(levels.back().sources, simple.sources),
                       .triangles = simple.mesh.triangles});
     radii = picked(radii, simple.sources);
     coarsest = std::move(simple.mesh);
   }
-  add_pieces(coarsest, levels);
+  add_pieces(mesh, levels);
   set_springs(mesh.triangles, stiffness, levels);
   return levels;
 }

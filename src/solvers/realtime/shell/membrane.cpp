@@ -25,8 +25,9 @@ struct Threads {
   Floats sine;  ///< Of the angle by which they shear.
 };
 
+constexpr float shortest = 0.25F;  // A thread that has collapsed has no clear direction.
+
 HWY_INLINE void measure(Threads& threads) {
-  constexpr float shortest = 0.1F;  // A thread that has collapsed has no clear direction.
   threads.weft_length = hn::Sqrt(dot(threads.weft, threads.weft));
   threads.warp_length = hn::Sqrt(dot(threads.warp, threads.warp));
   const Floats weft = hn::Max(threads.weft_length, all(shortest));
@@ -119,8 +120,7 @@ HWY_INLINE float dashpot_for(const MembraneBatch& batch, const QuickMaterial& ma
   if (std::isinf(batch.breaking_strain)) return material.dashpot;
   const float strain = std::max(largest_of(batch.strains[0]), largest_of(batch.strains[1]));
   const float load = std::min(strain / batch.breaking_strain, 1.0F);
-  return std::max({material.dashpot, fading * batch.dashpot,
-                   load * load * relaxation_time / step});
+  return std::max({material.dashpot, fading * batch.dashpot, load * load * relaxation_time / step});
 }
 
 /// Those that the strains have passed, or would if they grew by half. Beyond them the law goes on
@@ -132,11 +132,22 @@ HWY_INLINE int hinges_near(const QuickLaw& law, const Batched<float>& strains) {
   return hinges;
 }
 
-/// As in stiffness_bound_of(), for that thread.
+/// Shear gets stiffer as threads shorten, and as they near each other: the second derivative of
+/// half the angle's square by its sine grows from 1 to 10.4.
+HWY_INLINE Floats shear_gain(const Vectors& weft, const Vectors& warp) {
+  const Floats a = hn::Max(dot(weft, weft), all(shortest * shortest));
+  const Floats b = hn::Max(dot(warp, warp), all(shortest * shortest));
+  const Floats per_both = all(1) / (a * b);
+  const Floats sine2 = dot(weft, warp) * dot(weft, warp) * per_both;
+  return (all(1) + sine2 * (all(2) + all(7.4F) * sine2)) * hn::Max(a, b) * per_both;
+}
+
+/// As in bound_membrane(), for that thread.
 HWY_INLINE Floats thread_bound(const MembraneBatch& batch, const QuickMaterial& material,
-                               const std::array<int, 3>& hinges, int thread, int lane) {
+                               const std::array<int, 3>& hinges, Floats gain, int thread,
+                               int lane) {
   return all(material.laws[thread].bound(hinges[thread])) * load(batch.stiffness[thread], lane) +
-         all(2 * material.laws[2].bound(hinges[2])) * load(batch.stiffness[2], lane);
+         all(2 * material.laws[2].bound(hinges[2])) * gain * load(batch.stiffness[2], lane);
 }
 
 HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& particles, float step,
@@ -149,12 +160,15 @@ HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& parti
     for (int k = 0; k < 3; ++k) batch.hinges[k] = hinges_near(material.laws[k], batch.strains[k]);
     for (int lane = 0; lane < batch_size; lane += width) {
       const std::array<Vectors, 2> edges = edges_of(triangles, lane, particles.bases);
+      const std::array tangents{tangent_of(batch, 0, lane, edges),
+                                tangent_of(batch, 1, lane, edges)};
+      const Floats gain = shear_gain(tangents[0], tangents[1]);
       Floats hardening = all(1);
       Floats soft = all(0);
       for (int thread = 0; thread < 2; ++thread) {
-        store(tangent_of(batch, thread, lane, edges), batch.tangents[thread], lane);
-        const Floats first = thread_bound(batch, material, {}, thread, lane);
-        const Floats now = thread_bound(batch, material, batch.hinges, thread, lane);
+        store(tangents[thread], batch.tangents[thread], lane);
+        const Floats first = thread_bound(batch, material, {}, all(1), thread, lane);
+        const Floats now = thread_bound(batch, material, batch.hinges, gain, thread, lane);
         hardening = hn::Max(hardening, now / (first + all(1e-30F)));
         const Floats a = load(batch.weights[thread][0], lane);
         const Floats b = load(batch.weights[thread][1], lane);

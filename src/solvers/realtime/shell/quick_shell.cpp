@@ -141,6 +141,7 @@ void QuickShell::lean(const Particles& particles) {
 }
 
 void QuickShell::start(const Particles& particles, std::span<const YarnFriction> frictions) {
+  for_each_changing(rest_, directors_, [](float& number) { number = 0; });
   lean(particles);
   for_each_block([&](const MembraneBlock& membranes, const BendingBlock& bends) {
     rebase_membrane(membranes, particles, interval_, slots_);
@@ -149,8 +150,9 @@ void QuickShell::start(const Particles& particles, std::span<const YarnFriction>
   });
   std::ranges::fill(slots_, Float3{});
   std::ranges::fill(torque_slots_, Float3{});
+  if (frictions.empty()) return;
   for_each_lane([&](int batch, int lane, int triangle) {
-    const YarnFriction own = frictions.empty() ? YarnFriction() : frictions[triangle];
+    const YarnFriction& own = frictions[triangle];
     for (int i = 0; i < 3; ++i) rest_.membranes[batch].frictions[i][lane] = own.membrane[i];
     for (int i = 0; i < 6; ++i) rest_.bends[batch].frictions[i / 2][i % 2][lane] = own.bending[i];
   });

@@ -24,7 +24,8 @@ class QuickShell {
 
   void set_dashpot(int fabric, float steps) { rest_.materials[fabric].dashpot = steps; }
 
-  /// Sets out from the particles' points, as if they had been there for long.
+  /// Sets out from the particles' points, as if they had been there for long. Without frictions,
+  /// they have come straight from rest.
   void start(const Particles& particles, std::span<const YarnFriction> frictions);
 
   /// Takes up new bases, and says what the particles need until the next, for steps of that length.
