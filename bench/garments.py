@@ -1,7 +1,7 @@
 """Clothes on a moving body: Dance against other engines, and Outfit as its mesh is refined.
 
-Times are processor seconds on one thread; those on two threads are by the clock. Muslin's include
-its start, its count of crossings and its output, and the peers' are of stepping alone.
+The table has processor seconds on one thread. Muslin's include its start, its count of crossings
+and its output, and the peers' are of stepping alone.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import os
 import re
 import subprocess
 import tempfile
-import time
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,9 +36,20 @@ HEADING = "| Engine | Frames | s a frame | Most crossings: cloth | body | stray 
 class Run:
     frames: NDArray[np.float32]  # The cloth's points, then the body's.
     seconds: float  # Of the processor, in a frame.
-    clock_seconds: float = 0
     megabytes: float = 0
     step_seconds: float = 0  # By the clock, of stepping alone.
+
+
+def copied(scene: Path, suffix: object, text: str) -> Path:
+    """Writes a changed scene into the working folder."""
+    copy = Path(f"{scene.stem}-{suffix}.toml").resolve()
+    copy.write_text(re.sub(r'(?m)^(mesh|cache) = "(?!/)', rf"\g<0>{scene.parent}/", text))
+    return copy
+
+
+def with_proxy(scene: Path, spacing: str) -> Path:
+    text = scene.read_text().replace("[[cloth]]", f'[[cloth]]\nproxy = "{spacing}"')
+    return copied(scene, "proxy", text)
 
 
 def shortened(scene: Path, frames: int | None) -> Path:
@@ -50,10 +60,7 @@ def shortened(scene: Path, frames: int | None) -> Path:
     if frames is None or frames >= whole:
         return scene
     text = re.sub(r"(?m)^duration = .*", f"duration = {frames / tables['fps']}", text)
-    text = re.sub(r'(?m)^(mesh|cache) = "', lambda key: f"{key[0]}{scene.parent}/", text)
-    copy = Path(f"{scene.stem}-{frames}.toml").resolve()
-    copy.write_text(text)
-    return copy
+    return copied(scene, frames, text)
 
 
 def own(scene: Path, *flags: object) -> Run:
@@ -70,16 +77,14 @@ def own(scene: Path, *flags: object) -> Run:
     )
     # A child's peak memory starts from its parent's, so a small program stands between.
     command = ["time", "--quiet", "--format", "%U %S %M", "--output", "usage.txt", *map(str, words)]
-    began = time.perf_counter()
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    elapsed = time.perf_counter() - began
     if result.returncode not in (0, 3):
         raise RuntimeError(f"{' '.join(command)}: {result.stderr}")
     user, system, kilobytes = map(float, Path("usage.txt").read_text().split())
     frames = read_pc2(Path("out.pc2"))
     steps = len(frames) - 1
     stepping = json.loads(result.stdout)["step_seconds"] / steps
-    return Run(frames, (user + system) / steps, elapsed / steps, kilobytes / 1024, stepping)
+    return Run(frames, (user + system) / steps, kilobytes / 1024, stepping)
 
 
 def peer(scene: Path, steps: int, *words: object) -> Run:
@@ -115,24 +120,34 @@ def row(name: str, scene: Path, run: Run) -> Run:
         counts = np.max([(len(one.cloth), one.body, len(one.strays)) for one in verdicts], axis=0)
         strain = np.mean([one.mean_strain for one in verdicts])
         quality = " | ".join([*map(str, counts), f"{strain:.1%}"])
-    print(f"| {name} | {len(run.frames) - 1} | {run.seconds:.2f} | {quality} |", flush=True)
+    print(f"| {name} | {len(run.frames) - 1} | {run.seconds:.3g} | {quality} |", flush=True)
     return run
 
 
 def dance(frames: int | None, newton_frames: int) -> None:
     scene = shortened(data_folder() / "dance/scene.toml", frames)
     print(f"Dance\n{HEADING}")
-    one = row("Muslin", scene, own(scene, "--threads", 1))
-    steps = len(one.frames) - 1
-    row("Muslin, realtime", scene, own(scene, "--threads", 1, "--solver", "realtime"))
+    carried = with_proxy(scene, "2 cm")
+    jobs = {
+        "Muslin": (scene, "accurate"),
+        "Muslin, realtime": (scene, "realtime"),
+        "Muslin, realtime, 2 cm proxy": (carried, "realtime"),
+    }
+    runs = {
+        name: row(name, scene, own(file, "--threads", 1, "--solver", solver))
+        for name, (file, solver) in jobs.items()
+    }
+    steps = len(runs["Muslin"].frames) - 1
     blender = row("Blender", scene, peer(scene, steps, *BLENDER, *BLENDER_SETTING))
-    two = own(scene, "--threads", 2)
-    print(
-        f"Muslin is {blender.seconds / one.seconds:.2f} times as fast as Blender, and "
-        f"{blender.seconds / one.step_seconds:.2f} times in stepping alone. Two threads take "
-        f"{two.clock_seconds:.2f} s a frame: {one.clock_seconds / two.clock_seconds:.2f} times as "
-        "fast as one."
-    )
+    for name, (file, solver) in jobs.items():
+        one, two = runs[name], own(file, "--threads", 2, "--solver", solver)
+        print(
+            f"{name}: {blender.seconds / one.seconds:.1f} times as fast as Blender, and "
+            f"{blender.seconds / one.step_seconds:.1f} times in stepping alone. Two threads step "
+            f"{one.step_seconds / two.step_seconds:.2f} times as fast as one, with "
+            f"{'the same' if np.array_equal(one.frames, two.frames) else 'OTHER'} bytes.",
+            flush=True,
+        )
     if newton_frames > 0:
         steps = min(steps, newton_frames)
         opening = shortened(data_folder() / "dance/scene.toml", steps)
@@ -147,7 +162,10 @@ def outfit(frames: int | None) -> None:
         shortened(data_folder() / f"outfit/{name}.toml", frames) for name in ("scene", "fine")
     ]
     print(f"Outfit\n{HEADING}")
-    row("Muslin, realtime", scenes[0], own(scenes[0], "--threads", 1, "--solver", "realtime"))
+    realtime = ("--threads", 1, "--solver", "realtime")
+    row("Muslin, realtime", scenes[0], own(scenes[0], *realtime))
+    row("Muslin, realtime, fine", scenes[1], own(scenes[1], *realtime))
+    row("The same, 3 cm proxy", scenes[1], own(with_proxy(scenes[1], "3 cm"), *realtime))
     coarse = row("Muslin", scenes[0], own(scenes[0], "--threads", 1))
     fine = row("Muslin, fine", scenes[1], own(scenes[1], "--threads", 1))
     print(

@@ -43,12 +43,10 @@ def note(engine: str, side: int, threads: int, run: engines.Run, setting: str = 
 
 def in_hang() -> None:
     print("| Hang | Grid | Threads | ms a frame | Mean / largest strain |")
-    own, full, jolt = {}, {}, {}
+    own, jolt = {}, {}
     for side, substeps in JOLT_SUBSTEPS.items():
         for threads in (1, 2) if side in (90, 256) else (1,):
             own[side, threads] = note("Muslin", side, threads, engines.muslin_hang(side, threads))
-            run = engines.muslin_hang(side, threads, "full_detail = true")
-            full[side, threads] = note("Muslin, full detail", side, threads, run)
             if engines.has_jolt():
                 run = engines.jolt("hang", side, threads, substeps)
                 jolt[side, threads] = note("Jolt", side, threads, run)
@@ -57,18 +55,18 @@ def in_hang() -> None:
     for side, threads in ((45, 1), (90, 1), (90, 2)):
         note("Blender", side, threads, engines.blender("hang", side, threads))
 
-    for steps in (25, 100):
-        setting = f"step = {1 / 60 / steps}"
-        note("Muslin", 90, 1, engines.muslin_hang(90, 1, setting), f"({steps} steps)")
-    for side in (90, 256):
-        note("Muslin, no hierarchy", side, 1, engines.muslin_hang(side, 1, "hierarchy = false"))
+    for steps in (8, 16):
+        note("Muslin", 90, 1, engines.muslin_hang(90, 1, f"budget = {steps}"), f"({steps} steps)")
+    for side in (45, 90):
+        run = engines.muslin_hang(side, 1, "hierarchy = false")
+        gain = note("Muslin, no hierarchy", side, 1, run) / own[side, 1]
+        print(f"The hierarchy is {gain:.1f}x faster at {side}²")
     for substeps in (20, 52) if jolt else ():
         note("Jolt", 90, 1, engines.jolt("hang", 90, 1, substeps), f"({substeps} substeps)")
     note("Bullet", 90, 1, engines.bullet("hang", 90, 13), "(13 steps)")
 
     for (side, threads), milliseconds in jolt.items():
-        ratios = [milliseconds / times[side, threads] for times in (full, own)]
-        print(f"{side}² on {threads}: {ratios[0]:.1f}x Jolt's speed; {ratios[1]:.1f}x if carried")
+        print(f"{side}² on {threads}: {milliseconds / own[side, threads]:.1f}x Jolt's speed")
     print(f"From 90² to 256²: {own[256, 1] / own[90, 1]:.1f}x the time")
     print(f"Two threads at 256²: {own[256, 1] / own[256, 2]:.2f}x faster", flush=True)
 

@@ -14,7 +14,8 @@ from . import engines
 def against_blender() -> None:
     threads = len(os.sched_getaffinity(0))
     Path("scene.toml").write_text(scenes.sphere())
-    own = muslin("simulate", "scene.toml", "-o", "out.pc2", "--threads", threads)["step_seconds"]
+    words = ("simulate", "scene.toml", "-o", "out.pc2", "--threads", threads)
+    own = muslin(*words, may_give_up=True)["step_seconds"]
     peer = engines.blender("sphere", 64, threads).milliseconds * 0.12
     print(f"Sphere scene on {threads} threads, ms a frame: Muslin {own / 0.12:.0f}, ", end="")
     print(f"Blender {peer / 0.12:.0f}; {peer / own:.1f}x faster", flush=True)

@@ -18,6 +18,7 @@ from . import (
     pictures,
     races,
     realtime,
+    rest,
     soak,
     threads,
 )
@@ -43,6 +44,7 @@ STUDIES = {
     "contact": contact.no_crossings,
     "garments": garments.study,
     "realtime": realtime.against_accurate,
+    "realtime-scenes": rest.study,
     "realtime-genetic": realtime.genetic,
     "formats": formats.in_blender,
     "weave": threads.study,

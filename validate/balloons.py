@@ -1,5 +1,6 @@
 """Gas and tearing, against theory."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -143,7 +144,8 @@ def crossings() -> list[bool]:
     scenes = [(EXAMPLES / f"{name}.toml", cloth) for name, cloth in cloths.items()]
     met = []
     for scene, cloth in [*scenes, (Path("spot.toml"), "spot")]:
-        result = muslin("simulate", scene, "-o", scene.stem, "--colliders")
+        flags = ("--colliders", "--solver", os.environ.get("SOLVER", "accurate"))
+        result = muslin("simulate", scene, "-o", scene.stem, *flags, may_give_up=True)
         print(f"{scene.stem}: {result['step_seconds']:.0f} s", result["warnings"])
         crossed = np.count_nonzero(crossings_by_frame(Path(scene.stem), cloth))
         met.append(at_most("frames with crossings", int(crossed), 0))

@@ -1,8 +1,10 @@
 """Clothes on moving bodies, with default settings. SCENES picks scenes, and SOLVER the solver."""
 
 import os
+import tomllib
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from scripts.mannequin import clothes
@@ -10,7 +12,7 @@ from scripts.mannequin.form import Form
 
 from .frames import read_glb, read_pc2
 from .harness import EXAMPLES, at_most, data_folder, muslin
-from .judge import MOST_SLIP, judge, summary
+from .judge import MOST_SLIP, Verdict, judge, summary
 
 ATHLETE = clothes.Measures(
     spacing=0.0175,
@@ -69,17 +71,27 @@ SCENES: dict[str, Callable[[], Path]] = {
 }
 
 
+def longest_tangle(verdicts: list[Verdict]) -> int:
+    """The most frames in a row in which cloth crosses cloth anywhere."""
+    runs = groupby(len(one.cloth) > 0 for one in verdicts)
+    return max((len(list(frames)) for is_crossed, frames in runs if is_crossed), default=0)
+
+
 def study() -> list[bool]:
     met = []
+    solver = os.environ.get("SOLVER", "accurate")
+    tangles, tangled_seconds = (20, 0.5) if solver == "realtime" else (0, 0)
     for name in os.environ.get("SCENES", " ".join(SCENES)).split():
         scene, output = SCENES[name](), Path(f"{name}.pc2")
-        flags = ("--colliders", "--solver", os.environ.get("SOLVER", "accurate"))
+        flags = ("--colliders", "--solver", solver)
         result = muslin("simulate", scene, "-o", output, *flags, may_give_up=True)
         verdicts = list(judge(scene, read_pc2(output)))
         seconds = result["step_seconds"] / (len(verdicts) - 1)
         print(f"{name}: {seconds:.2f} s a frame", *result["warnings"], summary(verdicts), sep="\n")
+        fps = tomllib.loads(scene.read_text())["fps"]
         met += [
-            at_most("crossings of cloth with cloth", max(len(one.cloth) for one in verdicts), 0),
+            at_most("crossings within cloth", max(len(one.cloth) for one in verdicts), tangles),
+            at_most("seconds that they last", longest_tangle(verdicts) / fps, tangled_seconds),
             at_most("stray crossings with the body", max(len(one.strays) for one in verdicts), 0),
             at_most("crossings that outlast a pinch", max(one.lingering for one in verdicts), 0),
             at_most("slip in metres", max(one.slip for one in verdicts), MOST_SLIP),

@@ -3,6 +3,8 @@
 import time
 from pathlib import Path
 
+import numpy as np
+
 from . import hang
 from .harness import at_most, muslin, write_fabric
 
@@ -44,24 +46,19 @@ def against_accurate() -> list[bool]:
 
 
 def genetic() -> list[bool]:
+    """On one synthetic photo, of a drop that the search never makes."""
     solver = ("--solver", "realtime")
     fabric = write_fabric(Path("true.toml"), 16, 2.5)
     muslin("lab", "drape", fabric, *solver, "--drops", 1, "--seed", 100, "--silhouette", "t.png")
-    search = (
-        "--method",
-        "genetic",
-        "--no-surrogate",
-        "--seed",
-        1,
-        "--weight",
-        "150gsm",
-        "--max-simulations",
-        400,
-    )
-    start = time.monotonic()
-    fit = muslin("calibrate", "t.png", *solver, *search, "-o", "f.toml", may_give_up=True)
-    print(
-        f"Similarity {fit['similarity']:.3f} in {fit['simulations']} simulations, "
-        f"{time.monotonic() - start:.0f} s; {1000 * fit['bending_length']['mean']:.1f} mm"
-    )
-    return []
+    search = ("--method", "genetic", "--no-surrogate", "--weight", "150gsm", "-o", "f.toml")
+    similarities = []
+    for seed in range(1, 6):
+        start = time.monotonic()
+        fit = muslin("calibrate", "t.png", *solver, *search, "--seed", seed, may_give_up=True)
+        print(
+            f"Seed {seed}: similarity {fit['similarity']:.3f} in {fit['simulations']} simulations, "
+            f"{time.monotonic() - start:.0f} s; {1000 * fit['bending_length']['mean']:.1f} mm",
+            flush=True,
+        )
+        similarities.append(fit["similarity"])
+    return [at_most("1 less the median similarity", 1 - float(np.median(similarities)), 0.05)]

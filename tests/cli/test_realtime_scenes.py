@@ -6,6 +6,8 @@ from sheets import grid, square, write_obj
 
 from validate.frames import crossings_by_frame, edges_of
 from validate.harness import write_fabric
+from validate.random_scenes import poor_sheet
+from validate.rest import disc_on_a_stand, drape_coefficient
 
 
 @pytest.fixture
@@ -67,20 +69,18 @@ motion = [
 
 @pytest.mark.parametrize("fabric", ["shirting", "chiffon"])
 def test_a_disc_in_a_scene_drapes_as_in_the_accurate_solver(simulate, fabric):
-    scene = (
-        f'duration = 3\nfps = 1\n[[cloth]]\nfabric = "{fabric}"\n'
-        "disc = { radius = 0.15, resolution = 0.012, center = [0, 0.0015, 0] }\n"
-        "[[collider]]\ncylinder = { from = [0, -0.01, 0], to = [0, 0, 0], radius = 0.09 }"
+    own, exact = (
+        drape_coefficient(simulate(disc_on_a_stand(fabric), "--solver", solver)[1])
+        for solver in ("realtime", "accurate")
     )
+    assert own == pytest.approx(exact, abs=0.05)
 
-    def coefficient(solver):
-        start, *_, end = simulate(scene, "--solver", solver)[1]
-        rim = np.flatnonzero(np.hypot(start[:, 0], start[:, 2]) > 0.1499)
-        x, _, z = end[rim[np.argsort(np.arctan2(start[rim, 2], start[rim, 0]))]].T
-        area = np.sum(x * np.roll(z, -1) - z * np.roll(x, -1)) / 2
-        return (area / np.pi - 0.09**2) / (0.15**2 - 0.09**2)
 
-    assert coefficient("realtime") == pytest.approx(coefficient("accurate"), abs=0.05)
+@pytest.mark.parametrize("seed", range(8))
+def test_a_weightless_sheet_of_slivers_stays_at_rest(run, seed):
+    sheet = poor_sheet(np.random.default_rng(seed), 0.3)
+    _, frames = run("duration = 0.3\nfps = 10\ngravity = [0, 0, 0]", sheet, "denim")
+    assert farthest(frames[1], frames[-1]) < 1e-3
 
 
 def test_a_flat_sheet_falls_flat(run, muslin):

@@ -150,7 +150,9 @@ def test_a_checkpoint_of_format_1_goes_on(released, solver):
     assert resumed[0, 0, 0] == 7
     # The balloon tumbles, so the realtime solver's other steps soon turn it another way.
     alike = slice(1, None if solver == "accurate" else 6)
-    assert resumed[alike] == pytest.approx(whole[alike], abs=0.005 if solver == "accurate" else 0.01)
+    assert resumed[alike] == pytest.approx(
+        whole[alike], abs=0.005 if solver == "accurate" else 0.01
+    )
     assert resumed[1:].mean(axis=1) == pytest.approx(whole[1:].mean(axis=1), abs=0.01)
 
 

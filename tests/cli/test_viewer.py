@@ -12,6 +12,8 @@ import pytest
 from conftest import ROOT
 from PIL import Image
 
+from validate.frames import read_obj
+
 PROGRAM = ROOT / "build/muslin"
 SCENE = """duration = 1
 [[cloth]]
@@ -200,6 +202,39 @@ def test_a_dragged_sphere_pushes_the_cloth(viewer):
     assert viewer.close()["spheres"] == 1
 
 
+THREE = "duration = 1\ngravity = [0, 0, 0]\n" + "".join(
+    f'[[cloth]]\nname = "{name}"\nfabric = "poplin.toml"\ntranslate = [{x}, 0, 0]\n{shape}\n'
+    for name, x, shape in (
+        ("first", -1.2, "rectangle = { size = [1, 1], resolution = 0.2, normal = [0, 0, 1] }"),
+        ("second", 0, "rectangle = { size = [1, 1], resolution = 0.2, normal = [0, 0, 1] }"),
+        ("printed", 1.2, 'mesh = "printed.obj"'),
+    )
+)
+
+
+@pytest.fixture
+def printed(tmp_path):
+    """A square whose texture is blue above and black below."""
+    corners = ((0, 0), (1, 0), (1, 1), (0, 1))
+    lines = [f"v {u - 0.5} {v - 0.5} 0\nvt {u} {v}" for u, v in corners]
+    lines = ["mtllib printed.mtl", *lines, "usemtl print", "f 1/1 2/2 3/3 4/4"]
+    (tmp_path / "printed.obj").write_text("\n".join(lines))
+    (tmp_path / "printed.mtl").write_text("newmtl print\nmap_Kd print.png")
+    picture = Image.new("RGB", (16, 16))
+    picture.paste((0, 0, 255), (0, 0, 16, 8))
+    picture.save(tmp_path / "print.png")
+
+
+@pytest.mark.parametrize("viewer", [THREE], indirect=True, ids=["three"])
+@pytest.mark.usefixtures("printed")
+def test_each_garment_has_its_own_colour_or_texture(viewer):
+    picture = viewer.picture()[:700, 300:]
+    green = (picture[..., 1] > picture[..., 0] + 30) & ~blue(picture)
+    first, second, third = map(middle_of, (red(picture), green, blue(picture)))
+    assert first[0] < second[0] < third[0]
+    assert third[1] < second[1] - 10
+
+
 def test_pause_step_and_reset(viewer):
     viewer.run_for(5)
     viewer.send("key", "space")
@@ -208,6 +243,27 @@ def test_pause_step_and_reset(viewer):
     viewer.wait_until(lambda: viewer.frame() == 0)
     viewer.send("key", "n", "n")
     assert viewer.close()["frames"] == 3
+
+
+def test_the_timeline_shows_an_earlier_frame_and_its_shape_is_saved(viewer):
+    viewer.drag((600, 480), (800, 380))
+    viewer.send("key", "space")
+    viewer.wait_until(lambda: "paused" in viewer.title())
+    viewer.send("mouseup", 1)
+    latest = viewer.frame()
+    viewer.send("key", "o", "b")
+    viewer.wait_until(lambda: viewer.frame() == latest - 1)
+    viewer.move(800, 728)
+    viewer.send("mousedown", 1)
+    viewer.wait_until(lambda: viewer.frame() < latest - 5)
+    viewer.move(310, 728)
+    viewer.wait_until(lambda: viewer.frame() == 0)
+    viewer.send("mouseup", 1, "key", "o")
+    result = viewer.close()
+    assert result["frames"] == latest + 1
+    pulled, start = (read_obj(viewer.folder / name).points for name in result["shapes"])
+    assert np.ptp(start, axis=0) == pytest.approx([0.6, 0.6, 0], abs=1e-6)
+    assert (pulled - start)[:, 0].max() > 0.05
 
 
 def test_sliders_change_the_wind_and_the_fabric_while_it_runs(viewer):

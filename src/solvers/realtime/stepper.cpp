@@ -77,6 +77,7 @@ FrameReport Stepper::advance(const Drive& drive, State& state) {
 
 void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
+  if (contacts_) contacts_->begin_period(shell_.stretches());
   const int steps = steps_.in_period();
   const int rounds = std::min(steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
   for (int index = 0; index < rounds; ++index) {

@@ -12,7 +12,8 @@ constexpr float aimed_gap = 0.7F;
 
 constexpr float fastest_growth = 3;  // In a round.
 constexpr float least_firmness = 0.2F;
-constexpr float decay = 0.8F;          // In a period.
+constexpr float decay = 0.8F;  // In a period.
+constexpr float barred_decay = 0.5F;
 constexpr float most_ballast = 3000;   // Own masses.
 constexpr float most_in_crease = 100;  // Its gap may be one that the stiff membrane cannot leave.
 
@@ -22,7 +23,8 @@ Ballast::Ballast(std::span<const float> own_masses)
     : masses(own_masses.size()),
       own_(own_masses.begin(), own_masses.end()),
       before_(own_.size()),
-      is_squeezed_(own_.size()) {}
+      is_squeezed_(own_.size()),
+      is_barred_(own_.size()) {}
 
 bool Ballast::is_overloaded(const Squeeze& squeeze) {
   return squeeze.gap < overloaded * squeeze.range;
@@ -45,7 +47,7 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
     for (int i = 0; i < 4; ++i) {
       const int point = squeeze.points[i];
       const float growth = excess * softness[i] / std::ranges::max(softness);
-      if (point >= cloth || !(growth > 1)) continue;
+      if (point >= cloth || !(growth > 1) || is_barred_[point]) continue;
       const float own = own_[point];
       const auto [last, last_against] = before_[point];
       auto& [all, against_colliders] = masses[point];
@@ -82,6 +84,7 @@ void Ballast::shed(std::span<const Squeeze> squeezes) {
     if (in_pinch || !outside_pinch) against_colliders *= decay;
     all = std::clamp(by_cloth ? all : decay * all, against_colliders,
                      std::max(against_colliders, own_[i]) / least_firmness);
+    if (is_barred_[i]) all = against_colliders *= barred_decay;
     if (all <= own_[i]) masses[i] = {};
   }
 }

@@ -37,6 +37,9 @@ class Contacts {
   void begin_round(Round round, Particles& particles, Hierarchy& hierarchy);
   void end_drive(float duration, Particles& particles);
 
+  /// By particle: the length of its threads over that at rest.
+  void begin_period(std::span<const float> stretches);
+
   /// Finds the forces of a step, for add_forces().
   void press(const Particles& particles, float step);
   void add_forces(Run run, std::span<Float3> forces) const;

@@ -14,7 +14,8 @@ struct MembraneBlock {
 };
 
 /// Takes up new bases, and chooses the hinges that count until the next. Adds to the slots' x each
-/// triangle's stiffness with those hinges and twice its dashpot, and to their y that with none.
+/// triangle's stiffness with those hinges and twice its dashpot, to their y that with none, and
+/// to their z that times the square of its longer thread's stretch.
 void rebase_membrane(const MembraneBlock& block, const Particles& particles, float step,
                      std::span<Float3> slots);
 

@@ -85,7 +85,12 @@ void QuickShell::connect(std::span<const Triangle> triangles, int particles) {
   }
   directors_ = Directors(particles);
   bending_masses_.resize(particles);
+  stretches_.resize(particles);
   pinned_.clear();
+}
+
+int QuickShell::corner_of(int batch, int lane, int corner) const {
+  return index_of(triangles_[batch].corners[corner][lane]);
 }
 
 // A triangle with three pins clamps its corners' directors, as in the accurate solver.
@@ -93,26 +98,18 @@ void QuickShell::prepare(const Particles& particles, float interval) {
   if (interval == interval_ && pinned_ == particles.is_pinned) return;
   interval_ = interval;
   pinned_ = particles.is_pinned;
-  const auto corner_of = [&](int batch, int lane, int i) {
-    return index_of(triangles_[batch].corners[i][lane]);
-  };
   const auto is_clamp = [&](int batch, int lane) {
     return pinned_[corner_of(batch, lane, 0)] && pinned_[corner_of(batch, lane, 1)] &&
            pinned_[corner_of(batch, lane, 2)];
   };
-  std::vector<float>& turning = directors_.mobilities;
-  std::ranges::fill(turning, 0);
-  std::ranges::fill(directors_.areas, 0);
-  std::ranges::fill(bending_masses_, 0);
+  std::vector<float> turning(particles.cloth);
   for_each_lane([&](int batch, int lane, int triangle) {
     const Bounds& bounds = rest_.bounds[triangle];
-    const float gain = bending_gain(bounds, interval);
-    for (int i = 0; i < 3; ++i) {
-      const int particle = corner_of(batch, lane, i);
-      turning[particle] += is_clamp(batch, lane) ? INFINITY : gain * bounds.turning[i];
-      bending_masses_[particle] += bending_mass(gain * bounds.lifting[i], interval);
-    }
+    const float gain = is_clamp(batch, lane) ? INFINITY : bending_gain(bounds, interval);
+    for (int i = 0; i < 3; ++i) turning[corner_of(batch, lane, i)] += gain * bounds.turning[i];
   });
+  std::vector<float> longest(particles.cloth);  // The edge to its neighbour.
+  std::ranges::fill(directors_.areas, 0);
   for_each_lane([&](int batch, int lane, int triangle) {
     for (int i = 0; i < 3; ++i) {
       const int particle = corner_of(batch, lane, i);
@@ -120,10 +117,39 @@ void QuickShell::prepare(const Particles& particles, float interval) {
       votes_[batch][i][lane] = votes ? rest_.bends[batch].sides[i][lane] : 0;
       if (!votes) continue;
       directors_.areas[particle] += rest_.bounds[triangle].area;
+      const float length = rest_.bends[batch].lengths[previous(i)][lane];
+      if (length < longest[particle]) continue;
+      longest[particle] = length;
       directors_.neighbours[particle] = corner_of(batch, lane, next(i));
     }
   });
-  for (float& own : turning) own = own > 0 ? 1 / own : 0;
+  for (int i = 0; i < particles.cloth; ++i) {
+    directors_.mobilities[i] = turning[i] > 0 ? 1 / turning[i] : 0;
+  }
+  set_bending_masses();
+}
+
+/// A vertex that is lifted also turns its neighbours' normals, and their directors with them. That
+/// counts where it is more than on a grid, as beside a sliver.
+void QuickShell::set_bending_masses() {
+  std::vector<float> lifting(bending_masses_.size());
+  std::vector<float> swinging(lifting.size());
+  for_each_lane([&](int batch, int lane, int triangle) {
+    const Bounds& bounds = rest_.bounds[triangle];
+    for (int i = 0; i < 3; ++i) {
+      lifting[corner_of(batch, lane, i)] += bending_gain(bounds, interval_) * bounds.lifting[i];
+      const int turned = corner_of(batch, lane, i);
+      for (int k = 0; k < 3 && directors_.mobilities[turned] > 0; ++k) {
+        const float turn = rest_.bends[batch].lengths[k][lane] / (2 * directors_.areas[turned]);
+        swinging[corner_of(batch, lane, k)] += turn * turn / directors_.mobilities[turned];
+      }
+    }
+  });
+  constexpr float on_a_grid = 0.35F;
+  for (int i = 0; i < count(lifting); ++i) {
+    const float excess = std::max(swinging[i] - on_a_grid * lifting[i], 0.0F);
+    bending_masses_[i] = bending_mass(lifting[i] + 2 * excess, interval_);
+  }
 }
 
 void QuickShell::find_normals(const Particles& particles) {
@@ -168,6 +194,7 @@ void QuickShell::rebase(const Particles& particles, float step, std::span<Inerti
     scatter_.collect(run, slots_, sums);
     for (int i = run.first; i < run.end; ++i) {
       inertia[i].stretching = stretching * (sums[i].y > 0 ? sums[i].x / sums[i].y : 1);
+      stretches_[i] = sums[i].y > 0 ? std::sqrt(sums[i].z / sums[i].y) : 1;
       inertia[i].bending = bending_masses_[i];
     }
   });

@@ -31,6 +31,9 @@ class QuickShell {
   /// Takes up new bases, and says what the particles need until the next, for steps of that length.
   void rebase(const Particles& particles, float step, std::span<Inertia> inertia);
 
+  /// By particle, at those bases: the length of its longer threads over that at rest.
+  [[nodiscard]] std::span<const float> stretches() const { return stretches_; }
+
   /// Finds the forces of stretch and shear, for collect().
   void stretch(const Particles& particles);
   void collect(Run run, std::span<Float3> forces) { scatter_.collect(run, slots_, forces); }
@@ -57,6 +60,8 @@ class QuickShell {
  private:
   void for_each_block(const auto& body);
   void for_each_lane(const auto& body) const;
+  [[nodiscard]] int corner_of(int batch, int lane, int corner) const;
+  void set_bending_masses();
   void find_normals(const Particles& particles);
 
   ShellAtRest rest_;
@@ -67,6 +72,7 @@ class QuickShell {
   std::vector<Float3> torque_slots_;
   Directors directors_{0};
   std::vector<float> bending_masses_;
+  std::vector<float> stretches_;
   std::vector<bool> pinned_;  // That it was prepared for.
   float interval_ = 0;
 };

@@ -42,8 +42,8 @@ void bound_bending(const RestTriangle& rest, const TiltCurvatures& per_tilt, Vec
   const auto stiffness = [&](int m, int n) {
     double sum = 0;
     for (int edge = 0; edge < 3; ++edge) {
-      const Vec3 a = per_tilt[m][edge];
-      sum += dot({rigidity.x * a.x, rigidity.y * a.y, rigidity.z * a.z}, per_tilt[n][edge]);
+      const auto [x, y, z] = per_tilt[m][edge];
+      sum += dot({rigidity.x * x, rigidity.y * y, rigidity.z * z}, per_tilt[n][edge]);
     }
     return rest.area / 3 * sum;
   };
@@ -53,11 +53,16 @@ void bound_bending(const RestTriangle& rest, const TiltCurvatures& per_tilt, Vec
     return ((corner == far ? 1 : 0) - (corner == near ? 1 : 0)) /
            norm(rest.corners[far] - rest.corners[near]);
   };
+  // A turn about one axis tilts half of a vertex's edges, in the mean square, but all of a
+  // sliver's.
+  const auto [a, b, c] = rest.corners;
+  const double roundness =
+      8 * rest.area / (dot(a - b, a - b) + dot(b - c, b - c) + dot(c - a, c - a));
+  const double tilted = 1 - std::min(roundness, 1.0) / 2;  // Half a square has a roundness of 1.
   for (int m = 0; m < tilt_count; ++m) {
     for (int n = 0; n < tilt_count; ++n) {
       const double entry = stiffness(m, n);
-      // A turn about one axis tilts half of a vertex's edges, in the mean square.
-      bounds.turning[near_corner(m)] += std::abs(entry) / 2;
+      bounds.turning[near_corner(m)] += tilted * std::abs(entry);
       for (int corner = 0; corner < 3; ++corner) {
         bounds.lifting[corner] += tilt_per_lift(m, corner) * entry * tilt_per_lift(n, corner);
       }
