@@ -103,10 +103,14 @@ void QuickShell::prepare(const Particles& particles, float interval) {
            pinned_[corner_of(batch, lane, 2)];
   };
   std::vector<float> turning(particles.cloth);
+  std::vector<float> flipping(particles.cloth);  // Against a turn that is reversed in each pass.
   for_each_lane([&](int batch, int lane, int triangle) {
     const Bounds& bounds = rest_.bounds[triangle];
     const float gain = is_clamp(batch, lane) ? INFINITY : bending_gain(bounds, interval);
-    for (int i = 0; i < 3; ++i) turning[corner_of(batch, lane, i)] += gain * bounds.turning[i];
+    for (int i = 0; i < 3; ++i) {
+      turning[corner_of(batch, lane, i)] += gain * bounds.turning[i];
+      flipping[corner_of(batch, lane, i)] += (2 * gain - bounds.steepness) * bounds.turning[i];
+    }
   });
   std::vector<float> longest(particles.cloth);  // The edge to its neighbour.
   std::ranges::fill(directors_.areas, 0);
@@ -124,14 +128,14 @@ void QuickShell::prepare(const Particles& particles, float interval) {
     }
   });
   for (int i = 0; i < particles.cloth; ++i) {
-    directors_.mobilities[i] = turning[i] > 0 ? 1 / turning[i] : 0;
+    directors_.mobilities[i] = flipping[i] > 0 ? 1 / flipping[i] : 0;
   }
-  set_bending_masses();
+  set_bending_masses(turning);
 }
 
 /// A vertex that is lifted also turns its neighbours' normals, and their directors with them. That
 /// counts where it is more than on a grid, as beside a sliver.
-void QuickShell::set_bending_masses() {
+void QuickShell::set_bending_masses(std::span<const float> turning) {
   std::vector<float> lifting(bending_masses_.size());
   std::vector<float> swinging(lifting.size());
   for_each_lane([&](int batch, int lane, int triangle) {
@@ -141,7 +145,7 @@ void QuickShell::set_bending_masses() {
       const int turned = corner_of(batch, lane, i);
       for (int k = 0; k < 3 && directors_.mobilities[turned] > 0; ++k) {
         const float turn = rest_.bends[batch].lengths[k][lane] / (2 * directors_.areas[turned]);
-        swinging[corner_of(batch, lane, k)] += turn * turn / directors_.mobilities[turned];
+        swinging[corner_of(batch, lane, k)] += turn * turn * turning[turned];
       }
     }
   });

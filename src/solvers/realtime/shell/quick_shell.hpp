@@ -61,7 +61,7 @@ class QuickShell {
   void for_each_block(const auto& body);
   void for_each_lane(const auto& body) const;
   [[nodiscard]] int corner_of(int batch, int lane, int corner) const;
-  void set_bending_masses();
+  void set_bending_masses(std::span<const float> turning);
   void find_normals(const Particles& particles);
 
   ShellAtRest rest_;
