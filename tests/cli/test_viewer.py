@@ -75,7 +75,7 @@ class Viewer:
         self.run_for(8)
 
     def picture(self):
-        path = self.folder / f"scene-{len(list(self.folder.glob('*.png'))) + 1}.png"
+        path = self.folder / f"scene-{len(list(self.folder.glob('scene-*.png'))) + 1}.png"
         self.send("key", "p")
         self.wait_until(path.exists)
         with Image.open(path) as image:
@@ -268,8 +268,8 @@ def test_the_timeline_shows_an_earlier_frame_and_its_shape_is_saved(viewer):
 
 def test_sliders_change_the_wind_and_the_fabric_while_it_runs(viewer):
     at_rest = middle_of(red(viewer.picture()))
-    viewer.click((130, 280))
-    viewer.click((60, 348))
+    viewer.click((130, 303))
+    viewer.click((60, 371))
     viewer.run_for(20)
     assert middle_of(red(viewer.picture()))[1] < at_rest[1] - 10
     result = viewer.close()

@@ -20,6 +20,7 @@ constexpr double many_triangles = 4000;
 
 constexpr double longest_step = 7e-4;  // s. Contacts get softer with its square.
 constexpr double shortest_step = 1e-5;
+constexpr double longest_round = 2.2e-3;
 constexpr double longest_period = longest_drive / 4;
 
 /// What is usual for the triangles of one cloth.
@@ -66,6 +67,9 @@ double interval_for(const Bounds& bounds, double mass) {
   return interval;
 }
 
+/// A small mesh can afford to follow finer and faster motion, by this factor.
+double fineness_for(int triangles) { return std::min(std::sqrt(triangles / many_triangles), 1.0); }
+
 int parts_of(double whole, double longest) {
   return std::max(1, static_cast<int>(std::ceil(whole / longest - 1e-6)));
 }
@@ -81,12 +85,13 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   for (int triangle = 0; triangle < count(bounds); ++triangle) {
     cloths[model.surfaces.body_of[model.mesh.triangles[triangle][0]]].push_back(triangle);
   }
-  true_step_ = std::min(true_step_, longest_step);
+  const double fineness = std::max(fineness_for(count(bounds)), 0.25);
+  true_step_ = std::min(true_step_, fineness * longest_step);
+  round_ = fineness * longest_round;
   for (const std::vector<int>& triangles : cloths) {
     const Usual usual = usual_of(model, bounds, triangles);
-    // A small mesh can afford to follow finer motion.
-    const double affordable = std::min(std::sqrt(count(triangles) / many_triangles), 1.0);
-    const double reach = affordable * std::min(finest_motion, finest_share * usual.size);
+    const double reach =
+        fineness_for(count(triangles)) * std::min(finest_motion, finest_share * usual.size);
     // No mass is added while a wave takes four steps for a cell (Courant, Friedrichs, Lewy 1928).
     const double way = std::max(settings.hierarchy ? reach : 0, usual.spacing / 4);
     const double mass = square(3 * way / usual.spacing) * usual.mass;  // That stretch then needs.
@@ -128,12 +133,13 @@ Steps StepRule::steps_in(double duration) const {
   steps.strides = parts_of(period, std::max(stride_, step_));
   steps.stride = parts_of(period / steps.strides, step_);
   // A stride of whole steps may be shorter than it is allowed to be. Then a plain step costs less.
-  if (steps.stride == 2 && stride_ < 1.5 * step_)
+  if (steps.stride == 2 && stride_ < 1.5 * step_) {
     steps = {steps.periods, parts_of(period, step_), 1};
-  if (!budget_) return steps;
-  while (steps.total() > *budget_) {
+  }
+  while (budget_ && steps.total() > *budget_) {
     --(steps.stride > 1 ? steps.stride : (steps.strides > 1 ? steps.strides : steps.periods));
   }
+  steps.rounds = std::min(steps.in_period(), parts_of(duration / steps.periods, round_));
   return steps;
 }
 

@@ -9,7 +9,7 @@
 namespace muslin {
 
 /// How one drive is divided. Stretch and contact forces are found in each step, bending and drag in
-/// each stride, and the masses in each period.
+/// each stride, the pairs that touch in each round, and the masses in each period.
 struct Steps {
   [[nodiscard]] int in_period() const { return strides * stride; }
   [[nodiscard]] int total() const { return periods * in_period(); }
@@ -17,6 +17,7 @@ struct Steps {
   int periods = 1;
   int strides = 1;  ///< In a period.
   int stride = 1;   ///< In steps.
+  int rounds = 1;   ///< In a period.
 };
 
 /// The one rule for the length of a step. It looks at the fabrics and at the size of each cloth,
@@ -47,6 +48,7 @@ class StepRule {
   double true_step_ = INFINITY;
   double step_ = 0;
   double stride_ = INFINITY;  // The longest, s.
+  double round_ = 0;          // Likewise.
   std::optional<int> budget_;
 };
 

@@ -13,8 +13,6 @@
 namespace muslin {
 namespace {
 
-constexpr float longest_round = 2.2e-3F;  // s
-
 std::vector<Level> levels_for(const Mesh& whole, std::span<const Bounds> bounds, bool hierarchy) {
   std::vector<Stiffness> stiffness;
   for (const Bounds& own : bounds) stiffness.push_back(own.membrane);
@@ -79,7 +77,7 @@ void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
   if (contacts_) contacts_->begin_period(shell_.stretches());
   const int steps = steps_.in_period();
-  const int rounds = std::min(steps, static_cast<int>(std::ceil(steps * step_ / longest_round)));
+  const int rounds = steps_.rounds;
   for (int index = 0; index < rounds; ++index) {
     const int first = period * steps + index * steps / rounds;
     const int end = period * steps + (index + 1) * steps / rounds;
