@@ -75,7 +75,7 @@ FrameReport Stepper::advance(const Drive& drive, State& state) {
 
 void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
-  if (contacts_) contacts_->begin_period(shell_.stretches());
+  if (contacts_) contacts_->begin_period(shell_.jerks());
   const int steps = steps_.in_period();
   const int rounds = steps_.rounds;
   for (int index = 0; index < rounds; ++index) {

@@ -25,7 +25,7 @@ class Ballast {
 
   [[nodiscard]] static bool is_overloaded(const Squeeze& squeeze);
 
-  /// For a period. Where cloth is tangled or overstretched, more ballast would only pull it apart.
+  /// For a period. Where cloth is tangled or jerked, more ballast would only pull it apart.
   void bar(int particle, bool is_barred) { is_barred_[particle] = static_cast<char>(is_barred); }
 
   /// After a round. Each mobility's x is how easily touches move that point.

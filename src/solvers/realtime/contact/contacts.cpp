@@ -37,11 +37,8 @@ void Contacts::begin_drive(const Drive& drive, Vec3 origin, Particles& particles
   impulses_.assign(drive.contact_forces.size(), {});
 }
 
-void Contacts::begin_period(std::span<const float> stretches) {
-  constexpr float overstretched = 1.2F;
-  for (int i = 0; i < count(stretches); ++i) {
-    ballast_.bar(i, stretches[i] > overstretched || untangler_.ages[i] > 0);
-  }
+void Contacts::begin_period(std::span<const char> jerks) {
+  for (int i = 0; i < count(jerks); ++i) ballast_.bar(i, jerks[i] != 0 || untangler_.ages[i] > 0);
 }
 
 /// Calls visit(particle, weight, its touch's force).

@@ -37,8 +37,8 @@ class Contacts {
   void begin_round(Round round, Particles& particles, Hierarchy& hierarchy);
   void end_drive(float duration, Particles& particles);
 
-  /// By particle: the length of its threads over that at rest.
-  void begin_period(std::span<const float> stretches);
+  /// By particle: whether a blow jerks its threads.
+  void begin_period(std::span<const char> jerks);
 
   /// Finds the forces of a step, for add_forces().
   void press(const Particles& particles, float step);
