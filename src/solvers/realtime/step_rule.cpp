@@ -112,7 +112,7 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
 // It is a share of the rate at which gravity moves cloth of that size. This one lets a curtain come
 // to rest within seconds, and delays the swing of a sheet by a few percent.
 double StepRule::calming_rate() const {
-  constexpr double share = 0.3;
+  constexpr double share = 0.5;
   return share * std::sqrt(standard_gravity / resolution_);
 }
 
