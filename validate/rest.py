@@ -19,7 +19,7 @@ def frames_of(scene: str, solver: str = "realtime") -> NDArray[np.float32]:
 def disc_on_a_stand(fabric: str) -> str:
     """The drapemeter's sizes, with contact in place of its clamp."""
     return (
-        f'duration = 3\nfps = 1\n[[cloth]]\nfabric = "{fabric}"\n'
+        f'duration = 3\n[[cloth]]\nfabric = "{fabric}"\n'
         "disc = { radius = 0.15, resolution = 0.012, center = [0, 0.0015, 0] }\n"
         "[[collider]]\ncylinder = { from = [0, -0.01, 0], to = [0, 0, 0], radius = 0.09 }"
     )

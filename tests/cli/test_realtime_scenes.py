@@ -85,6 +85,15 @@ def test_a_weightless_sheet_of_slivers_stays_at_rest(run, seed):
     assert farthest(frames[1], frames[-1]) < 1e-3
 
 
+def test_a_fabric_that_is_stiff_along_one_thread_falls_unstrained(run, muslin):
+    (muslin.folder / "f.toml").write_text(
+        "weight = 0.34\nstretch = { warp = 7600, weft = 2600, shear = 29 }\n"
+        "bending = { warp = 1.6e-4, weft = 4.6e-5 }"
+    )
+    result, _ = run("duration = 0.3\nair.density = 0", square(0.17, 15), "f.toml")
+    assert max(result["strain"]) < 1e-4
+
+
 def test_a_flat_sheet_falls_flat(run, muslin):
     write_fabric(muslin.folder / "f.toml", 18)
     _, frames = run("duration = 2\nfps = 10", square(0.4, 15), "f.toml")

@@ -10,6 +10,12 @@
 
 namespace muslin {
 
+/// Of the longer threads around a particle.
+struct Tautness {
+  float strain = 0;
+  float change = 0;  ///< In the last period.
+};
+
 /// The cloth's vertices in the solver's order, counted from an origin near them. Each list has room
 /// for a whole last batch.
 struct Particles {

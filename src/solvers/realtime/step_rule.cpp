@@ -109,13 +109,6 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   resolution_ = settings.step ? way : std::max(resolution_, way);
 }
 
-// It is a share of the rate at which gravity moves cloth of that size. This one lets a curtain come
-// to rest within seconds, and delays the swing of a sheet by a few percent.
-double StepRule::calming_rate() const {
-  constexpr double share = 0.5;
-  return share * std::sqrt(standard_gravity / resolution_);
-}
-
 // A little calms what a step cannot resolve. A fabric whose waves are slow has room for more,
 // without more added mass than the others. That ends its ringing, as the accurate solver's long
 // steps do.

@@ -35,9 +35,6 @@ class StepRule {
   /// That size, m. It is the way that a wave of stretch goes in one step.
   [[nodiscard]] double resolution() const { return resolution_; }
 
-  /// At which the momentum of that added mass is damped, 1/s.
-  [[nodiscard]] double calming_rate() const;
-
   /// The viscosity of a fabric's membrane over its stiffness, in steps of that length.
   [[nodiscard]] double dashpot(int fabric, double step) const;
   [[nodiscard]] int fabrics() const { return count(wave_speeds_); }

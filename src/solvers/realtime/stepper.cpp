@@ -13,6 +13,10 @@
 namespace muslin {
 namespace {
 
+/// At which the momentum that only the added mass has is damped, 1/s. A curtain comes to rest
+/// within seconds and a cracking hem soon stops ringing, while a sheet's swing is delayed by 2%.
+constexpr float calming = 9;
+
 std::vector<Level> levels_for(const Mesh& whole, std::span<const Bounds> bounds, bool hierarchy) {
   std::vector<Stiffness> stiffness;
   for (const Bounds& own : bounds) stiffness.push_back(own.membrane);
@@ -75,7 +79,7 @@ FrameReport Stepper::advance(const Drive& drive, State& state) {
 
 void Stepper::take_period(const Drive& drive, int period) {
   weigh(drive);
-  if (contacts_) contacts_->begin_period(shell_.jerks());
+  if (contacts_) contacts_->begin_period(shell_.tautness());
   const int steps = steps_.in_period();
   const int rounds = steps_.rounds;
   for (int index = 0; index < rounds; ++index) {
@@ -96,9 +100,7 @@ void Stepper::take_period(const Drive& drive, int period) {
   if (contacts_) contacts_->end_period();
 }
 
-// Momentum that only the added mass has is damped.
 void Stepper::take_step(const Drive& drive, float time) {
-  const float calming = rule_.calming_rate();
   const float kept = (1 - calming * step_) * std::exp(-drive.drag_rate * step_);
   if (!gas_->is_empty()) gas_->measure(particles_, *hierarchy_);
   shell_.stretch(particles_);

@@ -14,8 +14,21 @@ constexpr float fastest_growth = 3;  // In a round.
 constexpr float least_firmness = 0.2F;
 constexpr float decay = 0.8F;  // In a period.
 constexpr float barred_decay = 0.5F;
-constexpr float most_ballast = 3000;   // Own masses.
+
+// Own masses. Ballast is also a load where cloth is flung about, so only taut threads get much:
+// their pressure grows with their strain.
+constexpr float most_if_slack = 300;
+constexpr float most_per_strain = 15000;
+constexpr float most_ballast = 3000;
 constexpr float most_in_crease = 100;  // Its gap may be one that the stiff membrane cannot leave.
+
+/// A limb that stretches a knit takes many periods for what a blow does in one.
+bool is_jerked(Tautness threads) {
+  constexpr float far = 0.2F;
+  constexpr float sudden = 0.02F;
+  constexpr float beyond_any_fabric = 2;
+  return threads.strain > (std::abs(threads.change) > sudden ? far : beyond_any_fabric);
+}
 
 }  // namespace
 
@@ -24,7 +37,13 @@ Ballast::Ballast(std::span<const float> own_masses)
       own_(own_masses.begin(), own_masses.end()),
       before_(own_.size()),
       is_squeezed_(own_.size()),
-      is_barred_(own_.size()) {}
+      ceilings_(own_.size()) {}
+
+// Where cloth is tangled or jerked, ballast would only pull it apart.
+void Ballast::limit(int particle, Tautness threads, bool is_tangled) {
+  const float most = std::clamp(most_per_strain * threads.strain, most_if_slack, most_ballast);
+  ceilings_[particle] = is_tangled || is_jerked(threads) ? 0 : most;
+}
 
 bool Ballast::is_overloaded(const Squeeze& squeeze) {
   return squeeze.gap < overloaded * squeeze.range;
@@ -47,11 +66,12 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
     for (int i = 0; i < 4; ++i) {
       const int point = squeeze.points[i];
       const float growth = excess * softness[i] / std::ranges::max(softness);
-      if (point >= cloth || !(growth > 1) || is_barred_[point]) continue;
+      if (point >= cloth || !(growth > 1)) continue;
       const float own = own_[point];
       const auto [last, last_against] = before_[point];
       auto& [all, against_colliders] = masses[point];
-      const float ceiling = (squeeze.is_creased ? most_in_crease : most_ballast) * own;
+      const float ceiling =
+          std::min(ceilings_[point], squeeze.is_creased ? most_in_crease : INFINITY) * own;
       const float most = std::min(
           ceiling, squeeze.is_pinched ? std::max(last_against, own) / least_firmness : INFINITY);
       all = std::max(all, std::min(growth * std::max(last, own), most));
@@ -84,7 +104,8 @@ void Ballast::shed(std::span<const Squeeze> squeezes) {
     if (in_pinch || !outside_pinch) against_colliders *= decay;
     all = std::clamp(by_cloth ? all : decay * all, against_colliders,
                      std::max(against_colliders, own_[i]) / least_firmness);
-    if (is_barred_[i]) all = against_colliders *= barred_decay;
+    all = std::min(all, std::max(ceilings_[i] * own_[i], barred_decay * all));
+    against_colliders = std::min(against_colliders, all);
     if (all <= own_[i]) masses[i] = {};
   }
 }

@@ -25,8 +25,8 @@ class Ballast {
 
   [[nodiscard]] static bool is_overloaded(const Squeeze& squeeze);
 
-  /// For a period. Where cloth is tangled or jerked, more ballast would only pull it apart.
-  void bar(int particle, bool is_barred) { is_barred_[particle] = static_cast<char>(is_barred); }
+  /// Sets the most that a particle may have in a period.
+  void limit(int particle, Tautness threads, bool is_tangled);
 
   /// After a round. Each mobility's x is how easily touches move that point.
   bool grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);
@@ -52,7 +52,7 @@ class Ballast {
   std::vector<float> own_;
   std::vector<Masses> before_;
   std::vector<Loads> is_squeezed_;
-  std::vector<char> is_barred_;
+  std::vector<float> ceilings_;  // In own masses; 0 where it is barred.
 };
 
 }  // namespace muslin

@@ -6,6 +6,13 @@
 #include "solvers/realtime/contact/penalty.hpp"
 
 namespace muslin {
+namespace {
+
+/// Of the spacing: how far a round may move a point without a force. Longer shifts would strain the
+/// cloth, whose recoil would then call for longer ones still.
+constexpr float longest_shift = 0.2F;
+
+}  // namespace
 
 Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float restitution)
     : surfaces_(std::move(surfaces)),
@@ -14,8 +21,8 @@ Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float resti
       pairs_(surfaces_, solids_),
       colliders_(count(surfaces_.mesh.positions) - surfaces_.cloth_points),
       pinches_(surfaces_.cloth_points, pairs_.spacing()),
-      parting_(count(surfaces_.mesh.positions)),
-      guards_(surfaces_.cloth_points, count(pairs_.shares()), PairList::room_for_touches),
+      parting_(count(surfaces_.mesh.positions), longest_shift * pairs_.spacing()),
+      guards_(surfaces_.cloth_points, count(pairs_.shares()), longest_shift * pairs_.spacing()),
       untangler_(surfaces_, count(pairs_.shares())),
       exemptions_(surfaces_.cloth_points),
       squeezes_(surfaces_.cloth_points, count(pairs_.shares()), PairList::room_for_touches),
@@ -37,8 +44,8 @@ void Contacts::begin_drive(const Drive& drive, Vec3 origin, Particles& particles
   impulses_.assign(drive.contact_forces.size(), {});
 }
 
-void Contacts::begin_period(std::span<const char> jerks) {
-  for (int i = 0; i < count(jerks); ++i) ballast_.bar(i, jerks[i] != 0 || untangler_.ages[i] > 0);
+void Contacts::begin_period(std::span<const Tautness> threads) {
+  for (int i = 0; i < count(threads); ++i) ballast_.limit(i, threads[i], untangler_.ages[i] > 0);
 }
 
 /// Calls visit(particle, weight, its touch's force).

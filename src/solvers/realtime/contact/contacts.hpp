@@ -37,8 +37,8 @@ class Contacts {
   void begin_round(Round round, Particles& particles, Hierarchy& hierarchy);
   void end_drive(float duration, Particles& particles);
 
-  /// By particle: whether a blow jerks its threads.
-  void begin_period(std::span<const char> jerks);
+  /// By particle.
+  void begin_period(std::span<const Tautness> threads);
 
   /// Finds the forces of a step, for add_forces().
   void press(const Particles& particles, float step);

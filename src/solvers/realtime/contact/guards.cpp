@@ -4,17 +4,22 @@
 
 namespace muslin {
 
-Guards::Guards(int cloth_points, int shares, int room)
-    : parts_(shares), starts_(cloth_points), last_passes_(cloth_points) {
+Guards::Guards(int cloth_points, int shares, float longest_shift)
+    : longest_shift_(longest_shift),
+      parts_(shares),
+      starts_(cloth_points),
+      leeways_(cloth_points),
+      last_passes_(cloth_points) {
   for (Part& part : parts_) {
-    part.guards.reserve(room);
-    part.breached.reserve(room);
+    part.guards.reserve(PairList::room_for_touches);
+    part.breached.reserve(PairList::room_for_touches);
   }
 }
 
 void Guards::begin(const Particles& particles) {
   for_each_run(particles.cloth, [&](Run run) {
     std::copy_n(&particles.points[run.first], run.end - run.first, &starts_[run.first]);
+    std::fill_n(&leeways_[run.first], run.end - run.first, longest_shift_);
   });
   std::ranges::fill(last_passes_, -1);
 }
@@ -102,8 +107,12 @@ void Guards::push(const Guard& guard, int pass, Particles& particles) {
   for (int i = 0; i < 4; ++i) {
     const int point = guard.points[i];
     if (particles.is_pinned[point]) continue;
+    float& leeway = leeways_[point];
+    const float shift = std::clamp<float>(lack / mobility * weights[i], -leeway, leeway);
+    if (shift == 0) continue;
+    leeway -= std::abs(shift);
     Float3& offset = particles.offsets[point];
-    offset = offset + narrowed(lack / mobility * weights[i] * normal);
+    offset = offset + shift * narrowed(normal);
     particles.points[point] = particles.bases[point] + offset;
     last_passes_[point] = static_cast<signed char>(pass);
   }

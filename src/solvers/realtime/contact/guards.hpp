@@ -12,8 +12,8 @@ namespace muslin {
 /// tested exactly afterwards, and their ends are moved where two sides would have met.
 class Guards {
  public:
-  /// With room for so many touches in each share.
-  Guards(int cloth_points, int shares, int room);
+  /// It moves no point farther than `longest_shift` in a round.
+  Guards(int cloth_points, int shares, float longest_shift);
 
   /// Notes the points at a round's start.
   void begin(const Particles& particles);
@@ -48,10 +48,12 @@ class Guards {
   [[nodiscard]] Approach approach_of(const Guard& guard, const Particles& particles) const;
   void push(const Guard& guard, int pass, Particles& particles);
 
+  float longest_shift_;
   std::vector<Part> parts_;  // By share.
 
   // By particle.
   std::vector<Float3> starts_;
+  std::vector<float> leeways_;  // What is left of that shift.
   std::vector<signed char> last_passes_;
 };
 

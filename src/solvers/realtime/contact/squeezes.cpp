@@ -14,7 +14,8 @@ constexpr float deepest_dent = 0.1F;  // m: a limb's thickness.
 
 }  // namespace
 
-Parting::Parting(int points) : shifts_(points) {}
+Parting::Parting(int points, float longest_shift)
+    : longest_shift_(longest_shift), shifts_(points) {}
 
 float Parting::gap_of(const Squeeze& squeeze) const {
   Float3 sum;
@@ -51,6 +52,9 @@ bool Parting::sweep(std::span<Squeeze> squeezes, const Particles& particles,
     for (int i = 0; i < 4; ++i) {
       Float3& shift = shifts_[squeeze.points[i]];
       shift = shift + lack / mobility * shares[i] * squeeze.normal;
+      if (squeeze.points[i] < particles.cloth && dot(shift, shift) > square(longest_shift_)) {
+        shift = longest_shift_ / std::sqrt(dot(shift, shift)) * shift;
+      }
     }
   }
   return has_moved;

@@ -40,7 +40,8 @@ struct Squeeze {
 /// cloth.
 class Parting {
  public:
-  explicit Parting(int points);
+  /// It moves no point of cloth farther than `longest_shift` at a time.
+  Parting(int points, float longest_shift);
 
   /// Brings the squeezes' gaps up to date too.
   void part(std::span<Squeeze> squeezes, Particles& particles, MovingColliders& colliders);
@@ -50,6 +51,7 @@ class Parting {
              const MovingColliders& colliders);
   [[nodiscard]] float gap_of(const Squeeze& squeeze) const;
 
+  float longest_shift_;
   std::vector<Float3> shifts_;  // By point; 0 between two calls.
 };
 

@@ -13,18 +13,9 @@ constexpr int block_batches = 2 * run_length / batch_size;  // A vertex has abou
 /// below 4. The rest is left to contact.
 constexpr float membrane_limit = 3.2F;
 
-/// A limb that stretches a knit takes many periods for what a blow does in one.
-bool is_jerked(float stretch, float a_period_ago) {
-  constexpr float far = 1.2F;
-  constexpr float sudden = 0.02F;
-  constexpr float beyond_any_fabric = 3;
-  return stretch > beyond_any_fabric ||
-         (stretch > far && std::abs(stretch - a_period_ago) > sudden);
-}
-
 /// Calls visit(number) for all that change in a step.
-void for_each_changing(auto& rest, auto& directors, auto& stretches, const auto& visit) {
-  std::ranges::for_each(stretches, visit);
+void for_each_changing(auto& rest, auto& directors, auto& tautness, const auto& visit) {
+  for (auto& own : tautness) visit(own.strain);
   const auto each = [&](auto& lists) {
     for (auto& numbers : lists) std::ranges::for_each(numbers, visit);
   };
@@ -95,8 +86,7 @@ void QuickShell::connect(std::span<const Triangle> triangles, int particles) {
   }
   directors_ = Directors(particles);
   bending_masses_.resize(particles);
-  stretches_.resize(particles);
-  jerks_.resize(particles);
+  tautness_.resize(particles);
   pinned_.clear();
 }
 
@@ -182,7 +172,7 @@ void QuickShell::lean(const Particles& particles) {
 }
 
 void QuickShell::start(const Particles& particles, std::span<const YarnFriction> frictions) {
-  for_each_changing(rest_, directors_, stretches_, [](float& number) { number = 0; });
+  for_each_changing(rest_, directors_, tautness_, [](float& number) { number = 0; });
   lean(particles);
   for_each_block([&](const MembraneBlock& membranes, const BendingBlock& bends) {
     rebase_membrane(membranes, particles, interval_, slots_);
@@ -209,9 +199,8 @@ void QuickShell::rebase(const Particles& particles, float step, std::span<Inerti
     scatter_.collect(run, slots_, sums);
     for (int i = run.first; i < run.end; ++i) {
       inertia[i].stretching = stretching * (sums[i].y > 0 ? sums[i].x / sums[i].y : 1);
-      const float stretch = sums[i].y > 0 ? std::sqrt(sums[i].z / sums[i].y) : 1;
-      jerks_[i] = static_cast<char>(is_jerked(stretch, stretches_[i]));
-      stretches_[i] = stretch;
+      const float strain = sums[i].y > 0 ? std::sqrt(sums[i].z / sums[i].y) - 1 : 0;
+      tautness_[i] = {strain, strain - tautness_[i].strain};
       inertia[i].bending = bending_masses_[i];
     }
   });
@@ -258,15 +247,14 @@ void QuickShell::copy_frictions(std::vector<YarnFriction>& frictions) const {
 
 std::vector<float> QuickShell::memory() const {
   std::vector<float> numbers;
-  for_each_changing(rest_, directors_, stretches_,
-                    [&](float number) { numbers.push_back(number); });
+  for_each_changing(rest_, directors_, tautness_, [&](float number) { numbers.push_back(number); });
   return numbers;
 }
 
 bool QuickShell::remember(std::span<const float> memory) {
   if (memory.size() != this->memory().size()) return false;
   auto next_number = memory.begin();
-  for_each_changing(rest_, directors_, stretches_, [&](float& number) { number = *next_number++; });
+  for_each_changing(rest_, directors_, tautness_, [&](float& number) { number = *next_number++; });
   return true;
 }
 

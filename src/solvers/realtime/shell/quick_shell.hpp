@@ -31,8 +31,8 @@ class QuickShell {
   /// Takes up new bases, and says what the particles need until the next, for steps of that length.
   void rebase(const Particles& particles, float step, std::span<Inertia> inertia);
 
-  /// By particle, at those bases: whether a blow has jerked its threads far beyond their length.
-  [[nodiscard]] std::span<const char> jerks() const { return jerks_; }
+  /// By particle, at those bases.
+  [[nodiscard]] std::span<const Tautness> tautness() const { return tautness_; }
 
   /// Finds the forces of stretch and shear, for collect().
   void stretch(const Particles& particles);
@@ -72,8 +72,7 @@ class QuickShell {
   std::vector<Float3> torque_slots_;
   Directors directors_{0};
   std::vector<float> bending_masses_;
-  std::vector<float> stretches_;  // The length of the longer threads over that at rest.
-  std::vector<char> jerks_;
+  std::vector<Tautness> tautness_;
   std::vector<bool> pinned_;  // That it was prepared for.
   float interval_ = 0;
 };
