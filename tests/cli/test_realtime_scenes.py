@@ -94,6 +94,19 @@ def test_a_fabric_that_is_stiff_along_one_thread_falls_unstrained(run, muslin):
     assert max(result["strain"]) < 1e-4
 
 
+def test_a_taut_balloon_gains_no_ripples(simulate, muslin):
+    (muslin.folder / "f.toml").write_text(
+        "weight = 0.2\nstretch = { warp = 2e4, weft = 2e4, shear = 1e4 }\n"
+        "bending = { warp = 5e-6, weft = 5e-6 }"
+    )
+    result, _ = simulate(
+        'duration = 0.5\nfps = 10\ngravity = [0, 0, 0]\n[[cloth]]\nfabric = "f.toml"\n'
+        "sphere = { radius = 0.1, resolution = 0.0125 }\nheld_pressure = 4000",
+        *("--solver", "realtime"),
+    )
+    assert result["strain"][-1] == pytest.approx(result["strain"][1], rel=0.02)
+
+
 def test_a_flat_sheet_falls_flat(run, muslin):
     write_fabric(muslin.folder / "f.toml", 18)
     _, frames = run("duration = 2\nfps = 10", square(0.4, 15), "f.toml")

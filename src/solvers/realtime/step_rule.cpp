@@ -23,6 +23,10 @@ constexpr double shortest_step = 1e-5;
 constexpr double longest_round = 2.2e-3;
 constexpr double longest_period = longest_drive / 4;
 
+/// In steps. Taut cloth ripples by about twice the root of its strain in radians a step, and a
+/// dashpot that lags by over a quarter of a turn would feed that.
+constexpr double longest_stride = 8;
+
 /// What is usual for the triangles of one cloth.
 struct Usual {
   double wave_speed = 0;  // m/s
@@ -104,7 +108,7 @@ StepRule::StepRule(const Model& model, std::span<const Bounds> bounds,
   }
   if (!settings.step) true_step_ = std::max(true_step_, shortest_step);
   step_ = budget_ ? std::max(true_step_, longest_drive / *budget_) : true_step_;
-  stride_ *= step_ / true_step_;
+  stride_ = std::min(stride_ / true_step_, longest_stride) * step_;
   const double way = std::ranges::max(wave_speeds_) * step_;
   resolution_ = settings.step ? way : std::max(resolution_, way);
 }

@@ -1,5 +1,7 @@
 #include "solvers/realtime/contact/ballast.hpp"
 
+#include <numeric>
+
 #include "base/math.hpp"
 
 namespace muslin {
@@ -22,6 +24,10 @@ constexpr float most_per_strain = 15000;
 constexpr float most_ballast = 3000;
 constexpr float most_in_crease = 100;  // Its gap may be one that the stiff membrane cannot leave.
 
+/// Of the whole cloth's mass: enough for one particle to bear a few times its weight, as in a
+/// strap.
+constexpr float bearing_share = 0.3F;
+
 /// A limb that stretches a knit takes many periods for what a blow does in one.
 bool is_jerked(Tautness threads) {
   constexpr float far = 0.2F;
@@ -35,14 +41,16 @@ bool is_jerked(Tautness threads) {
 Ballast::Ballast(std::span<const float> own_masses)
     : masses(own_masses.size()),
       own_(own_masses.begin(), own_masses.end()),
+      whole_mass_(std::reduce(own_.begin(), own_.end())),
       before_(own_.size()),
       is_squeezed_(own_.size()),
       ceilings_(own_.size()) {}
 
 // Where cloth is tangled or jerked, ballast would only pull it apart.
 void Ballast::limit(int particle, Tautness threads, bool is_tangled) {
-  const float most = std::clamp(most_per_strain * threads.strain, most_if_slack, most_ballast);
-  ceilings_[particle] = is_tangled || is_jerked(threads) ? 0 : most;
+  const float most = std::max({most_if_slack, bearing_share * whole_mass_ / own_[particle],
+                               most_per_strain * threads.strain});
+  ceilings_[particle] = is_tangled || is_jerked(threads) ? 0 : std::min(most, most_ballast);
 }
 
 bool Ballast::is_overloaded(const Squeeze& squeeze) {

@@ -50,6 +50,7 @@ class Ballast {
   };
 
   std::vector<float> own_;
+  float whole_mass_;
   std::vector<Masses> before_;
   std::vector<Loads> is_squeezed_;
   std::vector<float> ceilings_;  // In own masses; 0 where it is barred.
