@@ -76,8 +76,9 @@ void mark_borders(const Mesh& mesh, std::span<const int> triangles,
   }
   for (Cluster& cluster : clusters) {
     for (const Batched<int>& points : cluster.faces.points) {
-      for (const int point : points)
+      for (const int point : points) {
         cluster.has_border = cluster.has_border || odd_ones[point] != 0;
+      }
     }
   }
 }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double allowed_shortcut = 0.25;  // Of the radius: how far an outline may move.
 constexpr double least_quality = 0.02;
-constexpr int rounds = 3;
+constexpr int passes = 3;
 
 /// Chooses the vertices to keep along an advancing front, which keeps a grid regular, and then
 /// collapses the others. An outline is a chain of border edges, of seams, or of edges that bound
@@ -43,14 +43,14 @@ class Simplifier {
 
   Simplified run() {
     choose();
-    for (int round = 0; round < rounds; ++round) {
+    for (int pass = 0; pass < passes; ++pass) {
       for (int vertex = 0; vertex < count(fates_); ++vertex) {
         if (fates_[vertex] == Fate::dropped && heirs_[vertex] == vertex) remove(vertex);
       }
-      for (int vertex = 0; vertex < count(fates_) && round > 0 && speck_ > 0; ++vertex) {
+      for (int vertex = 0; vertex < count(fates_) && pass > 0 && speck_ > 0; ++vertex) {
         remove_speck(vertex);
       }
-      for (int pass = 0; pass < rounds && flip_edges();) ++pass;
+      for (int flips = 0; flips < passes && flip_edges();) ++flips;
     }
     return result();
   }
@@ -236,8 +236,9 @@ class Simplifier {
 
   [[nodiscard]] Simplified result() const {
     Simplified made{.triangle_sources = mesh_.triangles_left()};
-    for (const int index : made.triangle_sources)
+    for (const int index : made.triangle_sources) {
       made.mesh.triangles.push_back(mesh_.triangle(index));
+    }
     std::vector<int> numbers(heirs_.size());
     for (int vertex = 0; vertex < count(heirs_); ++vertex) {
       made.ties.push_back(tie_of(vertex));

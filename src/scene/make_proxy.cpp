@@ -17,8 +17,9 @@ void append(const Proxy& part, int first_vertex, int first_triangle, Proxy& all)
   std::ranges::copy(part.mesh.positions, std::back_inserter(all.mesh.positions));
   std::ranges::transform(part.mesh.triangles, std::back_inserter(all.mesh.triangles), shifted);
   for (const int source : part.sources) all.sources.push_back(first_vertex + source);
-  for (const auto& [source, uvs] : part.patches)
+  for (const auto& [source, uvs] : part.patches) {
     all.patches.push_back({first_triangle + source, uvs});
+  }
   for (const auto& [corners, weights] : part.ties) all.ties.push_back({shifted(corners), weights});
 }
 
@@ -28,8 +29,9 @@ Proxy as_it_is(const PreparedScene::Cloth& cloth) {
     own.sources.push_back(vertex);
     own.ties.push_back({{vertex, vertex, vertex}, {1, 0, 0}});
   }
-  for (const Cut::Patch& patch : cloth.cut.patches)
+  for (const Cut::Patch& patch : cloth.cut.patches) {
     own.patches.push_back({count(own.patches), patch.uvs});
+  }
   return own;
 }
 

@@ -69,7 +69,7 @@ motion = [
     assert np.abs(strains(cape, frames[-1])).mean() < 0.01
 
 
-@pytest.mark.parametrize("fabric", ["shirting", "chiffon"])
+@pytest.mark.parametrize("fabric", ["shirting", "wool-twill"])
 def test_a_disc_in_a_scene_drapes_as_in_the_accurate_solver(simulate, fabric):
     own, exact = (
         drape_coefficient(simulate(disc_on_a_stand(fabric), "--solver", solver)[1])

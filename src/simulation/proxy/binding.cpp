@@ -62,8 +62,9 @@ std::vector<Mat3> Binding::gradients(const std::vector<Vec3>& coarse) const {
 std::vector<Vec3> Binding::interpolated(const std::vector<Vec3>& values) const {
   std::vector<Vec3> fine;
   fine.reserve(proxy_.ties.size());
-  for (const auto& [corners, weights] : proxy_.ties)
+  for (const auto& [corners, weights] : proxy_.ties) {
     fine.push_back(blend(gather(values, corners), weights));
+  }
   return fine;
 }
 

@@ -25,8 +25,9 @@ Pin coarse_pin(const Pin& pin, const Model& fine, const Model& coarse) {
   }
   const bool is_hard = !pin.stiffness && pin.painted.empty();
   if (indices.empty() || !is_hard) {
-    for (int i = 0; i < count(pin.vertices); ++i)
+    for (int i = 0; i < count(pin.vertices); ++i) {
       indices.emplace(leader_of(proxy, pin.vertices[i]), i);
+    }
   }
   Pin own{.motion = pin.motion, .release = pin.release};
   for (const auto& [vertex, i] : indices) {
@@ -154,8 +155,9 @@ Model coarse_model(const Model& fine) {
   coarse.starts_settled = fine.starts_settled;
   keep_weights(fine, coarse);
   for (const Pin& pin : fine.pins) coarse.pins.push_back(coarse_pin(pin, fine, coarse));
-  for (const Chamber& own : fine.chambers)
+  for (const Chamber& own : fine.chambers) {
     coarse.chambers.push_back(coarse_chamber(own, fine, coarse));
+  }
   return coarse;
 }
 

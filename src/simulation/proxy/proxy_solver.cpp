@@ -88,8 +88,9 @@ void ProxySolver::finish_frame(const Forcing& forcing, State& state, FrameReport
   state.gas = gas_for(state_.gas, model_, fine_);
   if (report.forces.by_vertex.empty()) return;
   std::vector<Vec3> forces(positions.size());
-  for (int i = 0; i < model_.vertices(); ++i)
+  for (int i = 0; i < model_.vertices(); ++i) {
     forces[fine_.proxy->sources[i]] += report.forces.by_vertex[i];
+  }
   report.forces.by_vertex = std::move(forces);
 }
 

@@ -94,8 +94,9 @@ void Stepper::take_period(const Drive& drive, int period) {
       if (done % steps_.stride == 0) find_slow_forces(drive);
       take_step(drive, done * step_);
     }
-    if (contacts_ && contacts_->end_round(round, particles_) && index + 1 < rounds)
+    if (contacts_ && contacts_->end_round(round, particles_) && index + 1 < rounds) {
       take_on_ballast();
+    }
   }
   if (contacts_) contacts_->end_period();
 }

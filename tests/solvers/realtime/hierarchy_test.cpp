@@ -72,8 +72,9 @@ std::vector<double> accelerations_for(const std::vector<double>& forces, Hierarc
   const auto nothing = [](int /*run*/) {};
   hierarchy.accelerate(nothing, nothing);
   std::vector<double> accelerations;
-  for (const Float3 value : hierarchy.values().first(forces.size()))
+  for (const Float3 value : hierarchy.values().first(forces.size())) {
     accelerations.push_back(value.x);
+  }
   return accelerations;
 }
 
@@ -197,8 +198,9 @@ TEST(Hierarchy, NothingReachesAcrossATear) {
   Hierarchy hierarchy = hierarchy_for(torn_levels(drum.levels, originals, torn.triangles));
   std::vector<double> forces(is_beyond.begin(), is_beyond.end());
   const std::vector<double> accelerations = accelerations_for(forces, hierarchy);
-  for (int i = 0; i < count(forces); ++i)
+  for (int i = 0; i < count(forces); ++i) {
     ASSERT_NEAR(vertex_mass * accelerations[i], forces[i], 1e-5);
+  }
 }
 
 }  // namespace

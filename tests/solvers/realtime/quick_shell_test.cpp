@@ -36,7 +36,7 @@ std::vector<Vec3> quick_forces(const Model& model, Pose& pose) {
   shell.prepare(particles, 1);
   shell.start(particles, {});
   std::vector<Float3> sums(particles.cloth);
-  for (int pass = 0; pass < 500; ++pass) {
+  for (int pass = 0; pass < 1000; ++pass) {
     shell.stretch(particles);
     shell.bend(particles);
     shell.collect(Run(0, particles.cloth), sums);

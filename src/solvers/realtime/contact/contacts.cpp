@@ -10,7 +10,7 @@ namespace {
 
 /// Of the spacing: how far a round may move a point without a force. Longer shifts would strain the
 /// cloth, whose recoil would then call for longer ones still.
-constexpr float longest_shift = 0.2F;
+constexpr float shift_share = 0.2F;
 
 }  // namespace
 
@@ -21,8 +21,8 @@ Contacts::Contacts(Surfaces surfaces, std::span<const float> masses, float resti
       pairs_(surfaces_, solids_),
       colliders_(count(surfaces_.mesh.positions) - surfaces_.cloth_points),
       pinches_(surfaces_.cloth_points, pairs_.spacing()),
-      parting_(count(surfaces_.mesh.positions), longest_shift * pairs_.spacing()),
-      guards_(surfaces_.cloth_points, count(pairs_.shares()), longest_shift * pairs_.spacing()),
+      parting_(count(surfaces_.mesh.positions), shift_share * pairs_.spacing()),
+      guards_(surfaces_.cloth_points, count(pairs_.shares()), shift_share * pairs_.spacing()),
       untangler_(surfaces_, count(pairs_.shares())),
       exemptions_(surfaces_.cloth_points),
       squeezes_(surfaces_.cloth_points, count(pairs_.shares()), PairList::room_for_touches),
@@ -166,8 +166,9 @@ void Contacts::remember(ContactMemory memory) {
            !is_below(own.face, surfaces_.mesh.triangles);
   });
   untangler_.crossings = std::move(memory.crossings);
-  if (memory.suspects.size() == deliveries_.size())
+  if (memory.suspects.size() == deliveries_.size()) {
     untangler_.suspects = std::move(memory.suspects);
+  }
   if (memory.ages.size() == exemptions_.size()) untangler_.ages = std::move(memory.ages);
   turn_ = wrapped(memory.turn, Untangler::turns);
 }

@@ -16,8 +16,9 @@ void Delivery::address(Touches& touches, const Particles& particles, const Balla
     for (int i = 0; i < 4; ++i) {
       const int point = batch.points[i][touch % batch_size];
       const float weight = batch.weights[i][touch % batch_size];
-      if (weight != 0 && point < particles.cloth && !particles.is_pinned[point])
+      if (weight != 0 && point < particles.cloth && !particles.is_pinned[point]) {
         visit(point, weight);
+      }
     }
   };
   forces.resize(batch_size * touches.batches.size());

@@ -157,8 +157,9 @@ void PairList::drop_strays(Share& share) const {
   for_each_source(share, [&](int /*index*/, int list, const Candidate& own) {
     if (has_strayed(own.points)) share.remembered[list].push_back(own);
   });
-  for (std::vector<Candidate>& own : share.remembered)
+  for (std::vector<Candidate>& own : share.remembered) {
     std::ranges::sort(own, {}, &Candidate::points);
+  }
   for (std::vector<Candidate>& own : share.candidates) {
     if (lists_all_) own.clear();
     std::erase_if(own, [&](const Candidate& candidate) { return has_strayed(candidate.points); });
@@ -174,15 +175,17 @@ void PairList::describe(int list, int first, Share& share) const {
       return surfaces_.is_cloth(point) && tangled_[point] > 0;
     };
     if ((list != solid_list && is_exempt(own.points, first_side_of(list), exemptions_)) ||
-        std::ranges::all_of(own.points, is_crossed))
+        std::ranges::all_of(own.points, is_crossed)) {
       continue;
+    }
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
     const ContactMaterial& b = surfaces_.materials[own.points[3]];
     own.full_range = range_between(a, b);
     own.friction = friction_between(a, b);
   }
-  if (list != solid_list)
+  if (list != solid_list) {
     limit_ranges(static_cast<PairKind>(list), rest_, surfaces_.body_of, added);
+  }
   const auto is_dropped = [&](const Candidate& own) {
     return own.full_range < seam * widest_range_;
   };
@@ -190,8 +193,9 @@ void PairList::describe(int list, int first, Share& share) const {
                    candidates.end());
   for (Candidate& own : std::span(candidates).subspan(first)) {
     float least = INFINITY;
-    for (int i = 0; i < 4 && own.is_creased; ++i)
+    for (int i = 0; i < 4 && own.is_creased; ++i) {
       least = std::min(least, least_ranges_[own.points[i]]);
+    }
     if (own.is_creased) own.full_range = std::max(own.full_range, least);
     const float distance = std::sqrt(dot(own.separation, own.separation));
     own.range = std::clamp(distance, 0.1F * own.full_range, own.full_range);

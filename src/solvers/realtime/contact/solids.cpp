@@ -32,11 +32,12 @@ Solids::Solids(const Surfaces& surfaces)
       tracks_of_(surfaces.bodies.size()),
       spans_(surfaces.cloth_points) {
   const std::vector<Vec3>& all = surfaces.mesh.positions;
-  double least_radius = 0;
+  double smallest_radius = 0;
   for (const Triangle& own : std::span(surfaces.mesh.triangles).first(surfaces.cloth_triangles)) {
     const float span = square(allowed_stretch * radius_of(gather(all, own))) / 2;
     for (const int corner : own) spans_[corner] = std::max(spans_[corner], span);
-    least_radius = std::max(least_radius, span / (most_lift * surfaces.materials[own[0]].gap));
+    smallest_radius =
+        std::max(smallest_radius, span / (most_lift * surfaces.materials[own[0]].gap));
   }
   for (int body = surfaces.cloths; body < count(surfaces.bodies); ++body) {
     const ColliderShape& shape = surfaces.bodies[body].shape;
@@ -51,7 +52,8 @@ Solids::Solids(const Surfaces& surfaces)
       const double height = dot(normal, middle - place(plane->point));
       const Vec3 foot = middle - height * normal;
       add(triangle, {foot, foot + (height < -1e-6 ? -1 : 1) * normal}, 0);
-    } else if (const Capsule round = as_capsule(*shape.primitive); round.radius >= least_radius) {
+    } else if (const Capsule round = as_capsule(*shape.primitive);
+               round.radius >= smallest_radius) {
       add(triangle, {place(round.to), place(round.from)}, round.radius);
     }
   }

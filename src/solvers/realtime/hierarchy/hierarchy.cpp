@@ -155,8 +155,9 @@ void Hierarchy::accelerate(Task load, Task use) {
       if (level < top_) {
         prolong_accelerations(run, layer.links, layers_[level + 1].values, layer.values);
       } else {
-        for (int i = run.first; i < run.end; ++i)
+        for (int i = run.first; i < run.end; ++i) {
           layer.values[i] = layer.links[i].mobility * layer.values[i];
+        }
       }
       if (level == 0) use(run.index);
     });

@@ -177,8 +177,9 @@ HWY_FLATTEN void rebase_block(const MembraneBlock& block, const Particles& parti
       const Rows rows =
           by_row({all(1 + 2 * batch.dashpot) * hardening * soft, soft,
                   soft * hn::Max(dot(tangents[0], tangents[0]), dot(tangents[1], tangents[1]))});
-      for (int corner = 0; corner < 3; ++corner)
+      for (int corner = 0; corner < 3; ++corner) {
         add_to_corner(rows, triangles, corner, lane, slots);
+      }
     }
   }
 }
