@@ -67,7 +67,7 @@ muslin_module(physics USES model LIBRARIES hwy::hwy)
 muslin_module(solvers/interface USES model)
 muslin_module(solvers/accurate USES linalg physics solvers/interface)
 muslin_module(solvers/realtime USES physics solvers/interface LIBRARIES hwy::hwy Eigen3::Eigen)
-muslin_module(simulation USES solvers/accurate solvers/realtime)
+muslin_module(simulation USES solvers/accurate solvers/realtime LIBRARIES Eigen3::Eigen)
 
 muslin_module(lab/drape USES image)
 muslin_module(lab/instruments USES lab/drape simulation)

@@ -44,7 +44,7 @@ validate: developer $(if $(ONLY),,separate sanitize build-races) \
   $(if $(filter fuzz,$(ONLY)),build-sanitize) $(if $(filter races,$(ONLY)),build-races)
 	scripts/install-packages blender
 	build/tests/muslin_tests --gtest_filter='*Elastica*' --gtest_brief=1
-	$(PYTHON) -m validate $(ONLY)
+	PYTHONPATH=build/python $(PYTHON) -m validate $(ONLY)
 
 build/jolt:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge jolt-physics=5.5 || \
@@ -75,6 +75,7 @@ bench: baseline build/jolt build/newton/installed developer
 	$(PYTHON) -m bench.sewing
 	DRJIT_LIBLLVM_PATH=$$(ls /usr/lib/*/libLLVM-19.so) $(PYTHON) -m bench.pictures
 	PYTHONPATH=build/python $(PYTHON) -m bench.tools
+	PYTHONPATH=build/python $(PYTHON) -m bench.hands
 	$(PYTHON) -m bench.realtime build/bench
 
 wheel: build/venv/installed

@@ -7,12 +7,14 @@
 
 #include "muslin/fabric.hpp"
 #include "muslin/mesh.hpp"
+#include "muslin/skin.hpp"
+#include "muslin/solids.hpp"
 #include "muslin/solver.hpp"
 
 namespace muslin {
 
 struct Collider {
-  std::variant<Sphere, Mesh> shape;
+  std::variant<Sphere, Mesh, Capsule, Box, Plane> shape;
   double friction = 0.3;
 };
 
@@ -24,6 +26,7 @@ struct ClothSetup {
   bool self_contact = true;
   Vec3 gravity{0, -9.81, 0};
   RealtimeSettings settings;
+  std::vector<SkinVertex> skin;  ///< By vertex, or none.
 };
 
 /// A cloth that a program steps from its own loop. Bad arguments are thrown as an Error.
@@ -36,10 +39,18 @@ class RealtimeCloth {
 
   // Pins and colliders, counted as in the setup, travel to their new places during the next step.
   void move_pin(int pin, Vec3 position);
-  void move_collider(int collider, Vec3 offset_from_start);
+  /// It turns about the middle of its bounds, by a vector along the axis as long as the angle.
+  void move_collider(int collider, Vec3 offset_from_start, Vec3 rotation = {});
+
   void deform_collider(int collider, std::span<const Vec3> positions);  ///< Of a mesh's vertices.
 
   void set_wind(Vec3 wind);
+
+  // These are as in SceneRun. Place the character first, since all else rides along with it.
+  void move_character(Vec3 translation, Vec3 rotation = {}, double felt = 1);
+  void teleport(Vec3 translation, Vec3 rotation = {});
+  void move_joints(std::span<const Joint> joints);
+  void reset();
 
   /// Advances by up to a second.
   void step(double seconds);

@@ -188,6 +188,21 @@ struct Scene {
     bool loop = false;
     std::filesystem::path folder;
     std::vector<Paint> paint;
+    std::optional<double> force;  ///< The most with which it presses, as a gripper's jaw does.
+  };
+
+  /// Rigid, and moved by gravity and by what it touches.
+  struct Body {
+    std::optional<std::string> name;
+    std::variant<Mesh, PolyMesh, Sphere, Box, Cylinder, Capsule> shape;
+    double unit = 1;
+    Vec3 translate;
+    Vec3 rotate;
+    double mass = 0;
+    double friction = 0.3;
+    Vec3 velocity;
+    Vec3 spin;
+    std::filesystem::path folder;
   };
 
   struct Air {
@@ -212,6 +227,7 @@ struct Scene {
   std::vector<Collider> colliders;
   Origin origin;
   double settle = 0;
+  std::vector<Body> bodies;
 };
 
 /// With the meshes and the fabrics that the file names. Throws Error, with the file and the line.

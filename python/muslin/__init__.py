@@ -21,7 +21,7 @@ from ._core import Error, State
 from ._inputs import Mesh
 from ._results import Calibration, Curves, Garment, Rendering, Result, Weave
 from ._run import MuslinWarning
-from ._simulation import Simulation
+from ._simulation import Simulation, step_all
 from .fabric import Fabric
 
 __version__ = _core.version
@@ -49,6 +49,7 @@ __all__ = [
     "render",
     "sew",
     "simulate",
+    "step_all",
     "template",
     "weave",
 ]

@@ -69,6 +69,27 @@ constexpr Vec3 operator*(const Mat3& a, Vec3 b) {
   return {dot(a[0], b), dot(a[1], b), dot(a[2], b)};
 }
 
+constexpr Mat3 transposed(const Mat3& a) {
+  return {{{{a[0].x, a[1].x, a[2].x}, {a[0].y, a[1].y, a[2].y}, {a[0].z, a[1].z, a[2].z}}}};
+}
+constexpr Mat3 operator*(const Mat3& a, const Mat3& b) {
+  const auto row = [&](int i) { return a[i].x * b[0] + a[i].y * b[1] + a[i].z * b[2]; };
+  return {{row(0), row(1), row(2)}};
+}
+constexpr double trace(const Mat3& a) { return a[0].x + a[1].y + a[2].z; }
+constexpr Mat3 inverse(const Mat3& a) {
+  const Mat3 cofactors{{cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1])}};
+  return 1 / dot(a[0], cofactors[0]) * transposed(cofactors);
+}
+
+/// Its product with a vector is the cross product.
+constexpr Mat3 crossing(Vec3 a) { return {{{{0, -a.z, a.y}, {a.z, 0, -a.x}, {-a.y, a.x, 0}}}}; }
+
+/// Shortened, if it is longer than that.
+inline Vec3 at_most(Vec3 vector, double length) {
+  return dot(vector, vector) > length * length ? length * normalized(vector) : vector;
+}
+
 /// The part of a vector that is perpendicular to a unit axis.
 constexpr Vec3 reject(Vec3 vector, Vec3 axis) { return vector - dot(vector, axis) * axis; }
 

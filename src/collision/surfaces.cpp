@@ -1,5 +1,6 @@
 #include "collision/surfaces.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 namespace muslin {
@@ -27,6 +28,13 @@ std::span<const Vec3> Surfaces::collider_points(int collider) const {
   const auto [first, end] =
       std::equal_range(body_of.begin() + cloth_points, body_of.end(), cloths + collider);
   return std::span(mesh.positions).subspan(first - body_of.begin(), end - first);
+}
+
+std::span<const Triangle> Surfaces::collider_triangles(int collider) const {
+  const std::span all = std::span(mesh.triangles).subspan(cloth_triangles);
+  const auto body_at_corner = [&](const Triangle& own) { return body_of[own[0]]; };
+  return {std::ranges::lower_bound(all, cloths + collider, {}, body_at_corner),
+          std::ranges::upper_bound(all, cloths + collider, {}, body_at_corner)};
 }
 
 bool is_exempt(const std::array<int, 4>& points, int first_side,

@@ -56,6 +56,15 @@ struct Surfaces {
   [[nodiscard]] const Body& body_at(int point) const { return bodies[body_of[point]]; }
   [[nodiscard]] int colliders() const { return count(bodies) - cloths; }
   [[nodiscard]] std::span<const Vec3> collider_points(int collider) const;  ///< At the start.
+  [[nodiscard]] std::span<const Triangle> collider_triangles(int collider) const;
+
+  /// One collider's part of a list over the points of all colliders.
+  template <typename Value>
+  [[nodiscard]] std::span<Value> part_of(std::span<Value> values, int collider) const {
+    const std::span<const Vec3> own = collider_points(collider);
+    return values.subspan(own.data() - mesh.positions.data() - cloth_points, own.size());
+  }
+
   [[nodiscard]] bool cloth_meets_cloth() const { return bodies[0].self_contact || cloths > 1; }
   [[nodiscard]] bool can_touch() const { return cloth_meets_cloth() || bodies.size() > 1; }
   [[nodiscard]] double widest_gap() const {

@@ -55,11 +55,6 @@ Values interpolated(Values a, const Values& b, double share, bool is_rotation) {
   return a;
 }
 
-Affine composed(const Affine& outer_map, const Affine& inner) {
-  const auto row = [&](int i) { return from_frame(inner.linear, outer_map.linear[i]); };
-  return {{{row(0), row(1), row(2)}}, outer_map(inner.shift)};
-}
-
 Affine placement(const Values& shift, const Values& turn, const Values& scale) {
   const Vec3 axis{turn[0], turn[1], turn[2]};
   const Vec3 rotation =

@@ -9,8 +9,6 @@
 
 namespace muslin {
 
-Affine composed(const Affine& outer_map, const Affine& inner);
-
 /// Scales along the axes, turns by a quaternion (x, y, z, w), and shifts.
 Affine placement(const std::vector<double>& shift, const std::vector<double>& turn,
                  const std::vector<double>& scale);

@@ -12,6 +12,7 @@
 #include "model/pin.hpp"
 #include "model/proxy.hpp"
 #include "model/rest_metric.hpp"
+#include "model/rigid.hpp"
 #include "muslin/fabric.hpp"
 
 namespace muslin {
@@ -50,6 +51,10 @@ struct Model {
   [[nodiscard]] double rest_sine(int triangle, int near, int far) const;
 
   [[nodiscard]] int vertices() const { return count(mesh.positions); }
+  [[nodiscard]] bool is_body(int collider) const {
+    return std::ranges::any_of(
+        rigids, [&](const Rigid& own) { return own.collider == collider && !own.is_jaw(); });
+  }
   [[nodiscard]] bool is_carried(int cloth) const { return proxy && proxy->carries[cloth]; }
 
   Mesh mesh;  ///< As it was given. It has the curvature at rest, where the cut asks for that.
@@ -64,6 +69,7 @@ struct Model {
   std::vector<Cord> cords;
   Surfaces surfaces;  ///< Of the cloth and the colliders as they start, after untangling.
   std::map<int, Trajectory> trajectories;  ///< By collider; one that stands still has none.
+  std::vector<Rigid> rigids;               ///< In the order of their colliders.
   std::shared_ptr<const Proxy> proxy;      ///< If any cloth has one. Then none can tear.
   bool starts_settled = false;             ///< Its first state has had time to come to rest.
 };

@@ -41,4 +41,11 @@ struct Pin {
 Vec3 pin_target(const Surfaces& surfaces, const Pin& pin, int index, double time,
                 std::span<const Vec3> collider_points);
 
+/// To the nearest place on a collider, given the points of all colliders.
+Pin::Attachment attachment_to(const Surfaces& surfaces, int collider,
+                              std::span<const Vec3> collider_points, Vec3 point);
+
+Vec3 place_of(const Surfaces& surfaces, const Pin::Attachment& attachment,
+              std::span<const Vec3> collider_points);
+
 }  // namespace muslin

@@ -34,6 +34,9 @@ inline constexpr Quantity elastic_stiffness{"a force per unit of strain", "N", "
 inline constexpr Quantity fold_angle{"a fold's angle", "rad", "deg", -3.1416, 3.1416};
 inline constexpr Quantity tack_length{"a tack's length", "m", "mm cm", 0, 10};
 inline constexpr Quantity seam_stiffness{"a multiple of the cloth's rigidity", "", "", 1, 1e3};
+inline constexpr Quantity jaw_force{"a collider's force", "N", "N", 1e-3, 1e5};
+inline constexpr Quantity body_mass{"a body's mass", "kg", "g kg", 1e-5, 1e4};
+inline constexpr Quantity spin{"a spin", "rad/s", "rad/s deg/s turn/s", -1000, 1000};
 inline constexpr Quantity step{"a time step", "s", "ms", 1e-6, 1.0 / 60};
 inline constexpr Quantity budget{"a number of steps", "", "", 4, 1e6};
 inline constexpr Quantity restitution{"a restitution", "", "", 0, 1};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include <utility>
 #include "geometry/motion.hpp"
 #include "geometry/poly_mesh.hpp"
 #include "geometry/triangle.hpp"
@@ -50,11 +51,18 @@ Pose pose_at(const Model& model, std::vector<Vec3> positions) {
   return pose;
 }
 
+void move_to(const Mesh& mesh, std::vector<Vec3> positions, Pose& pose) {
+  turn_directors({.positions = std::exchange(pose.positions, std::move(positions)),
+                  .triangles = mesh.triangles},
+                 pose);
+}
+
 State initial_state(const Model& model) {
   assert(model.surfaces.cloth_points == model.vertices());
   const auto start = model.surfaces.mesh.positions.begin();
   State state{.pose = pose_at(model, {start, start + model.vertices()}),
-              .velocities = std::vector<Vec3>(model.vertices())};
+              .velocities = std::vector<Vec3>(model.vertices()),
+              .rigids = std::vector<RigidState>(model.rigids.size())};
   for (const Chamber& chamber : model.chambers) {
     const bool by_volume = chamber.gas.kind == Gas::Kind::volume;
     state.gas.push_back({by_volume ? 0 : chamber.gas.value_at(0), chamber.start_volume});
@@ -67,7 +75,13 @@ bool fits(const State& state, const Model& model) {
   return state.frame >= 0 && count(state.pose.positions) == vertices &&
          count(state.pose.directors) == vertices && count(state.velocities) == vertices &&
          (state.frictions.empty() || state.frictions.size() == model.rest.size()) &&
-         state.gas.size() == model.chambers.size() && are_of(state.rips, model.mesh);
+         state.gas.size() == model.chambers.size() && state.rigids.size() == model.rigids.size() &&
+         are_of(state.rips, model.mesh);
+}
+
+void stop(State& state) {
+  std::ranges::fill(state.velocities, Vec3{});
+  for (RigidState& rigid : state.rigids) rigid.velocity = rigid.spin = {};
 }
 
 }  // namespace muslin

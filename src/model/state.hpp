@@ -26,10 +26,14 @@ struct State {
   std::vector<GasState> gas;            ///< By chamber.
   Rips rips;
   int tears = 0;  ///< That have started.
+  std::vector<RigidState> rigids;
 };
 
 /// With the directors turned as the triangles have.
 Pose pose_at(const Model& model, std::vector<Vec3> positions);
+
+/// Takes a pose of that mesh to other positions, and turns its directors likewise.
+void move_to(const Mesh& mesh, std::vector<Vec3> positions, Pose& pose);
 
 /// Still, where the model's surfaces have the cloth.
 State initial_state(const Model& model);
@@ -37,5 +41,8 @@ State initial_state(const Model& model);
 /// Whether a state from outside, such as a file, has the sizes and the indices of one of this
 /// model, which is whole.
 bool fits(const State& state, const Model& model);
+
+/// Takes away all velocity.
+void stop(State& state);
 
 }  // namespace muslin

@@ -10,4 +10,7 @@ auto fields_of(Is<Pose> auto& a) { return std::tie(a.positions, a.directors); }
 auto fields_of(Is<YarnFriction> auto& a) { return std::tie(a.membrane, a.bending); }
 auto fields_of(Is<GasState> auto& a) { return std::tie(a.pressure, a.volume); }
 
+auto fields_of(Is<Mat3> auto& a) { return std::tie(a[0], a[1], a[2]); }
+auto fields_of(Is<RigidState> auto& a) { return std::tie(a.shift, a.turn, a.velocity, a.spin); }
+
 }  // namespace muslin

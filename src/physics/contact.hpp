@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "physics/contact_law.hpp"
+#include "physics/rigid_unknowns.hpp"
 #include "physics/term.hpp"
 
 namespace muslin {
@@ -21,6 +22,10 @@ class ContactTerm : public Term {
   /// Keeps a reference to the contacts, and updates their forces. Only so many of them harden.
   void set_contacts(std::span<Contact> contacts, int hardening);
 
+  /// From now on, poses have the nodes of those rigids after the cloth's, and their points move
+  /// with them. Keeps a reference. Each is expected to press with up to its load, in N.
+  void add_rigids(const RigidUnknowns& rigids, std::vector<double> loads);
+
   /// From now on, poses have that point of a collider after their others.
   void add_unknown(int point);
 
@@ -34,14 +39,23 @@ class ContactTerm : public Term {
  private:
   [[nodiscard]] std::vector<double> peak_forces(std::span<const Contact> contacts) const;
 
-  std::vector<Vec3> start_;
+  void expect_loads();
+  void link_rigids(const Pose& pose, const Contact& contact, const Hessian::Coupling& coupling,
+                   Vec3 gradient, Derivatives& sum) const;
+
+  mutable std::vector<Vec3> start_;   // From which friction counts its shear.
   mutable std::vector<Vec3> points_;  // Room for points_at().
   std::vector<int> vertex_of_;        // By point: its place in a pose, or -1.
-  std::vector<int> point_of_;         // By vertex of a pose.
+  std::vector<int> point_of_;         // By vertex of a pose; -1 for a node of a rigid.
   int cloth_points_;
   std::vector<double> loads_;  // By point of cloth: the force for which its contacts harden, N.
   std::span<Contact> contacts_;
   int hardening_ = 0;
+
+  const RigidUnknowns* rigids_ = nullptr;
+  std::vector<double> rigid_loads_;
+  std::array<std::vector<Vec3>, 2> colliders_;  // At the start, and at the end without forces.
+  std::vector<Vec3> assumed_shifts_;            // By rigid, as the iteration began.
 };
 
 }  // namespace muslin

@@ -21,6 +21,15 @@ Contact::Activity activity_at(const Contact& contact, std::span<const Vec3> poin
   return contact.force > 0 ? Contact::Activity::reaching : Contact::Activity::loose;
 }
 
+ContactResponse limited_spring(Vec3 offset, double force, double play, Mat3 span) {
+  const double length = norm(offset);
+  const double secant = force / std::max(length, play);
+  if (length <= play) return {secant * square(length) / 2, secant * offset, secant * span};
+  constexpr double kept = 0.2;  // Of the secant along the offset, lest Newton overshoot a stop.
+  span = span + (kept - 1) / square(length) * outer(offset, offset);
+  return {force * (length - play / 2), secant * offset, secant * span};
+}
+
 ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
                         std::span<const Vec3> step_start) {
   if (contact.activity == Contact::Activity::loose) return {};
@@ -36,20 +45,10 @@ ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
 
   const double limit = contact.friction * contact.force;
   if (limit == 0) return response;
-  const Vec3 shear = shear_of(contact, points, step_start);
-  const double length = norm(shear);
-  const double secant = limit / std::max(length, sticking_shear);
-  Mat3 shape = scaling(1) + -1 * along_normal;
-  if (length > sticking_shear) {
-    constexpr double kept = 0.2;  // Of the secant along the slide, lest Newton overshoot a stop.
-    shape = shape + (kept - 1) / square(length) * outer(shear, shear);
-    response.energy += limit * (length - sticking_shear / 2);
-  } else {
-    response.energy += secant * square(length) / 2;
-  }
-  response.gradient += secant * shear;
-  response.hessian = response.hessian + secant * shape;
-  return response;
+  const ContactResponse friction = limited_spring(shear_of(contact, points, step_start), limit,
+                                                  sticking_shear, scaling(1) + -1 * along_normal);
+  return {response.energy + friction.energy, response.gradient + friction.gradient,
+          response.hessian + friction.hessian};
 }
 
 Vec3 remaining_slip(const Contact& contact, std::span<const Vec3> points,
@@ -58,15 +57,8 @@ Vec3 remaining_slip(const Contact& contact, std::span<const Vec3> points,
   return sticking_shear / std::max(norm(shear), sticking_shear) * shear;
 }
 
-std::vector<Vec3> contact_forces(std::span<const Contact> contacts, std::span<const Vec3> points) {
-  std::vector<Vec3> by_point(points.size());
-  for (Contact contact : contacts) {
-    contact.activity = Contact::Activity::pushing;
-    const Vec3 friction = reject(respond(contact, points, points).gradient, contact.normal);
-    const Vec3 force = contact.force * contact.normal - friction;
-    for (int i = 0; i < 4; ++i) by_point[contact.pair.points[i]] += contact.weights[i] * force;
-  }
-  return by_point;
+Vec3 force_with_friction(const Contact& contact) {
+  return contact.force * (contact.normal - contact.friction / sticking_shear * contact.slip);
 }
 
 }  // namespace muslin

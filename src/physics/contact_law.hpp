@@ -36,6 +36,10 @@ struct ContactResponse {
   Vec3 gradient;
   Mat3 hessian{};  ///< Positive semidefinite.
 };
+/// A spring that reaches a force at `play`, and keeps that force beyond. `span` projects on the
+/// directions in which it acts, and the offset lies in those.
+ContactResponse limited_spring(Vec3 offset, double force, double play, Mat3 span);
+
 ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
                         std::span<const Vec3> step_start);
 
@@ -43,7 +47,7 @@ ContactResponse respond(const Contact& contact, std::span<const Vec3> points,
 Vec3 remaining_slip(const Contact& contact, std::span<const Vec3> points,
                     std::span<const Vec3> step_start);
 
-/// The force on each point, with friction, of contacts as a step has left them at these points.
-std::vector<Vec3> contact_forces(std::span<const Contact> contacts, std::span<const Vec3> points);
+/// On the first side of a contact, as a step has left it, N.
+Vec3 force_with_friction(const Contact& contact);
 
 }  // namespace muslin

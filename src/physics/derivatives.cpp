@@ -23,6 +23,27 @@ void Derivatives::reset(const Mesh& mesh, const Pose& pose) {
   hessian.diagonal.assign(gradient.size(), 0);
   hessian.couplings.clear();
   hessian.rank_ones.clear();
+  hessian.blocks.clear();
+}
+
+void Derivatives::add_linked(std::span<const Link> links, std::span<const Link> others,
+                             Vec3 by_vector, const Mat3& stiffness) {
+  for (const auto& [node, map] : links) {
+    add_to_position(gradient, node, transposed(map) * by_vector);
+    const Mat3 row = transposed(map) * stiffness;
+    for (const Link& other : links) {
+      if (other.node > node) continue;
+      Mat3& block =
+          other.node == node ? hessian.vertices[node] : hessian.blocks[{node, other.node}];
+      block = block + row * other.map;
+    }
+    for (const Link& other : others) {
+      const bool is_later = other.node > node;
+      Mat3& block =
+          hessian.blocks[is_later ? std::pair(other.node, node) : std::pair(node, other.node)];
+      block = block + (is_later ? transposed(row * other.map) : row * other.map);
+    }
+  }
 }
 
 void add_block(const Mat3& block, int row, int column, std::span<double> values) {

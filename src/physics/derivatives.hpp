@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <map>
 #include "physics/unknowns.hpp"
 
 namespace muslin {
@@ -15,7 +16,7 @@ inline constexpr int element_hessian_size = element_size * (element_size + 1) / 
 /// Where a triangle's unknowns lie in a change of pose.
 std::array<int, element_size> unknowns_of(const Triangle& triangle);
 
-/// A symmetric matrix over a change of pose, as a sum of parts of five shapes.
+/// A symmetric matrix over a change of pose, as a sum of parts of six shapes.
 struct Hessian {
   /// A stiffness between two points, each of which is a weighted sum of corners.
   struct Coupling {
@@ -34,6 +35,14 @@ struct Hessian {
   std::vector<double> diagonal;
   std::vector<Coupling> couplings;
   std::vector<RankOne> rank_ones;
+  /// Between the positions of a later node and an earlier one.
+  std::map<std::pair<int, int>, Mat3> blocks;
+};
+
+/// How the position of a node in a pose counts in a vector, such as a contact's separation.
+struct Link {
+  int node = 0;
+  Mat3 map{};
 };
 
 /// An energy, and its derivatives by a change of pose.
@@ -41,6 +50,11 @@ struct Derivatives {
   /// Zeroes them for a pose of that mesh, but for the triangles' blocks: ElasticTerm sets those, so
   /// is first.
   void reset(const Mesh& mesh, const Pose& pose);
+
+  /// Adds the derivatives of an energy by a vector that is a sum of links. What the `others` give
+  /// among themselves is left out.
+  void add_linked(std::span<const Link> links, std::span<const Link> others, Vec3 by_vector,
+                  const Mat3& stiffness);
 
   double energy = 0;  ///< J
   std::vector<double> gradient;

@@ -10,7 +10,8 @@ namespace muslin {
 
 /// A change of pose is one vector, with this many unknowns for each vertex: its x, y and z, then
 /// its director's turns toward each of its perpendiculars(), in radians. After the cloth's
-/// vertices, a pose may have points of colliders that yield. They have no directors.
+/// vertices, a pose may have nodes of rigids, and then points of colliders that yield. They have no
+/// directors.
 inline constexpr int vertex_size = 5;
 
 inline Vec3 position_part(std::span<const double> vector, std::size_t vertex) {

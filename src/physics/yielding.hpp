@@ -20,8 +20,8 @@ class YieldingTerm : public Term {
     bool is_stopped = false;
   };
 
-  /// The springs' points follow that many vertices in a pose.
-  explicit YieldingTerm(int cloth_points) : first_(cloth_points) {}
+  /// The springs' points follow that many nodes in a pose.
+  explicit YieldingTerm(int first) : first_(first) {}
 
   [[nodiscard]] double energy(const Pose& pose) const override;
   void differentiate(const Pose& pose, double regularisation, Derivatives& sum) override;

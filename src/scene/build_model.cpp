@@ -8,6 +8,7 @@
 #include "model/tearing/torn_model.hpp"
 #include "muslin/error.hpp"
 #include "scene/contact_materials.hpp"
+#include "scene/lift_bodies.hpp"
 #include "scene/make_proxy.hpp"
 #include "scene/mend_start.hpp"
 #include "scene/placement_warnings.hpp"
@@ -37,7 +38,7 @@ Model joined_model(const PreparedScene& scene) {
   return model;
 }
 
-void add_surfaces(const PreparedScene& scene, Model& model) {
+void add_cloths(const PreparedScene& scene, Model& model) {
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     const int first = count(model.surfaces.mesh.positions);
     for (const auto& [pin, collider] : cloth.pins) {
@@ -51,7 +52,13 @@ void add_surfaces(const PreparedScene& scene, Model& model) {
     model.surfaces.add(cloth.start, contact_materials(cloth, model, first),
                        {.self_contact = cloth.self_contact});
   }
+}
+
+/// Those that are bodies, or the others.
+void add_colliders(const PreparedScene& scene, bool bodies, Model& model) {
   for (const PreparedScene::Collider& collider : scene.colliders) {
+    if (collider.is_body() != bodies) continue;
+    if (collider.rigid) model.rigids.push_back(*collider.rigid);
     Mesh mesh = collider.welded.mesh;
     orient_outward(mesh);
     std::vector<ContactMaterial> materials;
@@ -87,31 +94,15 @@ void add_chambers(const PreparedScene& scene, Model& model) {
   }
 }
 
-Pin::Attachment attachment_to(const Surfaces& surfaces, int body, Vec3 point) {
-  Pin::Attachment best;
-  double least = INFINITY;
-  for (int triangle = surfaces.cloth_triangles; triangle < count(surfaces.mesh.triangles);
-       ++triangle) {
-    if (surfaces.body_of[surfaces.mesh.triangles[triangle][0]] != body) continue;
-    const auto corners = gather(surfaces.mesh.positions, surfaces.mesh.triangles[triangle]);
-    const auto [weights, normal, distance] =
-        proximity({point, corners[0], corners[1], corners[2]}, 1);
-    if (distance >= least) continue;
-    least = distance;
-    best = {
-        triangle, {-weights[1], -weights[2], -weights[3]}, frame_of(corners) * (distance * normal)};
-  }
-  return best;
-}
-
 void attach_pins(const PreparedScene& scene, Model& model) {
+  const std::span<const Vec3> points = model.surfaces.mesh.positions;
   auto pin = model.pins.begin();
   for (const PreparedScene::Cloth& cloth : scene.cloths) {
     for (const PreparedScene::ClothPin& source : cloth.pins) {
       for (int i = 0; source.collider && i < count(pin->vertices); ++i) {
-        pin->attachments.push_back(attachment_to(model.surfaces,
-                                                 count(scene.cloths) + *source.collider,
-                                                 model.surfaces.mesh.positions[pin->vertices[i]]));
+        pin->attachments.push_back(attachment_to(model.surfaces, *source.collider,
+                                                 points.subspan(model.vertices()),
+                                                 points[pin->vertices[i]]));
       }
       ++pin;
     }
@@ -138,8 +129,17 @@ Model build_model(PreparedScene& scene, Solver solver) {
   check_memory(scene, solver);
   Model model = joined_model(scene);
   add_trajectories(scene, model);
-  add_surfaces(scene, model);
+  add_cloths(scene, model);
+  add_colliders(scene, false, model);
   warn_of_placement(scene);
+  if (std::ranges::any_of(scene.colliders, &PreparedScene::Collider::is_body)) {
+    PreparedScene trial = scene;  // Its warnings would come twice.
+    Surfaces mended = model.surfaces;
+    mend_start(trial, mended);
+    lift_bodies(mended, scene);
+    add_colliders(scene, true, model);
+    warn_of_overlaps(model, scene);
+  }
   mend_start(scene, model.surfaces);
   attach_pins(scene, model);
   add_chambers(scene, model);
@@ -155,6 +155,9 @@ State first_state(PreparedScene& scene, const Model& model, const SolverSettings
   }
   State state = initial_state(model);
   state.velocities = std::move(velocities);
+  for (int i = 0; i < count(model.rigids); ++i) {
+    state.rigids[i] = scene.colliders[model.rigids[i].collider].start;
+  }
   TornModel torn(model, state.rips);
   int first = 0;
   for (const PreparedScene::Cloth& cloth : scene.cloths) {

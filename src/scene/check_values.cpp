@@ -68,8 +68,8 @@ void check_fields(const SceneKey& key, const auto& shape) {
 
 /// `shape_keys` are in the order of the shape's alternatives.
 void check_object(const SceneKey& key, const auto& object,
-                  const std::array<std::string_view, 7>& shape_keys) {
-  const SceneKey shape = key / shape_keys[object.shape.index()];
+                  std::initializer_list<std::string_view> shape_keys) {
+  const SceneKey shape = key / shape_keys.begin()[object.shape.index()];
   if (const std::optional<PolyMesh> mesh = given_mesh(object)) shape.at([&] { check(*mesh); });
   std::visit([&](const auto& own) { check_fields(shape, own); }, object.shape);
   check_sizes(key, "units", {object.unit});
@@ -188,6 +188,7 @@ void check_collider(const SceneKey& key, const Scene::Collider& collider) {
   check_range(key, "friction", collider.friction, quantities::friction);
   check_range(key, "fps", collider.fps, quantities::frame_rate);
   check_range(key, "ease_in", collider.ease_in, quantities::time);
+  check_range(key, "force", collider.force, quantities::jaw_force);
   check_motion(key, collider.motion);
   check_paint(key, collider.paint, {"friction"});
   if (!collider.paint.empty() && !given_mesh(collider)) {
@@ -196,6 +197,14 @@ void check_collider(const SceneKey& key, const Scene::Collider& collider) {
   if (std::holds_alternative<Plane>(collider.shape) && collider.rotate != Vec3{}) {
     (key / "rotate").fail("turn a plane by its normal");
   }
+}
+
+void check_body(const SceneKey& key, const Scene::Body& body) {
+  check_object(key, body, {"mesh", "mesh", "sphere", "box", "cylinder", "capsule"});
+  check_range(key, "mass", body.mass, quantities::body_mass);
+  check_range(key, "friction", body.friction, quantities::friction);
+  check_range(key, "velocity", body.velocity, quantities::speed);
+  check_range(key, "spin", body.spin, quantities::spin);
 }
 
 }  // namespace
@@ -222,6 +231,7 @@ void check_values(const Scene& scene) {
   for (int i = 0; i < count(scene.colliders); ++i) {
     check_collider((root / "collider")[i], scene.colliders[i]);
   }
+  for (int i = 0; i < count(scene.bodies); ++i) check_body((root / "body")[i], scene.bodies[i]);
 }
 
 }  // namespace muslin

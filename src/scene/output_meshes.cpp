@@ -1,4 +1,5 @@
 #include "scene/output_meshes.hpp"
+#include <algorithm>
 
 namespace muslin {
 
@@ -42,17 +43,35 @@ bool OutputMeshes::follow(const Rips& rips) {
   return true;
 }
 
-std::vector<std::vector<Vec3>> OutputMeshes::positions(const State& state) const {
+std::vector<std::vector<Vec3>> OutputMeshes::cloth_positions(std::span<const Vec3> vertices) const {
   std::vector<std::vector<Vec3>> positions;
   for (const std::vector<Follower>& followers : followers_) {
     std::vector<Vec3>& own = positions.emplace_back();
     for (const auto& [leader, offset] : followers) {
-      own.push_back(leader < 0 ? offset : state.pose.positions[leader] + offset);
+      own.push_back(leader < 0 ? offset : vertices[leader] + offset);
     }
   }
+  return positions;
+}
+
+std::vector<std::vector<Vec3>> OutputMeshes::positions(const State& state) const {
+  std::vector<std::vector<Vec3>> positions = cloth_positions(state.pose.positions);
   for (int i = 0; with_colliders_ && i < count(scene_.colliders); ++i) {
-    positions.push_back(scene_.colliders[i].positions_at(state.frame / scene_.fps));
+    const PreparedScene::Collider& own = scene_.colliders[i];
+    positions.push_back(own.is_body() ? collider_positions(scene_, i, state.frame, state.rigids)
+                                      : own.positions_at(state.frame / scene_.fps));
   }
+  return positions;
+}
+
+std::vector<Vec3> collider_positions(const PreparedScene& scene, int collider, int frame,
+                                     std::span<const RigidState> rigids) {
+  const PreparedScene::Collider& own = scene.colliders[collider];
+  std::vector<Vec3> positions = own.positions_at(frame / scene.fps);
+  if (!own.rigid) return positions;
+  const auto index = std::count_if(scene.colliders.begin(), scene.colliders.begin() + collider,
+                                   [](const auto& other) { return other.rigid.has_value(); });
+  std::ranges::transform(positions, positions.begin(), displacement(*own.rigid, rigids[index]));
   return positions;
 }
 

@@ -27,8 +27,12 @@ class OutputMeshes {
     return followers_[cloth][vertex].leader;
   }
 
-  /// Of each mesh's own vertices.
+  /// Of each mesh's own vertices. A jaw is where its motion has it, and a body where it is.
   [[nodiscard]] std::vector<std::vector<Vec3>> positions(const State& state) const;
+
+  /// Those of the cloths alone, from the simulated vertices.
+  [[nodiscard]] std::vector<std::vector<Vec3>> cloth_positions(
+      std::span<const Vec3> vertices) const;
 
  private:
   struct Follower {
@@ -42,5 +46,9 @@ class OutputMeshes {
   std::vector<Rips> rips_;
   std::vector<std::vector<Follower>> followers_;  // By cloth and vertex.
 };
+
+/// Of the source's vertices, in a frame of a scene that plays by itself and has those rigids then.
+std::vector<Vec3> collider_positions(const PreparedScene& scene, int collider, int frame,
+                                     std::span<const RigidState> rigids);
 
 }  // namespace muslin

@@ -47,7 +47,7 @@ const PreparedScene::Collider* body_beside(const PreparedScene::Cloth& cloth,
   const Vec3 middle = centre(bounds(cloth.start.positions));
   const PreparedScene::Collider* beside = nullptr;
   for (const PreparedScene::Collider& collider : scene.colliders) {
-    if (collider.shape.is<Plane>()) continue;
+    if (collider.shape.is<Plane>() || collider.rigid) continue;
     Mesh body = collider.welded.mesh;
     orient_outward(body);
     const auto meets = [&](Vec3 from, Vec3 to) {
@@ -75,7 +75,7 @@ void warn_of_cloth(const PreparedScene::Cloth& cloth, PreparedScene& scene) {
   const double end = scene.last_frame / scene.fps;
   double nearest = INFINITY;
   for (const PreparedScene::Collider& collider : scene.colliders) {
-    if (collider.shape.is<Plane>()) continue;
+    if (collider.shape.is<Plane>() || collider.rigid) continue;
     for (const double time : {0.0, end / 2, end}) {
       nearest = std::min(nearest, distance(bounds(collider.positions_at(time)), centre(own)));
     }

@@ -160,6 +160,10 @@ PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedS
   weld_object(collider, scene.welding, key);
   if (collider.deforms) open_seams(collider, given.ease_in + deformation.duration);
   collider.frictions = frictions_of(given, collider, scene, key);
+  if (given.force) {
+    collider.rigid = rigid_of(collider, count(scene.colliders), 0);
+    collider.rigid->force = *given.force;
+  }
   constexpr double largest_collider = 100;  // m
   if (!primitive) check_size(collider, largest_collider, scene);
   return collider;

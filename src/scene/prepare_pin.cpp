@@ -50,6 +50,9 @@ int collider_named(const std::string& name, const PreparedScene& scene, const Sc
     key.fail(fmt::format("there is no collider '{}'{}", name,
                          names.empty() ? "" : suggest(name, names)));
   }
+  if (scene.colliders[found - names.begin()].is_body()) {
+    key.fail(fmt::format("'{}' is a body; cloth can be attached only to a collider", name));
+  }
   return static_cast<int>(found - names.begin());
 }
 

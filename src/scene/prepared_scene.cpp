@@ -29,6 +29,10 @@ PreparedScene prepare(const Scene& scene, Welding welding) {
   for (int i = 0; i < count(scene.colliders); ++i) {
     prepared.colliders.push_back(prepare_collider(scene.colliders[i], prepared, colliders[i]));
   }
+  for (int i = 0; i < count(scene.bodies); ++i) {
+    prepared.colliders.push_back(
+        prepare_body(scene.bodies[i], i, prepared, (SceneKey(scene) / "body")[i]));
+  }
   for (int i = 0; i < count(scene.cloths); ++i) {
     PreparedScene::Cloth& cloth = prepared.cloths[i];
     for (const Scene::Pin& pin : scene.cloths[i].pins) {

@@ -53,11 +53,15 @@ struct PreparedScene {
   };
 
   struct Collider : Object {
+    [[nodiscard]] bool is_body() const { return rigid && !rigid->is_jaw(); }
+
     std::function<std::vector<Vec3>(double time)> positions_at;  ///< Of the source's vertices.
     std::vector<double> frictions;                               ///< By welded vertex.
     ColliderShape shape;
     bool deforms = false;
     bool moves = false;  ///< Or deforms.
+    std::optional<Rigid> rigid;
+    RigidState start;  ///< Of that.
   };
 
   Solver solver = Solver::accurate;
@@ -69,8 +73,8 @@ struct PreparedScene {
   Vec3 gravity{0, -standard_gravity, 0};
   Air air;
   std::vector<Cloth> cloths;
-  std::vector<Collider> colliders;
-  std::string name;  ///< Of its file, for messages.
+  std::vector<Collider> colliders;  ///< And then the bodies.
+  std::string name;                 ///< Of its file, for messages.
   std::vector<std::string> warnings;
 };
 

@@ -94,6 +94,13 @@ std::vector<bool> in_box(const PreparedScene::Object& object, const Scene::Span&
 PreparedScene::Collider prepare_collider(const Scene::Collider& given, PreparedScene& scene,
                                          const SceneKey& key);
 
+/// Of a collider that will have that index, if its mass is spread evenly.
+Rigid rigid_of(const PreparedScene::Collider& collider, int index, double mass);
+
+/// The one with that index among the scene's bodies. Needs the colliders, which come before it.
+PreparedScene::Collider prepare_body(const Scene::Body& given, int index, PreparedScene& scene,
+                                     const SceneKey& key);
+
 /// Needs the colliders, which pins may be attached to.
 PreparedScene::ClothPin prepare_pin(const Scene::Pin& given, const PreparedScene::Cloth& cloth,
                                     const PreparedScene& scene, const SceneKey& key);

@@ -65,6 +65,11 @@ auto fields_of(Is<Scene::Collider> auto& a) {
   return std::tie(a.name, a.shape, a.unit, a.translate, a.rotate, a.friction, a.motion, a.animation,
                   a.fps, a.ease_in, a.loop);
 }
+auto fields_of(Is<Scene::Body> auto& a) {
+  return std::tie(a.name, a.shape, a.unit, a.translate, a.rotate, a.mass, a.friction, a.velocity,
+                  a.spin);
+}
+
 auto fields_of(Is<Scene> auto& a) {
   return std::tie(a.duration, a.fps, a.gravity, a.realtime, a.air, a.cloths, a.colliders);
 }
@@ -107,7 +112,9 @@ std::uint64_t fingerprint(const Scene& scene) {
   }
   for (int i = 0; i < count(scene.colliders); ++i) {
     add_paint("collider", i, scene.colliders[i].paint, scene.colliders[i]);
+    add_if(scene.colliders[i].force.has_value(), "force", i, scene.colliders[i].force);
   }
+  add_if(!scene.bodies.empty(), "bodies", 0, scene.bodies);
   add_if(scene.settle != 0, "settle", 0, scene.settle);
   add_if(scene.realtime.budget.has_value(), "budget", 0, scene.realtime.budget);
   return checksum(bytes);

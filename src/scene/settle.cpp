@@ -27,10 +27,17 @@ Model frozen(Model model) {
 
 }  // namespace
 
-double mean_speed(const std::vector<double>& masses, const std::vector<Vec3>& velocities) {
+double mean_speed(const Model& model, const State& state) {
   double sum = 0;
-  for (int i = 0; i < count(masses); ++i) sum += masses[i] * dot(velocities[i], velocities[i]);
-  return std::sqrt(sum / std::accumulate(masses.begin(), masses.end(), 0.0));
+  double mass = std::accumulate(model.masses.begin(), model.masses.end(), 0.0);
+  for (int i = 0; i < model.vertices(); ++i) {
+    sum += model.masses[i] * dot(state.velocities[i], state.velocities[i]);
+  }
+  for (int i = 0; i < count(model.rigids); ++i) {
+    sum += model.rigids[i].mass * square(top_speed(model.rigids[i], state.rigids[i]));
+    mass += model.rigids[i].mass;
+  }
+  return std::sqrt(sum / mass);
 }
 
 // Kinetic damping (Cundall 1976): the kinetic energy peaks where the potential is least along the
@@ -43,8 +50,8 @@ void settle(PreparedScene& scene, const Model& model, const SolverSettings& sett
   constexpr double past_peak = 0.9;  // Of the speed. Smaller dips are the chatter of contacts.
   const int frames = static_cast<int>(std::ceil(scene.settle / longest_frame));
   const double seconds = std::max(scene.settle / frames, longest_frame / 30);
-  const std::vector<Vec3> stillness(state.velocities.size());
-  std::vector<Vec3> velocities = std::exchange(state.velocities, stillness);
+  const State moving = state;
+  stop(state);
   Simulator simulator(
       frozen(model),
       {.solver = settings.solver, .frame_time = seconds, .realtime = settings.realtime},
@@ -56,12 +63,12 @@ void settle(PreparedScene& scene, const Model& model, const SolverSettings& sett
   for (int frame = 0; frame < frames; ++frame) {
     if (poll) poll();
     simulator.advance(still_air);
-    speed = mean_speed(simulator.model().masses, simulator.state().velocities);
+    speed = mean_speed(simulator.model(), simulator.state());
     if (speed >= peak_speed) {
       peak_speed = speed;
       state = simulator.state();
     } else if (speed < past_peak * peak_speed) {
-      state.velocities = stillness;
+      stop(state);
       simulator.restore({.state = state});
       if (std::exchange(peak_speed, 0) < resting_speed) break;
     }
@@ -69,7 +76,11 @@ void settle(PreparedScene& scene, const Model& model, const SolverSettings& sett
   state = simulator.state();
   state.frame = 0;
   state.time = 0;
-  state.velocities = std::move(velocities);
+  state.velocities = moving.velocities;
+  for (int i = 0; i < count(state.rigids); ++i) {
+    state.rigids[i].velocity = moving.rigids[i].velocity;
+    state.rigids[i].spin = moving.rigids[i].spin;
+  }
 
   if (speed < visible_speed) return;
   const std::string warning = fmt::format(

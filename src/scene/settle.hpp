@@ -7,8 +7,8 @@
 
 namespace muslin {
 
-/// The root of its mean square by mass, m/s.
-double mean_speed(const std::vector<double>& masses, const std::vector<Vec3>& velocities);
+/// Of the cloth and the bodies: the root of its mean square by mass, m/s.
+double mean_speed(const Model& model, const State& state);
 
 /// Lets the cloth of a first state come to rest for the scene's `settle`, while all else stands
 /// still. The state keeps its time and its velocities. Warns if the cloth was still moving.

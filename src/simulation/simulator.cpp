@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "model/carry.hpp"
 #include "muslin/error.hpp"
 #include "simulation/proxy/proxy_solver.hpp"
 #include "solvers/accurate/accurate_solver.hpp"
@@ -34,15 +35,18 @@ Simulator::Simulator(Model model, const SolverSettings& settings, SimulatorSnaps
 }
 
 bool Simulator::advance(const Controls& controls, std::optional<double> seconds) {
-  assert(fits(controls, whole_));
+  assert(fits(controls, whole_, model().vertices()));
   State& current = now_.state;
   const Frame span = seconds ? Frame{*seconds, current.time / *seconds}
                              : Frame{settings_.frame_time, 1.0 * current.frame};
   complete_last_controls(controls);
+  if (controls.felt < 1 && controls.placement != now_.controls.placement) {
+    carry(share_of_motion(now_.controls.placement, controls.placement, 1 - controls.felt));
+  }
+  const std::optional<Controls> after_jump = follow_jump(controls, span);
   const auto forcing = [&] {
-    return Forcing{model(), current.rips, now_.controls, controls, span};
+    return Forcing{model(), current.rips, now_.controls, after_jump ? *after_jump : controls, span};
   };
-
   FrameReport report;
   for (double done = 0; done < 1;) {
     done = solver_->step(forcing(), done, current, report);
@@ -70,13 +74,77 @@ void Simulator::complete_last_controls(const Controls& next) {
   for (const auto& [vertex, target] : next.pins) {
     if (!last.pins.contains(vertex)) last.pins[vertex] = state().pose.positions[vertex];
   }
+  for (const auto& [vertex, grasp] : next.grasps) {
+    const auto [known, is_new] = last.grasps.try_emplace(vertex, grasp);
+    if (is_new || known->second.attachment.triangle >= 0)
+      known->second.target = positions()[vertex];
+  }
+  if (!std::ranges::equal(last.leashes, next.leashes, {}, &Leash::vertex, &Leash::vertex)) {
+    last.leashes = next.leashes;
+  }
   last.colliders.resize(std::max(last.colliders.size(), next.colliders.size()));
   for (int collider = 0; collider < count(next.colliders); ++collider) {
-    std::vector<Vec3>& points = last.colliders[collider].points;
-    if (points.empty() && !next.colliders[collider].points.empty()) {
-      whole_.add_collider_points(collider, now_.state.time, points);
+    Controls::Collider& own = last.colliders[collider];
+    if (own.points.empty() && !next.colliders[collider].points.empty()) {
+      whole_.add_collider_points(collider, now_.state.time, own.points);
+      for (Vec3& point : own.points) point = own.placement(point);
     }
   }
+}
+
+void Simulator::carry_state(const Affine& motion) {
+  state();
+  muslin::carry(motion, whole_, now_.state);
+  muslin::carry(motion, whole_, true, now_.controls);
+}
+
+void Simulator::carry(const Affine& motion) {
+  carry_state(motion);
+  solver_->carry(motion, forcing(), now_.state);
+}
+
+/// If the cloth's hosts jump, carries it along, and returns controls that say where everything ends
+/// the frame. A collider that did not come along is then put there, rather than swept.
+std::optional<Controls> Simulator::follow_jump(const Controls& next, const Frame& span) {
+  const Forcing coming{model(), rips(), now_.controls, next, span};
+  auto& [from, to] = anchors_;
+  from.set(coming, 0, rigids());
+  to.set(coming, 1, rigids());
+  std::optional<Affine> jump = jump_between(from, to, model(), positions(), span.length);
+  // After a teleport, a program puts back the scenery that was taken along.
+  const auto stays = [&](Vec3 start, Vec3 end) { return !is_jump(start, end, span.length); };
+  if (!jump && next.placement != Affine() &&
+      !std::ranges::equal(from.colliders, to.colliders, stays)) {
+    jump.emplace();
+  }
+  if (!jump) return std::nullopt;
+  carry_state(*jump);
+  Controls ends = next;
+  Controls& starts = now_.controls;
+  for (int i = 0; i < count(to.holds) - count(next.grasps) - count(next.holds); ++i) {
+    const int original = rips().ancestor(to.holds[i].vertex, whole_.vertices());
+    starts.pins[original] = (*jump)(from.holds[i].target);
+    ends.pins[original] = to.holds[i].target;
+  }
+  const Surfaces& surfaces = model().surfaces;
+  ends.colliders.resize(surfaces.colliders());
+  for (int i = 0; i < surfaces.colliders(); ++i) {
+    const std::span<Vec3> start = surfaces.part_of(std::span(from.colliders), i);
+    const std::span<Vec3> end = surfaces.part_of(std::span(to.colliders), i);
+    for (Vec3& point : start) point = (*jump)(point);
+    const bool came_along = !whole_.is_body(i) && !is_jump(start[0], end[0], span.length);
+    ends.colliders[i].points.assign(end.begin(), end.end());
+    starts.colliders[i].points =
+        came_along ? std::vector(start.begin(), start.end()) : ends.colliders[i].points;
+  }
+  solver_->carry(*jump, forcing(), now_.state);
+  return ends;
+}
+
+std::vector<Vec3> Simulator::collider_points() const {
+  std::vector<Vec3> points;
+  forcing().colliders_at(now_.state.time, rigids(), points);
+  return points;
 }
 
 const State& Simulator::state() {
@@ -104,7 +172,8 @@ SimulatorSnapshot Simulator::save() {
 }
 
 void Simulator::restore(SimulatorSnapshot snapshot) {
-  if (!fits(snapshot.state, whole_) || !fits(snapshot.controls, whole_)) {
+  if (!fits(snapshot.state, whole_) ||
+      !fits(snapshot.controls, whole_, count(snapshot.state.velocities))) {
     throw Error("the saved state does not fit this scene");
   }
   auto torn = std::make_unique<TornModel>(whole_, snapshot.state.rips);

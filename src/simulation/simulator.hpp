@@ -9,6 +9,7 @@
 
 #include "base/floats.hpp"
 #include "simulation/diagnostics.hpp"
+#include "simulation/jumps.hpp"
 #include "solvers/interface/cloth_solver.hpp"
 
 namespace muslin {
@@ -32,7 +33,7 @@ class Simulator {
   Simulator& operator=(const Simulator&) = delete;
 
   /// Advances by one frame, of the settings' length or of that many seconds. Returns whether it met
-  /// its tolerance, with nothing crossed.
+  /// its tolerance, with nothing crossed. If all that holds the cloth jumps, the cloth is carried.
   bool advance(const Controls& controls, std::optional<double> seconds = std::nullopt);
 
   /// It is brought up to date when it is asked for. The reference lasts, but its values do not.
@@ -50,6 +51,13 @@ class Simulator {
 
   /// Those of the state, which may cost less than all of it.
   [[nodiscard]] const std::vector<Vec3>& positions() const { return now_.state.pose.positions; }
+
+  [[nodiscard]] const std::vector<Vec3>& velocities() const { return now_.state.velocities; }
+  [[nodiscard]] const Rips& rips() const { return now_.state.rips; }
+  [[nodiscard]] const std::vector<RigidState>& rigids() const { return now_.state.rigids; }
+
+  /// Those of all colliders, with the rigids where they are.
+  [[nodiscard]] std::vector<Vec3> collider_points() const;
 
   /// The same, for drawing. There must be room for each vertex.
   void copy_positions(std::span<Float3> positions) const {
@@ -74,9 +82,19 @@ class Simulator {
 
   /// Takes away all velocity.
   void halt() {
-    std::ranges::fill(now_.state.velocities, Vec3{});
-    solver_->halt(now_.state);
+    stop(now_.state);
+    solver_->take_velocities(now_.state);
   }
+
+  /// The rigids must stay where they are.
+  void set_velocities(std::vector<Vec3> velocities, std::vector<RigidState> rigids) {
+    now_.state.rigids = std::move(rigids);
+    now_.state.velocities = std::move(velocities);
+    solver_->take_velocities(now_.state);
+  }
+
+  /// Moves everything by a rigid motion that nothing feels.
+  void carry(const Affine& motion);
 
   /// Along edges through those vertices. Returns whether that opened anything.
   bool cut(std::span<const int> vertices);
@@ -84,6 +102,8 @@ class Simulator {
  private:
   [[nodiscard]] Forcing forcing_of(const Model& torn, const SimulatorSnapshot& snapshot) const;
   void complete_last_controls(const Controls& next);
+  void carry_state(const Affine& motion);
+  std::optional<Controls> follow_jump(const Controls& next, const Frame& span);
 
   Model whole_;
   SolverSettings settings_;
@@ -91,6 +111,7 @@ class Simulator {
   bool is_behind_ = false;  // The state, after the solver's last steps.
   std::unique_ptr<TornModel> torn_;
   std::unique_ptr<ClothSolver> solver_;
+  std::array<Anchors, 2> anchors_;  // Room for those at both ends of a frame.
 };
 
 }  // namespace muslin

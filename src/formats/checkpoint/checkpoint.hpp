@@ -15,11 +15,14 @@ namespace muslin {
 struct Checkpoint {
   std::uint64_t inputs = 0;  ///< A fingerprint of all that the run depends on.
   SimulatorSnapshot snapshot;
-  Controls controls;  ///< Of the next frame. Only their pins and colliders are stored.
+  Controls
+      controls;  ///< Of the next frame. Their holds are not stored, and of the air only its wind.
   std::vector<std::vector<GasState>> gas;  ///< By frame and chamber.
   std::vector<Inspection> inspections;  ///< By frame. Only simulate() has them, from format 3 on.
   bool welds_layers = false;            ///< As every run of format 1 did: see Welding::all.
   std::int32_t format = 0;              ///< That it was read from.
+  std::vector<std::vector<RigidState>> rigids;  ///< By frame, if simulate() has any.
+  std::uint64_t edits = 0;  ///< A fingerprint of the scene, if a program has changed it.
 };
 
 std::string checkpoint_bytes(const Checkpoint& checkpoint);

@@ -11,12 +11,10 @@
 namespace muslin {
 namespace {
 
-void read_solid(const TomlTable& table, std::string_view kind, Scene::Collider& collider) {
+/// Any but a plane.
+void read_solid(const TomlTable& table, std::string_view kind, auto& collider) {
   const TomlTable solid = table.table(kind);
-  if (kind == "plane") {
-    solid.allow({"point", "normal"});
-    collider.shape = Plane{read_point(solid, "point"), read_direction(solid, "normal")};
-  } else if (kind == "sphere") {
+  if (kind == "sphere") {
     solid.allow({"center", "radius"});
     collider.shape =
         Sphere{read_point(solid, "center"), solid.quantity("radius", quantities::size)};
@@ -64,11 +62,17 @@ void read_animation(const TomlTable& table, const std::filesystem::path& folder,
 Scene::Collider read_collider(const TomlTable& table, const std::filesystem::path& folder) {
   table.allow({"name",  "mesh",      "plane",  "sphere",   "box",    "cylinder", "capsule",
                "units", "translate", "rotate", "friction", "motion", "pivot",    "animation",
-               "clip",  "cache",     "fps",    "ease_in",  "loop",   "paint"});
+               "clip",  "cache",     "fps",    "ease_in",  "loop",   "paint",    "force"});
   const std::string_view kind =
       table.one_of({"mesh", "plane", "sphere", "box", "cylinder", "capsule"});
   Scene::Collider collider;
-  if (kind != "mesh") read_solid(table, kind, collider);
+  if (kind == "plane") {
+    const TomlTable plane = table.table(kind);
+    plane.allow({"point", "normal"});
+    collider.shape = Plane{read_point(plane, "point"), read_direction(plane, "normal")};
+  } else if (kind != "mesh") {
+    read_solid(table, kind, collider);
+  }
   read_object(table, folder, collider);
   collider.friction =
       table.optional_quantity("friction", quantities::friction).value_or(collider.friction);
@@ -77,7 +81,23 @@ Scene::Collider read_collider(const TomlTable& table, const std::filesystem::pat
   collider.fps = table.optional_quantity("fps", quantities::frame_rate);
   collider.ease_in = table.optional_quantity("ease_in", quantities::time).value_or(0);
   collider.loop = table.flag("loop", false);
+  collider.force = table.optional_quantity("force", quantities::jaw_force);
   return collider;
+}
+
+Scene::Body read_body(const TomlTable& table, const std::filesystem::path& folder) {
+  if (table.has("plane")) table.fail("plane", "a plane has no mass; make it a [[collider]]");
+  table.allow({"name", "mesh", "sphere", "box", "cylinder", "capsule", "units", "translate",
+               "rotate", "mass", "friction", "velocity", "spin"});
+  const std::string_view kind = table.one_of({"mesh", "sphere", "box", "cylinder", "capsule"});
+  Scene::Body body;
+  if (kind != "mesh") read_solid(table, kind, body);
+  read_object(table, folder, body);
+  body.mass = table.quantity("mass", quantities::body_mass);
+  body.friction = table.optional_quantity("friction", quantities::friction).value_or(body.friction);
+  body.velocity = read_vector(table, "velocity", quantities::speed, Vec3{});
+  body.spin = read_vector(table, "spin", quantities::spin, Vec3{});
+  return body;
 }
 
 }  // namespace muslin

@@ -32,7 +32,7 @@ Scene read_scene(const std::filesystem::path& path) {
   const TomlTable root = TomlTable::from_file(path);
   root.check_format(scene_format);
   root.allow({"format", "solver", "duration", "fps", "gravity", "air", "realtime", "cloth",
-              "collider", "settle"});
+              "collider", "body", "settle"});
   Scene scene{.duration = root.quantity("duration", quantities::time),
               .solver = static_cast<Solver>(root.choice("solver", {"accurate", "realtime"})),
               .origin = {path, root.lines()}};
@@ -46,6 +46,9 @@ Scene read_scene(const std::filesystem::path& path) {
   }
   for (const TomlTable& table : root.tables("collider")) {
     scene.colliders.push_back(read_collider(table, path.parent_path()));
+  }
+  for (const TomlTable& table : root.tables("body")) {
+    scene.bodies.push_back(read_body(table, path.parent_path()));
   }
   return scene;
 }

@@ -40,14 +40,14 @@ Scene::Span read_box(const TomlTable& table);
 /// The key "paint".
 std::vector<Scene::Paint> read_paint(const TomlTable& table, const std::filesystem::path& folder);
 
-/// The keys that cloths and colliders share, with the mesh if there is one.
+/// The keys that cloths, colliders and bodies share, with the mesh if there is one.
 void read_object(const TomlTable& table, const std::filesystem::path& folder, auto& object) {
   object.name = table.optional_text("name");
   const std::string units = table.optional_text("units").value_or("m");
   object.unit = table.at("units", [&] { return mesh_unit(units); });
   object.translate = read_point(table, "translate");
   object.rotate = read_rotation(table);
-  object.paint = read_paint(table, folder);
+  if constexpr (requires { object.paint; }) object.paint = read_paint(table, folder);
   if (!table.has("mesh")) return;
   const std::filesystem::path file = path_from(folder, table.text("mesh"));
   object.folder = file.parent_path();
@@ -56,6 +56,8 @@ void read_object(const TomlTable& table, const std::filesystem::path& folder, au
 
 Scene::Cloth read_cloth(const TomlTable& table, const std::filesystem::path& folder);
 Scene::Collider read_collider(const TomlTable& table, const std::filesystem::path& folder);
+
+Scene::Body read_body(const TomlTable& table, const std::filesystem::path& folder);
 
 /// Sets the cloth's shape to the built-in sheet under that key.
 void read_sheet(const TomlTable& table, std::string_view kind, Scene::Cloth& cloth);

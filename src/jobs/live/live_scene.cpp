@@ -10,11 +10,6 @@ namespace {
 
 constexpr double fastest_drag = 6;  // m/s
 
-/// Shortened, if it is longer than that.
-Vec3 at_most(Vec3 vector, double length) {
-  return norm(vector) > length ? length * normalized(vector) : vector;
-}
-
 }  // namespace
 
 LiveScene::LiveScene(const Scene& scene, std::uint64_t seed)
@@ -38,7 +33,7 @@ void LiveScene::reset() {
 void LiveScene::record() {
   std::vector<Vec3> shifts;
   for (const Shift& shift : shifts_) shifts.push_back(shift.now);
-  timeline_.add(simulator_->positions(), std::move(shifts));
+  timeline_.add(simulator_->positions(), std::move(shifts), simulator_->rigids());
   look();
 }
 
@@ -47,7 +42,7 @@ void LiveScene::go_to(int frame) {
   look();
   shown_ = std::clamp(frame, first_frame(), latest_frame());
   if (is_live()) return;
-  const auto& [cloth, shifts] = timeline_.at(shown_);
+  const auto& [cloth, shifts, rigids] = timeline_.at(shown_);
   points_.resize(cloth.size());
   std::ranges::transform(cloth, points_.begin(), widened);
   extend_to_copies(state().rips, start_.vertices(), points_);
@@ -57,6 +52,7 @@ void LiveScene::go_to(int frame) {
     if (collider >= count(shifts)) continue;
     for (Vec3& point : std::span(points_).subspan(first)) point += shifts[collider];
   }
+  displace(surfaces(), model().rigids, rigids, std::span(points_).subspan(surfaces().cloth_points));
 }
 
 std::vector<PolyMesh> LiveScene::shapes() {
@@ -82,7 +78,8 @@ void LiveScene::look() {
   const double time = shown_ * frame_time;
   const Forcing forcing = simulator_->forcing();
   forcing.colliders_at(time, points_);
-  forcing.holds_at(time, frame_time, points_, holds_);
+  forcing.holds_at(time, frame_time, points_, simulator_->rigids(), holds_);
+  displace(surfaces(), model().rigids, simulator_->rigids(), points_);
   holds_.resize(holds_.size() - forcing.controls.holds.size());
   holds_.insert(holds_.end(), pins_.begin(), pins_.end());
   points_.insert(points_.begin(), cloth.begin(), cloth.end());
@@ -116,6 +113,18 @@ void LiveScene::step() {
   }
   simulator_->advance(controls);
   record();
+}
+
+void LiveScene::shift_collider(int body, Vec3 change) {
+  const int collider = body - surfaces().cloths;
+  if (!model().is_body(collider)) {
+    shifts_[collider].wanted += change;
+    return;
+  }
+  std::vector<RigidState> rigids = simulator_->rigids();
+  rigids[rigids_by_collider(surfaces(), model().rigids)[collider]].velocity =
+      at_most(change / frame_time, fastest_drag);
+  simulator_->set_velocities(simulator_->velocities(), std::move(rigids));
 }
 
 void LiveScene::grab(std::optional<int> vertex, Vec3 target) {

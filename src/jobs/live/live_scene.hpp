@@ -43,8 +43,8 @@ class LiveScene {
   /// Beside the cloth.
   void add_sphere();
 
-  /// The collider travels there in the next frames.
-  void shift_collider(int body, Vec3 change) { shifts_[body - surfaces().cloths].wanted += change; }
+  /// A collider travels there in the next frames. A body gets the speed to go there in one.
+  void shift_collider(int body, Vec3 change);
 
   /// Cuts all the cloth from it. Throws Error if it is implausible.
   void set_fabric(const Fabric& fabric);

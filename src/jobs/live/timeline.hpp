@@ -6,6 +6,7 @@
 
 #include "base/floats.hpp"
 #include "base/math.hpp"
+#include "model/rigid.hpp"
 
 namespace muslin {
 
@@ -15,12 +16,14 @@ class Timeline {
   struct Frame {
     std::vector<Float3> cloth;
     std::vector<Vec3> shifts;  ///< By collider, from its own trajectory.
+    std::vector<RigidState> rigids;
   };
 
   /// As the next frame.
-  void add(std::span<const Vec3> cloth, std::vector<Vec3> shifts) {
+  void add(std::span<const Vec3> cloth, std::vector<Vec3> shifts, std::vector<RigidState> rigids) {
     constexpr std::size_t most_points = 1 << 24;
-    Frame& frame = frames_.emplace_back(Frame{.shifts = std::move(shifts)});
+    Frame& frame =
+        frames_.emplace_back(Frame{.shifts = std::move(shifts), .rigids = std::move(rigids)});
     for (const Vec3 point : cloth) frame.cloth.push_back(narrowed(point));
     for (; frames_.size() > 1 && frames_.size() * cloth.size() > most_points; ++first_) {
       frames_.pop_front();

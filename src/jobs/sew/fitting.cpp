@@ -88,7 +88,7 @@ bool Fitting::come_to_rest(double resting_speed, int most_frames) {
   double peak = 0;
   for (int frame = 0; frame < most_frames && bounds(positions()).high.y > bottom; ++frame) {
     advance();
-    const double speed = mean_speed(whole_.masses, simulator_->state().velocities);
+    const double speed = mean_speed(whole_, simulator_->state());
     if (speed > peak) {
       peak = speed;
     } else if (std::exchange(peak, 0) < resting_speed) {

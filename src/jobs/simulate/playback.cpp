@@ -1,13 +1,17 @@
 #include "jobs/simulate/playback.hpp"
 
 #include <utility>
+#include "muslin/error.hpp"
 
 namespace muslin {
 
-std::vector<Vec3> with_colliders(std::vector<Vec3> cloth, const Model& model, double time) {
+std::vector<Vec3> with_colliders(std::vector<Vec3> cloth, const Model& model, double time,
+                                 std::span<const RigidState> rigids) {
+  const int first = count(cloth);
   for (int collider = 0; collider < model.surfaces.colliders(); ++collider) {
     model.add_collider_points(collider, time, cloth);
   }
+  displace(model.surfaces, model.rigids, rigids, std::span(cloth).subspan(first));
   return cloth;
 }
 
@@ -33,7 +37,10 @@ std::vector<Vec3> Playback::points_in(int frame) const {
       points[present_.rips.ancestor(leader, whole_.vertices(), frame)] = written[vertex] - offset;
     }
   }
-  return with_colliders(std::move(points), whole_, recorder_.time_of(frame));
+  const bool has_rigids = frame < count(rigids_) && rigids_[frame].size() == whole_.rigids.size();
+  if (!has_rigids && !whole_.rigids.empty()) throw Error("the checkpoint lacks a frame's bodies");
+  return with_colliders(std::move(points), whole_, recorder_.time_of(frame),
+                        has_rigids ? rigids_[frame] : std::span<const RigidState>());
 }
 
 }  // namespace muslin

@@ -66,9 +66,10 @@ void Recording::add_frame(const std::function<void()>& tell) {
   follow_rips();
   recorder_.add(outputs_.positions(state));
   if (!state.gas.empty()) run_.gas.push_back(gas_of(simulator_.model(), state));
+  if (!state.rigids.empty()) run_.rigids.push_back(state.rigids);
   if (!inspector_) inspector_.emplace(simulator_.model());
-  run_.inspections.push_back(inspector_->inspect(
-      with_colliders(state.pose.positions, simulator_.model(), recorder_.time_of(state.frame))));
+  run_.inspections.push_back(inspector_->inspect(with_colliders(
+      state.pose.positions, simulator_.model(), recorder_.time_of(state.frame), state.rigids)));
   if (Clock::now() >= last_saved_ + checkpoint_interval) save();
   try {
     tell();

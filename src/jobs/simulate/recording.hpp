@@ -25,7 +25,7 @@ class Recording {
 
   /// Of the frames so far. It lasts until the simulator advances.
   [[nodiscard]] Playback playback() const {
-    return {simulator_.whole_model(), simulator_.state(), outputs_, recorder_};
+    return {simulator_.whole_model(), simulator_.state(), outputs_, recorder_, run_.rigids};
   }
 
  private:

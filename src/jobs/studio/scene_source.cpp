@@ -33,9 +33,9 @@ class SceneSource : public Source {
     Subject own;
     for (const auto& cloth : cloths_) cloth->outline(frame, own);
     const Box3 box = bounds(own.points);
-    for (const PreparedScene::Collider& collider : scene_.colliders) {
-      if (collider.shape.is<Plane>()) continue;
-      for (const Vec3 point : collider.positions_at(frame / scene_.fps)) {
+    for (int i = 0; i < count(scene_.colliders); ++i) {
+      if (scene_.colliders[i].shape.is<Plane>()) continue;
+      for (const Vec3 point : collider_positions(scene_, i, frame, rigids_.at(frame))) {
         if (distance(box, point) < diagonal(box) / 2) own.points.push_back(point);
       }
     }
@@ -44,9 +44,10 @@ class SceneSource : public Source {
 
   void fill(Stage& stage, int frame, const Camera& camera, const RenderLook& look) override {
     for (const auto& cloth : cloths_) cloth->fill(stage, frame, camera, look);
-    for (const PreparedScene::Collider& collider : scene_.colliders) {
+    for (int i = 0; i < count(scene_.colliders); ++i) {
+      const PreparedScene::Collider& collider = scene_.colliders[i];
       PolyMesh mesh = collider.source.mesh;
-      mesh.positions = collider.positions_at(frame / scene_.fps);
+      mesh.positions = collider_positions(scene_, i, frame, rigids_.at(frame));
       const auto given = colours_.find(collider.source.name);
       stage.add(MatteSolid(weld(mesh).mesh, given != colours_.end()
                                                 ? given->second
@@ -93,6 +94,7 @@ class SceneSource : public Source {
       if (frame > 0) simulator.advance(controls);
       check_stop();
       if (settings.progress) settings.progress(1.0 * frame / std::max(frames - 1, 1));
+      rigids_.push_back(simulator.rigids());
       if (!keeps_frames && frame < frames - 1) continue;
       outputs_.follow(simulator.state().rips);
       positions_[frame] = outputs_.positions(simulator.state());
@@ -139,6 +141,7 @@ class SceneSource : public Source {
   std::map<std::string, Rgb> colours_;
   OutputMeshes outputs_;
   std::map<int, std::vector<std::vector<Vec3>>> positions_;  // By frame and cloth.
+  std::vector<std::vector<RigidState>> rigids_;              // By frame.
   std::vector<std::unique_ptr<Source>> cloths_;
 };
 

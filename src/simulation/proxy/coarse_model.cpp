@@ -180,6 +180,7 @@ Model coarse_model(const Model& fine) {
   coarse.gravity = fine.gravity;
   coarse.surfaces = proxy.surfaces_for(fine.surfaces);
   coarse.trajectories = fine.trajectories;
+  coarse.rigids = fine.rigids;
   coarse.starts_settled = fine.starts_settled;
   keep_weights(fine, coarse);
   for (const Pin& pin : fine.pins) coarse.pins.push_back(coarse_pin(pin, fine, coarse));
@@ -191,15 +192,39 @@ Model coarse_model(const Model& fine) {
 }
 
 Controls coarse_controls(const Controls& controls, const Model& fine) {
-  Controls own{.air = controls.air, .colliders = controls.colliders};
+  const Proxy& proxy = *fine.proxy;
+  Controls own{
+      .air = controls.air, .colliders = controls.colliders, .placement = controls.placement};
+  const auto beside = [&](int vertex, Vec3 target) {
+    return target + controls.placement.linear * way_to(leader_of(proxy, vertex), vertex, fine);
+  };
+  // A vertex of the proxy heeds its source, or else the first that it leads.
+  const auto has_the_say = [&](int vertex, const auto& known) {
+    const int leader = leader_of(proxy, vertex);
+    return !known.contains(leader) || proxy.sources[leader] == vertex;
+  };
   for (const auto& [vertex, target] : controls.pins) {
-    const int leader = leader_of(*fine.proxy, vertex);
-    if (own.pins.contains(leader) && fine.proxy->sources[leader] != vertex) continue;
-    own.pins[leader] = target + way_to(leader, vertex, fine);
+    if (has_the_say(vertex, own.pins)) own.pins[leader_of(proxy, vertex)] = beside(vertex, target);
   }
   for (const auto& [vertex, target, stiffness] : controls.holds) {
-    const int leader = leader_of(*fine.proxy, vertex);
-    own.holds.push_back({leader, target + way_to(leader, vertex, fine), stiffness});
+    own.holds.push_back({leader_of(proxy, vertex), beside(vertex, target), stiffness});
+  }
+  for (auto [vertex, grasp] : controls.grasps) {
+    if (!has_the_say(vertex, own.grasps)) continue;
+    grasp.target = beside(vertex, grasp.target);
+    if (grasp.attachment.triangle >= 0) {
+      grasp.attachment.triangle += count(proxy.mesh.triangles) - fine.surfaces.cloth_triangles;
+    }
+    own.grasps[leader_of(proxy, vertex)] = grasp;
+  }
+  for (const int vertex : controls.released) own.released.push_back(leader_of(proxy, vertex));
+  std::ranges::sort(own.released);
+  for (Leash leash : controls.leashes) {
+    const int leader = leader_of(proxy, leash.vertex);
+    if (proxy.sources[leader] != leash.vertex) continue;
+    leash.place = beside(leash.vertex, leash.place);
+    leash.vertex = leader;
+    own.leashes.push_back(leash);
   }
   return own;
 }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "geometry/triangle.hpp"
+#include "model/carry.hpp"
 #include "model/state_fields.hpp"
 #include "muslin/error.hpp"
 #include "simulation/proxy/coarse_model.hpp"
@@ -36,6 +37,7 @@ ProxySolver::ProxySolver(const Forcing& forcing, const State& state, std::string
   } else {
     auto fields = stored(state_, inner_memory);
     deserialise(memory, fields);
+    state_.rigids = state.rigids;
     if (!fits(state_, model_)) throw Error("the saved state does not fit this scene's proxy");
   }
   state_.frame = state.frame;
@@ -52,6 +54,7 @@ State ProxySolver::coarse_state(const State& state) const {
   }
   own.velocities = picked(state.velocities, fine_.proxy->sources);
   own.gas = gas_for(state.gas, fine_, model_);
+  own.rigids = state.rigids;
   return own;
 }
 
@@ -75,23 +78,40 @@ void ProxySolver::finish_frame(const Forcing& forcing, State& state, FrameReport
   solver_->finish_frame(coarse_forcing(forcing), state_, report);
   const double time = forcing.frame.time_at(1);
   std::vector<Vec3> colliders;
-  forcing.colliders_at(time, colliders);
+  state.rigids = state_.rigids;
+  forcing.colliders_at(time, state.rigids, colliders);
   std::vector<Vec3>& positions = state.pose.positions;
   positions = binding_.carried(state_.pose.positions);
   lifter_.lift(binding_.interpolated(state_.pose.positions), colliders, positions);
   std::vector<Hold> holds;
-  forcing.holds_at(time, forcing.frame.length, colliders, holds);
+  // The colliders' points have the jaws' lags already.
+  forcing.holds_at(time, forcing.frame.length, colliders,
+                   std::vector<RigidState>(state.rigids.size()), holds);
   for (const Hold& hold : holds) {
     if (hold.is_rigid()) positions[hold.vertex] = hold.target;
   }
   state.velocities = binding_.interpolated(state_.velocities);
   state.gas = gas_for(state_.gas, model_, fine_);
   if (report.forces.by_vertex.empty()) return;
-  std::vector<Vec3> forces(positions.size());
-  for (int i = 0; i < model_.vertices(); ++i) {
-    forces[fine_.proxy->sources[i]] += report.forces.by_vertex[i];
+  for (std::vector<Vec3>* coarse : {&report.forces.by_vertex, &report.forces.of_holds}) {
+    std::vector<Vec3> forces(positions.size());
+    for (int i = 0; i < model_.vertices(); ++i) forces[fine_.proxy->sources[i]] += (*coarse)[i];
+    *coarse = std::move(forces);
   }
-  report.forces.by_vertex = std::move(forces);
+}
+
+void ProxySolver::take_velocities(const State& state) {
+  state_.velocities = picked(state.velocities, fine_.proxy->sources);
+  state_.rigids = state.rigids;
+  solver_->take_velocities(state_);
+}
+
+void ProxySolver::carry(const Affine& motion, const Forcing& forcing, const State& state) {
+  solver_->update(state_);
+  muslin::carry(motion, model_, state_);
+  state_.time = state.time;
+  take_controls(forcing);
+  solver_->carry(motion, coarse_forcing(forcing), state_);
 }
 
 void ProxySolver::follow(const Split& /*split*/, const Forcing& /*forcing*/, double /*time*/,

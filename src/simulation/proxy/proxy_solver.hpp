@@ -24,6 +24,8 @@ class ProxySolver : public ClothSolver {
 
   double step(const Forcing& forcing, double done, State& state, FrameReport& report) override;
   void finish_frame(const Forcing& forcing, State& state, FrameReport& report) override;
+  void take_velocities(const State& state) override;
+  void carry(const Affine& motion, const Forcing& forcing, const State& state) override;
   void follow(const Split& split, const Forcing& forcing, double time, const State& state) override;
   [[nodiscard]] std::string memory() const override;
   [[nodiscard]] std::vector<std::string> warnings() const override { return solver_->warnings(); }

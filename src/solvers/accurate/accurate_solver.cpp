@@ -23,6 +23,13 @@ int halvings_worth_trying(const FrameReport& report) {
   return report.rough_steps < patience ? most_halvings : most_halvings_for_accuracy;
 }
 
+/// Contacts are found on straight paths, which are no guide to a body that turns farther.
+bool turns_too_far(const State& state, double step) {
+  constexpr double farthest = 0.7;  // rad
+  return std::ranges::any_of(
+      state.rigids, [&](const RigidState& own) { return step * norm(own.spin) > farthest; });
+}
+
 /// Whether a step goes well past the load at which the cloth should have started to tear.
 bool overshoots_tear(const Model& model, const Pose& from, const Pose& to) {
   constexpr double allowed = 1.05;
@@ -40,6 +47,7 @@ AccurateSolver::AccurateSolver(const Forcing& forcing, const State& state, std::
       surfaces_(forcing.model.surfaces),
       memory_(AccurateMemory::of(memory, surfaces_, state)),
       pairs_(surfaces_),
+      solids_(std::in_place, surfaces_, forcing.model.rigids),
       step_shell_(shell_),
       elasticity_(step_shell_) {}
 
@@ -54,7 +62,9 @@ double AccurateSolver::step(const Forcing& forcing, double done, State& state,
   for (;; ++memory_.halvings) {
     assert(memory_.halvings <= most_halvings);
     const int length = 1 << (most_halvings - memory_.halvings);
-    if (tick % length != 0) continue;
+    if (tick % length != 0 || (length > 1 && turns_too_far(state, frame.length * length / ticks))) {
+      continue;
+    }
     const double reached = 1.0 * (tick + length) / ticks;
     if (try_step(forcing, frame.time_at(reached), frame.length * length / ticks, state, report)) {
       return reached;
@@ -66,7 +76,7 @@ double AccurateSolver::step(const Forcing& forcing, double done, State& state,
 std::vector<Vec3> AccurateSolver::points_at(const Forcing& forcing, const State& state,
                                             double time) const {
   std::vector<Vec3> colliders;
-  forcing.colliders_at(time, colliders);
+  forcing.colliders_at(time, state.rigids, colliders);
   std::vector<Vec3> points = state.pose.positions;
   surfaces_.add_collider_points(colliders, points);
   for (const Dent& dent : memory_.dents) points[dent.point] += dent.offset;
@@ -79,18 +89,25 @@ bool AccurateSolver::try_step(const Forcing& forcing, double end_time, double le
       .end_time = end_time, .length = length, .animated_points = state.pose.positions};
   std::vector<Vec3> colliders;
   forcing.colliders_at(end_time, colliders);
-  forcing.holds_at(end_time, length, colliders, inputs.holds);
+  forcing.holds_at(end_time, length, colliders, state.rigids, inputs.holds);
+  forcing.leashes_at(end_time, inputs.leashes);
   const std::uint64_t fingerprint = fingerprint_of(forcing, end_time, colliders, inputs.holds);
   if (memory_.stillness.asleep && fingerprint == memory_.stillness.fingerprint) return true;
 
   surfaces_.add_collider_points(colliders, inputs.animated_points);
   // Rounding can make the first step's start negative.
-  inputs.start_points = points_at(forcing, state, std::max(end_time - length, 0.0));
+  const double start_time = std::max(end_time - length, 0.0);
+  inputs.start_points = points_at(forcing, state, start_time);
+  if (!state.rigids.empty()) {
+    forcing.colliders_at(start_time, colliders);
+    surfaces_.add_collider_points(colliders, inputs.start_colliders);
+    solids_->note_deforming(forcing);
+  }
   if (!solve(forcing, inputs, state, report)) return false;
   memory_.stillness.note(forcing.model, state, length, fingerprint);
   if (memory_.stillness.asleep) {
-    std::ranges::fill(state.velocities, Vec3{});
-    memory_.history = {state.pose.positions, state.velocities, length};
+    stop(state);
+    memory_.take_velocities(state);
   }
   return true;
 }
@@ -102,10 +119,12 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
   hold(model, inputs.holds);
   shell_.ready_for_step(state.pose, state.frictions, inputs.length, step_shell_);
   elasticity_.assume(shell_.strains(state.pose));
-  TimeStep step(forcing, inputs, state, memory_, elasticity_);
-  const Pose guess = coasted(model.mesh, state, memory_.history, inputs.length);
-  Newton newton(model, step.terms(), *linear_, derivatives_,
-                {pinned_pose(model.mesh, state.pose, guess, held_, inputs.holds)},
+  TimeStep step(forcing, inputs, state, memory_, elasticity_, surfaces_, *solids_);
+  Pose guess =
+      pinned_pose(model.mesh, state.pose,
+                  coasted(model.mesh, state, memory_.history, inputs.length), held_, inputs.holds);
+  step.rigids.guess(inputs.start_points, guess);
+  Newton newton(model, step.terms(), *linear_, derivatives_, {std::move(guess)},
                 {.largest_turn = 2, .has_inertia = true});
   Dents dents(forcing, surfaces_, held_, memory_, step, newton);
   SafePath path = path_from(inputs.start_points);
@@ -120,7 +139,9 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
       overshoots_tear(model, state.pose, end)) {
     return false;
   }
-  accept(step, end, path, state);
+  accept(model, step, end, path, state);
+  step.rigids.finish(newton.iterate().pose, state.rigids, memory_);
+  if (measures_forces_) measure_pulls(step, newton);
   memory_.dents = dents.remaining(path.end());
   resize_step(step.integrator.error(end) / (allowed_error * extent(model.mesh)),
               outcome.iterations);
@@ -150,8 +171,8 @@ SafePath AccurateSolver::path_from(const std::vector<Vec3>& points) {
           memory_.contacts, std::move(tangles.remedies)};
 }
 
-void AccurateSolver::accept(const TimeStep& step, const Pose& end, const SafePath& path,
-                            State& state) {
+void AccurateSolver::accept(const Model& model, const TimeStep& step, const Pose& end,
+                            const SafePath& path, State& state) {
   step.integrator.finish(end, state, memory_.history);
   state.frictions = step_shell_.frictions(state.pose);
   for (int i = 0; i < count(state.gas); ++i) state.gas[i] = step.pressures[i].state_at(state.pose);
@@ -161,7 +182,7 @@ void AccurateSolver::accept(const TimeStep& step, const Pose& end, const SafePat
   for (Contact& contact : memory_.contacts) {
     contact.slip = remaining_slip(contact, path.end(), step.inputs.start_points);
   }
-  absorb_impacts(surfaces_, memory_.contacts, step.inputs.start_points, path.end(), state,
+  absorb_impacts(model, surfaces_, memory_.contacts, step.inputs.start_points, path.end(), state,
                  memory_.history);
 }
 
@@ -176,12 +197,37 @@ void AccurateSolver::resize_step(double error, int iterations) {
   }
 }
 
+void AccurateSolver::measure_pulls(const TimeStep& step, const Newton& newton) {
+  const std::vector<Hold>& holds = step.inputs.holds;
+  const std::vector<Vec3> pulls =
+      pulls_on(holds, step.mesh, newton.iterate().pose, derivatives_, newton.last_step());
+  memory_.pulls.clear();
+  for (int i = 0; i < count(holds); ++i) memory_.pulls.emplace_back(holds[i].vertex, pulls[i]);
+}
+
+/// Of the last step, which ended at those points.
+ContactForces AccurateSolver::forces_at(std::span<const Vec3> points) const {
+  ContactForces forces(surfaces_);
+  for (const Contact& contact : memory_.contacts) {
+    const Vec3 force = force_with_friction(contact);
+    for (int i = 0; i < 4; ++i) {
+      const int point = contact.pair.points[i];
+      if (surfaces_.is_cloth(point)) {
+        forces.by_vertex[point] += contact.weights[i] * force;
+      } else {
+        forces.add(surfaces_.body_of[point], points[point], contact.weights[i] * force);
+      }
+    }
+  }
+  for (const SolidTouch& touch : memory_.touches) forces.add(surfaces_, touch, touch.force);
+  for (const auto& [vertex, pull] : memory_.pulls) forces.of_holds[vertex] += pull;
+  return forces;
+}
+
 void AccurateSolver::finish_frame(const Forcing& forcing, State& state, FrameReport& report) {
   if (!memory_.may_be_tangled && !measures_forces_) return;
   const std::vector<Vec3> points = points_at(forcing, state, forcing.frame.time_at(1));
-  if (measures_forces_) {
-    report.forces = sum_forces(surfaces_, contact_forces(memory_.contacts, points));
-  }
+  if (measures_forces_) report.forces = forces_at(points);
   if (!memory_.may_be_tangled) return;
   const std::vector<Crossing> crossings = find_crossings(surfaces_, *pairs_, points);
   report.crossings = count(crossings);
@@ -190,8 +236,13 @@ void AccurateSolver::finish_frame(const Forcing& forcing, State& state, FrameRep
   }
 }
 
-void AccurateSolver::halt(const State& state) {
-  memory_.history = {state.pose.positions, state.velocities, memory_.history.step};
+void AccurateSolver::take_velocities(const State& state) {
+  memory_.take_velocities(state);
+  memory_.stillness = {};
+}
+
+void AccurateSolver::carry(const Affine& motion, const Forcing& forcing, const State& /*state*/) {
+  memory_.carry(motion, forcing.model);
 }
 
 void AccurateSolver::follow(const Split& split, const Forcing& forcing, double /*time*/,
@@ -200,6 +251,7 @@ void AccurateSolver::follow(const Split& split, const Forcing& forcing, double /
   memory_.follow(split, surfaces_);
   shell_.reconnect(forcing.model.mesh.triangles);
   pairs_.emplace(surfaces_);
+  solids_.emplace(surfaces_, forcing.model.rigids);
   linear_.reset();
   held_.clear();
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "solvers/accurate/dents.hpp"
+#include "solvers/accurate/newton.hpp"
 #include "solvers/interface/cloth_solver.hpp"
 
 namespace muslin {
@@ -19,7 +20,8 @@ class AccurateSolver : public ClothSolver {
 
   double step(const Forcing& forcing, double done, State& state, FrameReport& report) override;
   void finish_frame(const Forcing& forcing, State& state, FrameReport& report) override;
-  void halt(const State& state) override;
+  void take_velocities(const State& state) override;
+  void carry(const Affine& motion, const Forcing& forcing, const State& state) override;
   void follow(const Split& split, const Forcing& forcing, double time, const State& state) override;
   [[nodiscard]] std::string memory() const override { return memory_.bytes(); }
 
@@ -31,7 +33,10 @@ class AccurateSolver : public ClothSolver {
   bool solve(const Forcing& forcing, const StepInputs& inputs, State& state, FrameReport& report);
   void hold(const Model& model, std::span<const Hold> holds);
   SafePath path_from(const std::vector<Vec3>& points);
-  void accept(const TimeStep& step, const Pose& end, const SafePath& path, State& state);
+  void accept(const Model& model, const TimeStep& step, const Pose& end, const SafePath& path,
+              State& state);
+  void measure_pulls(const TimeStep& step, const Newton& newton);
+  [[nodiscard]] ContactForces forces_at(std::span<const Vec3> points) const;
   void resize_step(double error, int iterations);
 
   double longest_step_;
@@ -41,6 +46,7 @@ class AccurateSolver : public ClothSolver {
   FineSurfaces surfaces_;
   AccurateMemory memory_;
   std::optional<PairSearch> pairs_;
+  std::optional<SolidSearch> solids_;
   std::vector<bool> held_;  // By unknown. The linear solver is made for these.
   std::optional<DirectSolver> linear_;
 

@@ -23,6 +23,9 @@ constexpr double shortest_telling_step = 1.0 / 240;
 /// In gaps. Loaded cloth keeps half a gap, so it stays outside a collider that lags by less.
 constexpr double allowed_excess = 0.3;
 
+constexpr double allowed_drive_error = 0.01;  // Of a jaw's force.
+constexpr double allowed_overshoot = 5e-4;    // Of a leash, m.
+
 /// In edges. The worst error of a thread's strain, as when a hem whips the floor, is about this.
 constexpr double allowed_stretch = 0.05;
 
@@ -97,17 +100,21 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     if (!taken) break;
     // Friction needs the forces that the first iteration finds. Even where those stay the same, it
     // holds new contacts fast in the first, so sliding cloth would lose speed in every step.
-    const bool may_end = outcome.iterations++ > 0 || path.contacts().empty();
+    const bool may_end =
+        outcome.iterations++ > 0 || (path.contacts().empty() && step.rigids.contact.is_empty());
     follow();
 
     const double top = std::max(taken->longest_move, lag_of(path, iterate, step.inputs.holds));
     const double tolerance = std::max(negligible, share_of_error * step.integrator.error(iterate));
     const double patience = patience_after(outcome.iterations);
-    outcome.converged = may_end &&
-                        std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
-                        dents.excess(path.end()) < patience * allowed_excess &&
-                        unmeant_stretch(step.mesh, before, iterate.positions, path.end()) <
-                            std::sqrt(patience) * allowed_stretch * step.spacing;
+    outcome.converged =
+        may_end && std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
+        step.rigids.move_between(before, iterate.positions) < patience * tolerance &&
+        step.rigids.motion.drive_error() < patience * allowed_drive_error &&
+        step.leashes.overshoot(before, iterate.positions) < patience * allowed_overshoot &&
+        dents.excess(path.end()) < patience * allowed_excess &&
+        unmeant_stretch(step.mesh, before, iterate.positions, path.end()) <
+            std::sqrt(patience) * allowed_stretch * step.spacing;
   }
   return outcome;
 }

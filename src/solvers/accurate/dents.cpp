@@ -26,18 +26,21 @@ Dents::Dents(const Forcing& forcing, const FineSurfaces& surfaces, const std::ve
       step_(step),
       newton_(newton),
       animated_(step.inputs.animated_points),
+      rigids_(step.rigids.unknowns),
       gap_(surfaces.widest_gap()),
       grips_(grips_of(held)),
       springs_(animated_.size(), -1) {
   const std::vector<Controls::Collider>& steered = forcing.controls.colliders;
   for (int collider = 0; collider < surfaces_.colliders(); ++collider) {
     const bool moves = forcing.model.trajectories.contains(collider) ||
-                       (collider < count(steered) && !steered[collider].points.empty());
+                       (collider < count(steered) && (!steered[collider].points.empty() ||
+                                                      steered[collider].placement != Affine()));
+    const bool is_rigid = rigids_.rigid_at(count(grips_)) >= 0;
     grips_.insert(grips_.end(), surfaces_.collider_points(collider).size(),
-                  moves ? Grip::driven : Grip::fixed);
-    can_close_ =
-        can_close_ ||
-        (moves && (surfaces_.colliders() > 1 || forcing.deforms(surfaces_.cloths + collider)));
+                  moves || is_rigid ? Grip::driven : Grip::fixed);
+    can_close_ = can_close_ || (moves && !is_rigid &&
+                                (surfaces_.colliders() - count(rigids_.rigids) > 1 ||
+                                 forcing.deforms(surfaces_.cloths + collider)));
   }
   if (!memory.dents.empty()) carry_on(memory);
 }
@@ -83,7 +86,7 @@ void Dents::carry_on(const AccurateMemory& memory) {
 
 void Dents::make_room(const PairSearch& pairs, const SafePath& path, double urgency) {
   for (int i = 0; i < count(pinches_); ++i) {
-    newton_.move_point(surfaces_.cloth_points + i, path.end()[pinches_[i].point]);
+    newton_.move_point(rigids_.end_node() + i, path.end()[pinches_[i].point]);
   }
   if (!can_close_) return confine();
   const PinchedPoints points{path.end(), step_.contact.points_at(newton_.iterate().pose),
@@ -102,7 +105,11 @@ void Dents::make_room(const PairSearch& pairs, const SafePath& path, double urge
 }
 
 void Dents::allow(const Pinch& pinch, Vec3 position) {
-  if (grips_[pinch.point] == Grip::fixed) return;
+  // In a pinch with a rigid, that gives way as a whole.
+  if (grips_[pinch.point] == Grip::fixed || rigids_.rigid_at(pinch.point) >= 0 ||
+      rigids_.rigid_at(pinch.opposite) >= 0) {
+    return;
+  }
   if (springs_[pinch.point] < 0) add(pinch, position);
   const int spring = springs_[pinch.point];
   if (pinch.allowance <= pinches_[spring].allowance) return;
@@ -112,9 +119,15 @@ void Dents::allow(const Pinch& pinch, Vec3 position) {
 }
 
 void Dents::confine() {
+  if (!rigids_.rigids.empty()) {
+    const std::span<const Vec3> points = step_.contact.points_at(newton_.iterate().pose);
+    for (int point = surfaces_.cloth_points; point < count(points); ++point) {
+      if (rigids_.rigid_at(point) >= 0) animated_[point] = points[point];
+    }
+  }
   for (int i = 0; i < count(pinches_); ++i) {
     const YieldingTerm::Spring& spring = step_.yielding.springs[i];
-    const int vertex = surfaces_.cloth_points + i;
+    const int vertex = rigids_.end_node() + i;
     const Vec3 offset = newton_.iterate().pose.positions[vertex] - spring.target;
     const double depth = norm(offset);
     const double deepest = spring.allowance + (spring.is_stopped ? least_allowance : 1e-4) * gap_;

@@ -40,7 +40,8 @@ class Dents {
   const FineSurfaces& surfaces_;
   TimeStep& step_;
   Newton& newton_;
-  const std::vector<Vec3>& animated_;
+  std::vector<Vec3> animated_;  // With the rigids as the iterate has them.
+  const RigidUnknowns& rigids_;
   double gap_;  // The widest that cloth keeps, m.
   std::vector<Grip> grips_;
   std::vector<int> springs_;    // By point: its index in the yielding term, or -1.

@@ -51,7 +51,7 @@ std::vector<std::array<int, 2>> links_of(std::span<const Hessian::Coupling> coup
 /// Rounding adds to each vertex a random spring, of the precision times its stiffness. That must be
 /// weak beside its inertia, which is all that resists the smoothest motions. Newton's method then
 /// converges as before, and to the same place, since the gradient is exact.
-bool suits_single_precision(const Hessian& hessian) {
+bool suits_single_precision(const Hessian& hessian, int cloth) {
   constexpr double allowed = 0.1;
   constexpr std::size_t every = 7;  // Triangles; a sample is enough.
   double stiffness = 0;
@@ -64,7 +64,7 @@ bool suits_single_precision(const Hessian& hessian) {
     }
   }
   double inertia = 0;
-  for (const Mat3& own : hessian.vertices) inertia += own[0].x + own[1].y + own[2].z;
+  for (const Mat3& own : std::span(hessian.vertices).first(cloth)) inertia += trace(own);
   return std::numeric_limits<float>::epsilon() * stiffness < allowed * inertia;
 }
 
@@ -115,9 +115,20 @@ void DirectSolver::add_elements(Hessian& hessian) {
     std::array<int, 4> nodes = coupling.vertices;
     pattern_.add_element({nodes.begin(), std::remove(nodes.begin(), nodes.end(), -1)}, 3);
   }
+  for (const auto& [nodes, block] : hessian.blocks) {
+    pattern_.add_element(std::array{nodes.second, nodes.first}, 3);
+  }
   hessian.triangles.resize(pattern_.value_count());
   const std::span<double> values = hessian.triangles;
-  const std::span added = std::span(pattern_.elements).last(hessian.couplings.size());
+  auto element = pattern_.elements.end() - count(hessian.blocks);
+  for (const auto& [nodes, block] : hessian.blocks) {
+    const std::span<double> own = values.subspan(element->first_value, element->value_count());
+    std::ranges::fill(own, 0);
+    add_block(block, 3, 0, own);
+    ++element;
+  }
+  const std::span added =
+      std::span(pattern_.elements).subspan(mesh_.triangles.size(), hessian.couplings.size());
   parallel_for(count(added), 1024, [&](int index) {
     set_values(hessian.couplings[index], values.subspan(added[index].first_value));
   });
@@ -145,7 +156,7 @@ void DirectSolver::plan(std::span<const Hessian::Coupling> couplings) {
 }
 
 bool DirectSolver::set_matrix(Hessian& hessian) {
-  const bool suits_single = suits_single_precision(hessian);
+  const bool suits_single = suits_single_precision(hessian, count(mesh_.positions));
   add_elements(hessian);
   plan(hessian.couplings);
   for (int unknown = 0; unknown < count(held_); ++unknown) {

@@ -11,13 +11,13 @@ Integrator::Integrator(const Model& model, const State& start, const StepHistory
                        double step)
     : model_(model), step_(step) {
   const double ratio = history.step > 0 ? step / history.step : 0;
-  const double memory = square(ratio) / (1 + 2 * ratio);  // The weight of the last step's changes.
+  memory_ = square(ratio) / (1 + 2 * ratio);
   formula_.reach = step * (1 + ratio) / (1 + 2 * ratio);
   for (int vertex = 0; vertex < model.vertices(); ++vertex) {
     const Vec3 position = start.pose.positions[vertex];
     const Vec3 velocity = start.velocities[vertex];
-    formula_.still.push_back(lerp(position, history.positions[vertex], -memory));
-    formula_.coasting.push_back(lerp(velocity, history.velocities[vertex], -memory));
+    formula_.still.push_back(lerp(position, history.positions[vertex], -memory_));
+    formula_.coasting.push_back(lerp(velocity, history.velocities[vertex], -memory_));
     predicted_.push_back(position + step * lerp(velocity, history.velocities[vertex], -ratio / 2));
   }
 }
@@ -72,12 +72,13 @@ Pose coasted(const Mesh& mesh, const State& state, const StepHistory& history, d
   return pose;
 }
 
-void absorb_impacts(const Surfaces& surfaces, std::span<const Contact> contacts,
+void absorb_impacts(const Model& model, const Surfaces& surfaces, std::span<const Contact> contacts,
                     std::span<const Vec3> before, std::span<const Vec3> after, State& state,
                     StepHistory& history) {
   for (const Contact& contact : contacts) {
     const auto [vertex, first, second, third] = contact.pair.points;
-    if (contact.pair.first_side != 1 || !surfaces.is_cloth(vertex) || surfaces.is_cloth(first)) {
+    if (contact.pair.first_side != 1 || !surfaces.is_cloth(vertex) || surfaces.is_cloth(first) ||
+        model.is_body(surfaces.body_of[first] - surfaces.cloths)) {
       continue;
     }
     const Vec3 relative_shift = separation(contact, after) - separation(contact, before);

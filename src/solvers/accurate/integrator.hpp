@@ -25,6 +25,11 @@ class Integrator {
 
   [[nodiscard]] const ImplicitStep& formula() const { return formula_; }
 
+  [[nodiscard]] double step() const { return step_; }
+
+  /// The weight of the last step's changes in the formula.
+  [[nodiscard]] double memory() const { return memory_; }
+
   /// An estimate of the step's local error, if it ends in that pose: the distance from where steady
   /// acceleration would lead, as a root mean square by mass.
   [[nodiscard]] double error(const Pose& end) const;
@@ -35,6 +40,7 @@ class Integrator {
  private:
   const Model& model_;
   double step_;
+  double memory_;
   ImplicitStep formula_;
   std::vector<Vec3> predicted_;
 };
@@ -45,8 +51,8 @@ class Integrator {
 Pose coasted(const Mesh& mesh, const State& state, const StepHistory& history, double time);
 
 /// Makes impacts on colliders inelastic, after a step from the points `before` to those `after`.
-/// The formula alone would bounce, as it remembers the speed.
-void absorb_impacts(const Surfaces& surfaces, std::span<const Contact> contacts,
+/// The formula alone would bounce, as it remembers the speed. Those on bodies keep their momentum.
+void absorb_impacts(const Model& model, const Surfaces& surfaces, std::span<const Contact> contacts,
                     std::span<const Vec3> before, std::span<const Vec3> after, State& state,
                     StepHistory& history);
 

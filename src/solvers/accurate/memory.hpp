@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/solid_search.hpp"
 #include "model/tearing/torn_model.hpp"
 #include "solvers/accurate/direct_solver.hpp"
 #include "solvers/accurate/integrator.hpp"
@@ -28,6 +29,12 @@ struct AccurateMemory {
   /// The surfaces are as the split has left them.
   void follow(const Split& split, const Surfaces& surfaces);
 
+  /// Takes the state's velocities for those of the last step too.
+  void take_velocities(const State& state);
+
+  /// The state has been carried by that motion.
+  void carry(const Affine& motion, const Model& model);
+
   StepHistory history;
   int halvings = 0;               ///< Of the next step.
   std::vector<Contact> contacts;  ///< In order of their pairs, with their forces and their slip.
@@ -35,6 +42,9 @@ struct AccurateMemory {
   std::vector<Dent> dents;
   DirectSolver::Memory elimination;
   Stillness stillness;
+  std::vector<RigidState> earlier_rigids;   ///< One step ago.
+  std::vector<SolidTouch> touches;          ///< Of rigids, those that bear a force.
+  std::vector<std::pair<int, Vec3>> pulls;  ///< On holds, by their vertices, if they are measured.
 };
 
 /// Of a time step.

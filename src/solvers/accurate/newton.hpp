@@ -45,6 +45,8 @@ class Newton {
   void move_point(int index, Vec3 position) { iterate_.pose.positions[index] = position; }
 
   [[nodiscard]] const Iterate& iterate() const { return iterate_; }
+  /// The last full step of a solve with inertia, by the derivatives as they were left.
+  [[nodiscard]] const std::vector<double>& last_step() const { return last_step_; }
   [[nodiscard]] int factorisations() const { return factorisations_; }
 
  private:

@@ -7,7 +7,8 @@
 namespace muslin {
 
 TimeStep::TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const State& start,
-                   const AccurateMemory& memory, ElasticTerm& own_elasticity)
+                   const AccurateMemory& memory, ElasticTerm& own_elasticity,
+                   const Surfaces& surfaces, SolidSearch& solids)
     : mesh(forcing.model.mesh),
       inputs(own_inputs),
       spacing(std::sqrt(2 * mean(forcing.model.rest, &RestTriangle::area))),
@@ -18,10 +19,15 @@ TimeStep::TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const S
       drag(forcing.model, start, integrator.formula(), forcing.controls.air, inputs.end_time),
       soft_pins(inputs.holds),
       cords(forcing.model.cords, inputs.end_time, forcing.model.closing_time()),
-      yielding(forcing.model.vertices()),
+      leashes(inputs.leashes, forcing.model.masses),
+      rigids(forcing.model, surfaces, solids, start, memory, integrator,
+             {inputs.start_colliders,
+              std::span(inputs.animated_points).subspan(forcing.model.vertices())}),
+      yielding(rigids.unknowns.end_node()),
       contact(inputs.start_points,
               std::span(inputs.animated_points).subspan(forcing.model.vertices()),
               memory.contacts) {
+  if (!start.rigids.empty()) contact.add_rigids(rigids.unknowns, rigids.expected_loads());
   const std::vector<Vec3>& positions = start.pose.positions;
   for (const Chamber& chamber : forcing.model.chambers) {
     pressures.emplace_back(
@@ -33,8 +39,8 @@ TimeStep::TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const S
 
 std::vector<Term*> TimeStep::terms() {
   // Elasticity comes first, since it sets the triangles' blocks of the Hessian.
-  std::vector<Term*> all{&elasticity, &weight, &inertia,  &drag,
-                         &soft_pins,  &cords,  &yielding, &contact};
+  std::vector<Term*> all{&elasticity, &weight,  &inertia, &drag,          &soft_pins,     &cords,
+                         &yielding,   &contact, &leashes, &rigids.motion, &rigids.contact};
   for (PressureTerm& pressure : pressures) all.push_back(&pressure);
   return all;
 }

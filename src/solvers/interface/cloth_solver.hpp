@@ -40,8 +40,11 @@ class ClothSolver {
   /// them up to date.
   virtual void update(State& /*state*/) const {}
 
-  /// Forgets any motion that it remembers, since the state has been stopped.
-  virtual void halt(const State& /*state*/) {}
+  /// Forgets any motion that it remembers, since the state has been given other velocities.
+  virtual void take_velocities(const State& state) = 0;
+
+  /// Goes on from a state that has been carried by that motion. The forcing is that of its time.
+  virtual void carry(const Affine& motion, const Forcing& forcing, const State& state) = 0;
 
   /// Goes on, at that time, with the forcing's model and the state as a tear has left them.
   virtual void follow(const Split& split, const Forcing& forcing, double time,

@@ -4,16 +4,35 @@
 #include <vector>
 
 #include "collision/surfaces.hpp"
+#include "model/solid_search.hpp"
 
 namespace muslin {
 
-/// With friction, in N.
+/// Of contact with its friction, in N.
 struct ContactForces {
-  std::vector<Vec3> by_vertex;  ///< Of cloth.
-  std::vector<Vec3> by_body;
-};
+  ContactForces() = default;
+  explicit ContactForces(const Surfaces& surfaces)
+      : by_vertex(surfaces.cloth_points),
+        by_body(surfaces.bodies.size()),
+        torques(surfaces.bodies.size()),
+        of_holds(surfaces.cloth_points) {}
 
-ContactForces sum_forces(const Surfaces& surfaces, std::span<const Vec3> by_point);
+  void add(int body, Vec3 place, Vec3 force) {
+    by_body[body] += force;
+    torques[body] += cross(place, force);
+  }
+
+  /// On both of its colliders.
+  void add(const Surfaces& surfaces, const SolidTouch& touch, Vec3 force) {
+    add(surfaces.cloths + touch.colliders[0], touch.place, force);
+    add(surfaces.cloths + touch.colliders[1], touch.place, -1 * force);
+  }
+
+  std::vector<Vec3> by_vertex;  ///< Of cloth.
+  std::vector<Vec3> by_body;    ///< Of the surfaces. Only the colliders' are kept.
+  std::vector<Vec3> torques;    ///< Likewise, about the origin, N*m.
+  std::vector<Vec3> of_holds;   ///< By vertex of cloth: with which it pulls on its pins.
+};
 
 /// How one frame went.
 struct FrameReport {

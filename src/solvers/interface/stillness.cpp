@@ -19,6 +19,9 @@ void Stillness::note(const Model& model, const State& state, double step,
                      std::uint64_t own_fingerprint) {
   double fastest = 0;
   for (const Vec3 velocity : state.velocities) fastest = std::max(fastest, dot(velocity, velocity));
+  for (int i = 0; i < count(model.rigids); ++i) {
+    top_speed = std::max(top_speed, muslin::top_speed(model.rigids[i], state.rigids[i]));
+  }
   top_speed = std::max(top_speed, std::sqrt(fastest));
   if (own_fingerprint != fingerprint || top_speed > creeping_speed * extent(model.mesh) ||
       std::ranges::any_of(model.chambers, &Chamber::torn)) {
@@ -42,6 +45,9 @@ std::uint64_t fingerprint_of(const Forcing& forcing, double time, std::span<cons
   for (const Vec3 point : colliders) mix(point.x, point.y, point.z);
   for (const auto& [vertex, target, stiffness] : holds) {
     mix(vertex, target.x, target.y, target.z, stiffness);
+  }
+  for (const auto& [vertex, place, normal, length, backstop] : forcing.controls.leashes) {
+    mix(vertex, place.x, place.y, place.z, normal.x, normal.y, normal.z, length, backstop);
   }
   for (const Chamber& chamber : forcing.model.chambers) mix(chamber.gas.value_at(time));
   mix(std::min(time, forcing.model.closing_time()));

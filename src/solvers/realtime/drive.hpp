@@ -15,10 +15,11 @@ struct Drive {
   double duration = 0;
   std::span<const Hold> holds;
   std::array<std::span<const Vec3>, 2> colliders;  ///< Their points at its start and at its end.
+  std::array<std::span<const Leash>, 2> leashes;   ///< Likewise.
   Vec3 gravity;
   Air air{.density = 0};
-  double drag_rate = 0;            ///< Of every velocity, 1/s.
-  std::span<Vec3> contact_forces;  ///< If it has room for each point, it gets their means, N.
+  double drag_rate = 0;  ///< Of every velocity, 1/s.
+  bool measures_forces = false;
 };
 
 /// A longer frame is taken as this many drives.

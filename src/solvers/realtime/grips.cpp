@@ -26,13 +26,18 @@ void Grips::begin(std::span<const Hold> holds, std::span<const Vec3> places,
   std::ranges::sort(grips_, {}, &Grip::particle);
 }
 
-std::span<const Grips::Grip> Grips::in(Run run) const {
-  return {std::ranges::lower_bound(grips_, run.first, {}, &Grip::particle),
-          std::ranges::lower_bound(grips_, run.end, {}, &Grip::particle)};
+void Grips::note_pulls(Run run, std::span<const Float3> quick, std::span<const Float3> slow) {
+  int last_pin = -1;
+  for (Grip& grip : in(grips_, run)) {
+    const int i = grip.particle;
+    if (std::isinf(grip.stiffness) && std::exchange(last_pin, i) != i) {
+      grip.pull = grip.pull + quick[i] + slow[i];
+    }
+  }
 }
 
 void Grips::weigh(Run run, float pin_mass, float step, std::span<Inertia> inertia) const {
-  for (const Grip& grip : in(run)) {
+  for (const Grip& grip : in(grips_, run)) {
     float& mass = inertia[grip.particle].mass;
     mass = std::max(mass, std::isinf(grip.stiffness) ? pin_mass : 4 * grip.stiffness * step * step);
   }
@@ -40,14 +45,16 @@ void Grips::weigh(Run run, float pin_mass, float step, std::span<Inertia> inerti
 
 // A spring has a dashpot of one step, as in an implicit step.
 void Grips::add_forces(Run run, const Particles& particles, std::span<const Inertia> inertia,
-                       float time, float step, std::span<Float3> forces) const {
+                       float time, float step, std::span<Float3> forces) {
   int last_pin = -1;
-  for (const Grip& grip : in(run)) {
+  for (Grip& grip : in(grips_, run)) {
     const int i = grip.particle;
     const Float3 lag = grip.velocity - particles.velocities[i];
     if (!particles.is_pinned[i]) {
       const Float3 way = grip.offset_at(time, particles) - particles.offsets[i];
-      forces[i] = forces[i] + grip.stiffness * (way + step * lag);
+      const Float3 force = grip.stiffness * (way + step * lag);
+      forces[i] = forces[i] + force;
+      grip.pull = grip.pull - force;
     } else if (std::isinf(grip.stiffness) && i != last_pin) {
       forces[last_pin = i] = forces[i] + inertia[i].mass / step * lag;
     }
@@ -55,7 +62,7 @@ void Grips::add_forces(Run run, const Particles& particles, std::span<const Iner
 }
 
 void Grips::place_pins(Run run, float time, Particles& particles) const {
-  for (const Grip& grip : in(run)) {
+  for (const Grip& grip : in(grips_, run)) {
     if (!std::isinf(grip.stiffness)) continue;
     particles.velocities[grip.particle] = grip.velocity;
     particles.offsets[grip.particle] = grip.offset_at(time, particles);

@@ -28,7 +28,8 @@ auto fields_of(Is<Candidate> auto& a) {
   return std::tie(a.points, a.separation, a.shear, a.range, a.full_range, a.friction, a.is_creased);
 }
 auto fields_of(Is<ContactMemory> auto& a) {
-  return std::tie(a.touching, a.dents, a.ballast, a.crossings, a.suspects, a.ages, a.turn);
+  return std::tie(a.touching, a.dents, a.ballast, a.crossings, a.suspects, a.ages, a.turn,
+                  a.solid_touches);
 }
 auto fields_of(Is<RealtimeMemory> auto& a) {
   return std::tie(a.shell, a.contacts, a.aims, a.stillness);

@@ -16,15 +16,15 @@ RealtimeSolver::RealtimeSolver(const Forcing& forcing, const State& state, std::
       stepper_(std::make_unique<Stepper>(forcing.model, state, settings.realtime)) {
   forcing.colliders_at(state.time, colliders_[1]);
   colliders_[0] = colliders_[1];
-  aim_springs(forcing, state.time);
+  aim_springs(forcing, state.time, state);
   if (memory.empty()) return;
   auto own = from_bytes<RealtimeMemory>(memory);
   stillness_ = own.stillness;
   stepper_->remember(std::move(own));
 }
 
-void RealtimeSolver::aim_springs(const Forcing& forcing, double time) {
-  forcing.holds_at(time, longest_drive, colliders_[1], holds_);
+void RealtimeSolver::aim_springs(const Forcing& forcing, double time, const State& state) {
+  forcing.holds_at(time, longest_drive, colliders_[1], state.rigids, holds_);
   stepper_->aim_springs(holds_);
 }
 
@@ -37,7 +37,8 @@ void RealtimeSolver::relax_prestrain(const Forcing& forcing, State& state) {
   constexpr double drag_rate = 4000;  // 1/s
   constexpr double seconds = 0.25;
   const std::vector<Vec3> velocities = state.velocities;
-  forcing.holds_at(0, longest_drive, colliders_[1], holds_);
+  forcing.holds_at(0, longest_drive, colliders_[1], state.rigids, holds_);
+  const std::vector<RigidState> rigids = state.rigids;
   for (int drive = 0; drive < drives_in(seconds); ++drive) {
     stepper_->advance({.duration = longest_drive,
                        .holds = holds_,
@@ -50,6 +51,10 @@ void RealtimeSolver::relax_prestrain(const Forcing& forcing, State& state) {
     stepper_->restart();
   }
   state.velocities = velocities;
+  for (int i = 0; i < count(rigids); ++i) {
+    state.rigids[i].velocity = rigids[i].velocity;
+    state.rigids[i].spin = rigids[i].spin;
+  }
 }
 
 double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
@@ -64,25 +69,28 @@ double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
   const double end_time = forcing.frame.time_at(reached);
   std::swap(colliders_[0], colliders_[1]);
   forcing.colliders_at(end_time, colliders_[1]);
-  forcing.holds_at(end_time, duration, colliders_[1], holds_);
+  forcing.holds_at(end_time, duration, colliders_[1], state.rigids, holds_);
+  forcing.leashes_at(end_time - duration, leashes_[0]);
+  forcing.leashes_at(end_time, leashes_[1]);
 
   const std::uint64_t fingerprint = fingerprint_of(forcing, end_time, colliders_[1], holds_);
   // Cloth that was asleep when it was saved takes one more drive, if that is to give the forces.
   const bool lacks_forces = measures_forces_ && last_report_.forces.by_vertex.empty();
   last_report_.steps = 0;
   if (!stillness_.asleep || fingerprint != stillness_.fingerprint || lacks_forces) {
-    std::vector<Vec3> forces(measures_forces_ ? model.surfaces.mesh.positions.size() : 0);
+    stepper_->note_deforming(forcing);
     last_report_ = stepper_->advance({.time = end_time - duration,
                                       .duration = duration,
                                       .holds = holds_,
                                       .colliders = {colliders_[0], colliders_[1]},
+                                      .leashes = {leashes_[0], leashes_[1]},
                                       .gravity = model.gravity,
                                       .air = forcing.controls.air,
-                                      .contact_forces = forces},
+                                      .measures_forces = measures_forces_},
                                      state);
-    if (measures_forces_) last_report_.forces = sum_forces(model.surfaces, forces);
+
     stillness_.note(model, state, duration, fingerprint);
-    if (stillness_.asleep) std::ranges::fill(state.velocities, Vec3{});
+    if (stillness_.asleep) stop(state);
   }
   const int steps = report.steps + last_report_.steps;
   report = last_report_;
@@ -92,10 +100,15 @@ double RealtimeSolver::step(const Forcing& forcing, double done, State& state,
 
 void RealtimeSolver::update(State& state) const { stepper_->update(state); }
 
+void RealtimeSolver::carry(const Affine& motion, const Forcing& forcing, const State& state) {
+  stepper_->carry(motion);
+  forcing.colliders_at(state.time, colliders_[1]);
+}
+
 void RealtimeSolver::follow(const Split& /*split*/, const Forcing& forcing, double time,
                             const State& state) {
   stepper_->follow(forcing.model, state.rips);
-  aim_springs(forcing, time);
+  aim_springs(forcing, time, state);
   stillness_ = {};
 }
 

@@ -24,6 +24,8 @@ class RealtimeSolver : public ClothSolver {
 
   double step(const Forcing& forcing, double done, State& state, FrameReport& report) override;
   void update(State& state) const override;
+  void take_velocities(const State& /*state*/) override { stillness_ = {}; }
+  void carry(const Affine& motion, const Forcing& forcing, const State& state) override;
   void follow(const Split& split, const Forcing& forcing, double time, const State& state) override;
   [[nodiscard]] std::string memory() const override;
   [[nodiscard]] std::vector<std::string> warnings() const override;
@@ -31,7 +33,7 @@ class RealtimeSolver : public ClothSolver {
   [[nodiscard]] double finest_motion() const override;
 
  private:
-  void aim_springs(const Forcing& forcing, double time);
+  void aim_springs(const Forcing& forcing, double time, const State& state);
   void relax_prestrain(const Forcing& forcing, State& state);
 
   bool measures_forces_;
@@ -39,6 +41,7 @@ class RealtimeSolver : public ClothSolver {
   Stillness stillness_;
   std::array<std::vector<Vec3>, 2> colliders_;  // At the start of the last drive, and at its end.
   std::vector<Hold> holds_;
+  std::array<std::vector<Leash>, 2> leashes_;
   FrameReport last_report_;
 };
 

@@ -52,7 +52,7 @@ void Stepper::connect(const Model& model) {
   for (const int vertex : layout_.vertices) masses_.push_back(model.masses[vertex]);
   hierarchy_.emplace(torn_levels(whole_levels_, layout_.originals, layout_.triangles), masses_);
   if (model.surfaces.can_touch()) {
-    contacts_.emplace(layout_.surfaces_of(model), masses_, settings_.restitution);
+    contacts_.emplace(layout_.surfaces_of(model), model.rigids, masses_, settings_.restitution);
   }
   constexpr double immovable = 1e6;
   pin_mass_ = immovable * std::reduce(model.masses.begin(), model.masses.end());
@@ -114,9 +114,11 @@ void Stepper::take_step(const Drive& drive, float time) {
         const Run run(index, particles_.cloth);
         shell_.collect(run, values);
         cords_->add_forces(run, values);
+        grips_.note_pulls(run, values, slow_forces_);
         add_slow_forces(run, slow_forces_, inertia_, calming, particles_, values);
         if (contacts_) contacts_->add_forces(run, values);
         if (!gas_->is_empty()) gas_->add_buoyancy(run, drive.air.density, values);
+        leashes_.add_forces(run, particles_, masses_, time, step_, values);
         grips_.add_forces(run, particles_, inertia_, time, step_, values);
       },
       [&](int index) {
@@ -195,7 +197,10 @@ void Stepper::begin(const Drive& drive, const State& state) {
   if (!has_started_) shell_.start(particles_, state.frictions);
   has_started_ = has_stepped_ = true;
   gas_->states = state.gas;
-  if (contacts_) contacts_->begin_drive(drive, origin_, particles_);
+  leashes_.begin(drive, layout_.particles, origin_);
+  if (!contacts_) return;
+  contacts_->rigids().states = state.rigids;
+  contacts_->begin_drive(drive, origin_, step_, particles_);
 }
 
 FrameReport Stepper::finish(const Drive& drive, State& state) {
@@ -218,17 +223,38 @@ FrameReport Stepper::finish(const Drive& drive, State& state) {
   }
   state.gas = gas_->states;
   FrameReport report{.steps = steps_.total()};
+  if (drive.measures_forces) report.forces = mean_forces(drive.duration);
   if (!contacts_) return report;
-  for (int i = 0; i < count(drive.contact_forces); ++i) {
-    drive.contact_forces[i] =
-        contacts_->impulses()[i < particles_.cloth ? layout_.particles[i] : i] / drive.duration;
-  }
+  state.rigids = contacts_->rigids().states;
   contacts_->end_drive(drive.duration, particles_);
   report.crossings = count(contacts_->crossings());
   if (report.crossings == 0) return report;
   const auto [from, to] = contacts_->crossings()[0].edge;
   report.crossing_place = origin_ + widened(particles_.points[from] + particles_.points[to]) / 2;
   return report;
+}
+
+ContactForces Stepper::mean_forces(double duration) const {
+  ContactForces forces;
+  forces.by_vertex.resize(particles_.cloth);
+  forces.of_holds.resize(particles_.cloth);
+  grips_.for_each_pull([&](int particle, Float3 sum) {
+    forces.of_holds[layout_.vertices[particle]] += widened(sum) / steps_.total();
+  });
+  if (!contacts_) return forces;
+  const ContactForces& impulses = contacts_->impulses();
+  for (int i = 0; i < particles_.cloth; ++i) {
+    forces.by_vertex[layout_.vertices[i]] = impulses.by_vertex[i] / duration;
+  }
+  for (const Vec3 impulse : impulses.by_body) forces.by_body.push_back(impulse / duration);
+  for (const Vec3 impulse : impulses.torques) forces.torques.push_back(impulse / duration);
+  return forces;
+}
+
+void Stepper::carry(const Affine& motion) {
+  for (Grips::Aim& aim : grips_.aims) aim.target = motion(aim.target);
+  has_stepped_ = false;  // The state has the directors, as they are turned now.
+  if (contacts_ && motion.linear != scaling(1)) contacts_->turn(motion.linear);
 }
 
 void Stepper::update(State& state) const {

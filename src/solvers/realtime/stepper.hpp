@@ -10,6 +10,7 @@
 #include "solvers/realtime/layout.hpp"
 #include "solvers/realtime/memory.hpp"
 #include "solvers/realtime/quick_cords.hpp"
+#include "solvers/realtime/quick_leashes.hpp"
 #include "solvers/realtime/shell/quick_shell.hpp"
 #include "solvers/realtime/step_rule.hpp"
 
@@ -29,10 +30,18 @@ class Stepper {
     for (const Hold& hold : holds) grips_.aims.push_back({hold.vertex, hold.target});
   }
 
+  /// The state has been carried by that motion.
+  void carry(const Affine& motion);
+
+  /// Learns which colliders a program has begun to deform.
+  void note_deforming(const Forcing& forcing) {
+    if (contacts_) contacts_->rigids().search.note_deforming(forcing);
+  }
+
   /// Forgets the past, but for what the state says of it.
   void restart() { has_started_ = false; }
 
-  /// Takes the state's positions, velocities and gas through a drive.
+  /// Takes the state's positions, velocities, gas and rigids through a drive.
   FrameReport advance(const Drive& drive, State& state);
 
   /// Sets the rest of the state: its directors, and the friction between yarns.
@@ -55,6 +64,7 @@ class Stepper {
   void find_slow_forces(const Drive& drive);
   void take_step(const Drive& drive, float time);
   FrameReport finish(const Drive& drive, State& state);
+  [[nodiscard]] ContactForces mean_forces(double duration) const;
 
   RealtimeSettings settings_;
   Layout layout_;
@@ -77,6 +87,7 @@ class Stepper {
   std::vector<Float3> winds_;
 
   Grips grips_;
+  QuickLeashes leashes_;
   bool has_started_ = false;  // The shell has taken up a state.
   bool has_stepped_ = false;  // Since it was made or torn.
 

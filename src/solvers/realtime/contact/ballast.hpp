@@ -28,6 +28,11 @@ class Ballast {
   /// Sets the most that a particle may have in a period.
   void limit(int particle, Tautness threads, bool is_tangled);
 
+  /// Lets a particle have up to that mass for the rest of the period, kg.
+  void allow(int particle, float mass) {
+    ceilings_[particle] = std::max(ceilings_[particle], mass / own_[particle]);
+  }
+
   /// After a round. Each mobility's x is how easily touches move that point.
   bool grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);
 

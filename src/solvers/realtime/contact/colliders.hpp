@@ -38,6 +38,14 @@ class MovingColliders {
   [[nodiscard]] const std::vector<Dent>& dents() const { return dents_; }
   void set_dents(std::span<const Dent> dents);
 
+  /// Visits the depth and the velocity of each dent.
+  void for_each_vector(const auto& visit) {
+    for (Dent& dent : dents_) {
+      visit(dent.depth);
+      visit(dent.velocity);
+    }
+  }
+
  private:
   std::vector<Float3> starts_;
   std::vector<Float3> velocities_;

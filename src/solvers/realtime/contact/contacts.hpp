@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solvers/realtime/contact/guards.hpp"
+#include "solvers/realtime/contact/moving_rigids.hpp"
 #include "solvers/realtime/contact/pinches.hpp"
 #include "solvers/realtime/contact/squeeze_list.hpp"
 #include "solvers/realtime/contact/untangler.hpp"
@@ -21,26 +22,28 @@ struct ContactMemory {
   std::vector<char> suspects;
   std::vector<int> ages;
   int turn = 0;
+  std::vector<SolidTouch> solid_touches;
 };
 
 /// Keeps cloth from itself and from the colliders. A drive is divided into rounds, in each of which
 /// the same pairs touch.
 class Contacts {
  public:
-  /// The surfaces' points are the particles.
-  Contacts(Surfaces surfaces, std::span<const float> masses, float restitution);
+  /// The surfaces' points are the particles. Keeps a reference to the rigids.
+  Contacts(Surfaces surfaces, std::span<const Rigid> rigids, std::span<const float> masses,
+           float restitution);
   Contacts(const Contacts&) = delete;
   Contacts& operator=(const Contacts&) = delete;
 
   /// The cloth's points must be up to date here, and in the next two.
-  void begin_drive(const Drive& drive, Vec3 origin, Particles& particles);
+  void begin_drive(const Drive& drive, Vec3 origin, float step, Particles& particles);
   void begin_round(Round round, Particles& particles, Hierarchy& hierarchy);
   void end_drive(float duration, Particles& particles);
 
   /// By particle.
   void begin_period(std::span<const Tautness> threads);
 
-  /// Finds the forces of a step, for add_forces().
+  /// Finds the forces of a step, for add_forces(), and moves the rigids by them.
   void press(const Particles& particles, float step);
   void add_forces(Run run, std::span<Float3> forces) const;
 
@@ -51,8 +54,14 @@ class Contacts {
 
   [[nodiscard]] std::span<const EdgeAndFace> crossings() const { return untangler_.crossings; }
 
-  /// In this drive, by point, N*s; empty unless the drive asked for them.
-  [[nodiscard]] std::span<const Vec3> impulses() const { return impulses_; }
+  /// In this drive, by particle, N*s; empty unless the drive asked for them.
+  [[nodiscard]] const ContactForces& impulses() const { return impulses_; }
+
+  /// Their states are to be set before a drive, and read after it.
+  [[nodiscard]] MovingRigids& rigids() { return rigids_; }
+
+  /// Turns the directions that it remembers.
+  void turn(const Mat3& rotation);
 
   [[nodiscard]] ContactMemory memory() const;
   void remember(ContactMemory memory);
@@ -61,9 +70,14 @@ class Contacts {
   void for_each_entry(Run run, const auto& visit) const;
   void weigh(const Particles& particles, Hierarchy& hierarchy);
 
+  void place_colliders(float time, Particles& particles);
+  void add_impulses(float step, const Particles& particles);
+  [[nodiscard]] RoundTouches round_touches() { return {pairs_.shares(), deliveries_, busy_}; }
+
   Surfaces surfaces_;
   float restitution_;
   Solids solids_;
+  MovingRigids rigids_;
   PairList pairs_;
   MovingColliders colliders_;
   PinchFinder pinches_;
@@ -77,7 +91,9 @@ class Contacts {
   SqueezeList squeezes_;
   std::vector<Float3> mobilities_;  // By point.
   Ballast ballast_;
-  std::vector<Vec3> impulses_;
+  ContactForces impulses_;
+  Vec3 origin_;
+  bool is_first_step_ = false;  // Of a round.
 };
 
 }  // namespace muslin

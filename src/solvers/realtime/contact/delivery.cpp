@@ -50,18 +50,4 @@ void Delivery::address(Touches& touches, const Particles& particles, const Balla
   }
 }
 
-void Delivery::add_impulses(const Touches& touches, float step, std::span<Vec3> impulses) const {
-  for (int touch = 0; touch < touches.size(); ++touch) {
-    const TouchBatch& batch = touches.batches[touch / batch_size];
-    const int lane = touch % batch_size;
-    const Vec3 impulse = step * widened(forces[touch]);
-    double rest = 0;
-    for (int i = 0; i < 4; ++i) {
-      impulses[batch.points[i][lane]] += batch.weights[i][lane] * impulse;
-      rest -= batch.weights[i][lane];
-    }
-    impulses[batch.points[3][lane]] += rest * impulse;
-  }
-}
-
 }  // namespace muslin

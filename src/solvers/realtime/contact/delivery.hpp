@@ -27,10 +27,13 @@ class Delivery {
     return std::span(entries_).subspan(starts_[run], starts_[run + 1] - starts_[run]);
   }
 
-  /// Adds what the forces do in a step, by point. A collider takes its part at one of its points.
-  void add_impulses(const Touches& touches, float step, std::span<Vec3> impulses) const;
+  /// Adds the present forces to the round's sums.
+  void sum_up() {
+    for (int touch = 0; touch < count(sums); ++touch) sums[touch] = sums[touch] + forces[touch];
+  }
 
   std::vector<Float3> forces;  ///< By touch.
+  std::vector<Float3> sums;    ///< Over the steps of a round, if they are measured.
 
  private:
   std::vector<Entry> entries_;  // In order of their runs.

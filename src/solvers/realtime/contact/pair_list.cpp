@@ -52,9 +52,10 @@ const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& po
 
 }  // namespace
 
-PairList::PairList(const Surfaces& surfaces, const Solids& solids)
+PairList::PairList(const Surfaces& surfaces, const Solids& solids, std::span<const int> rigids_at)
     : surfaces_(surfaces),
       solids_(solids),
+      is_loose_(rigids_at.size()),
       trees_(trees_of(surfaces, solids.bodies())),
       first_leaves_(surfaces.mesh.positions.size() + 1),
       shares_((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share),
@@ -75,6 +76,11 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids)
   }
   reach_ = {surfaces.cloth_points, static_cast<float>(surfaces.widest_gap()) + 2 * skin_,
             widest_range_ + 2 * skin_};
+  for (int point = 0; point < count(rigids_at); ++point) {
+    if (rigids_at[point] < 0 || !solids.bodies()[surfaces.body_of[point]]) continue;
+    is_loose_[point] = 1;
+    has_loose_solids_ = true;
+  }
   least_ranges_ = least_ranges_of(surfaces);
   trees_.skips_smooth_patches = true;
   paths_.fill(std::vector<Float3>(ends_.size(), {.x = INFINITY}));
@@ -116,7 +122,7 @@ bool PairList::follow_paths(const Particles& particles, Round round) {
       const Float3 velocity = particles.velocities[i];
       ends_[i] = particles.points[i] + round.length() * velocity;
       const Float3 stray = ends_[i] - paths_[0][i] - share * (paths_[1][i] - paths_[0][i]);
-      if (!lists_all_ && dot(stray, stray) < limit) continue;
+      if (!lists_all_ && dot(stray, stray) < limit && is_loose_[i] == 0) continue;
       const Float3 start = particles.points[i] - round.time * velocity;
       const Float3 end = start + duration_ * velocity;
       if (start == paths_[0][i] && end == paths_[1][i]) continue;
@@ -231,8 +237,10 @@ void PairList::relist(int index, std::span<const Float3> points, float time) {
     if (solids_.is_empty()) continue;
     for (const Features& corners : trees_.cloth.clusters[cluster].corners) {
       for (const int vertex : std::span(corners.points[0]).first(corners.size)) {
-        if (!lists_all_ && has_strayed_[vertex] == 0) continue;
+        const bool is_new = lists_all_ || has_strayed_[vertex] != 0;
+        if (!is_new && !has_loose_solids_) continue;
         solids_.keep_near(vertex, {points, paths_[1]}, time, reach_.to_colliders,
+                          is_new ? std::span<const char>() : has_strayed_,
                           share.candidates[solid_list]);
       }
     }

@@ -24,8 +24,8 @@ class PairList {
   /// That is made for each share at the start.
   static constexpr int room_for_touches = 64 * clusters_in_share;
 
-  /// Keeps references. The surfaces' points are the particles.
-  PairList(const Surfaces& surfaces, const Solids& solids);
+  /// Keeps references. The surfaces' points are the particles, and each has its rigid or -1.
+  PairList(const Surfaces& surfaces, const Solids& solids, std::span<const int> rigids_at);
 
   /// Starts a drive of that length, whose first round lists everything. Pairs of points that
   /// are all `tangled` are left out too.
@@ -39,6 +39,16 @@ class PairList {
     for (int index = 0; index < share.touches.size(); ++index) {
       const Source source = share.touches.sources[index];
       if (source.list >= 0) visit(index, source.list, share.candidates[source.list][source.index]);
+    }
+  }
+
+  /// Calls visit(list, candidate) for each that a drive would take over from the last.
+  void for_each_remembered(const auto& visit) {
+    for (Share& share : shares_) {
+      for_each_source(share, [&](int /*index*/, int list, Candidate& own) { visit(list, own); });
+    }
+    for (int list = 0; list < count(inherited_); ++list) {
+      for (Candidate& own : inherited_[list]) visit(list, own);
     }
   }
 
@@ -65,6 +75,8 @@ class PairList {
 
   const Surfaces& surfaces_;
   const Solids& solids_;
+  std::vector<char> is_loose_;  // By point: it is of a solid that forces move, so it has no path.
+  bool has_loose_solids_ = false;
   std::vector<Float3> rest_;
   std::vector<float> least_ranges_;  // By point of cloth.
   float spacing_ = 0;

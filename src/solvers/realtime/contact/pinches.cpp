@@ -25,8 +25,8 @@ Float3 place_of(const Squeeze& squeeze, int cloth, std::span<const Float3> point
 
 }  // namespace
 
-PinchFinder::PinchFinder(int cloth_points, float spacing)
-    : radius_(std::max(least_radius, spacing / 2)), reports_(cloth_points) {}
+PinchFinder::PinchFinder(int cloth_points, float spacing, std::span<const int> rigids_at)
+    : rigids_at_(rigids_at), radius_(std::max(least_radius, spacing / 2)), reports_(cloth_points) {}
 
 /// A particle keeps the first wall. Those of a thin rod are opposite too, but they face away.
 void PinchFinder::tell(int particle, const Wall& wall) {
@@ -47,6 +47,7 @@ void PinchFinder::tell_of_walls(std::span<const Squeeze> squeezes, std::span<con
   const int cloth = count(reports_);
   for (const Squeeze& squeeze : squeezes) {
     if (!squeeze.has_collider(cloth) || squeeze.gap > squeeze.range) continue;
+    if (rigids_at_[std::ranges::max(squeeze.points)] >= 0) continue;
     Wall wall{.normal = (squeeze.points[0] < cloth ? 1.0F : -1.0F) * squeeze.normal,
               .place = place_of(squeeze, cloth, points),
               .dent = squeeze.solids_dent != nullptr ? *squeeze.solids_dent : 0,

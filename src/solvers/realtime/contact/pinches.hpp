@@ -11,7 +11,8 @@ namespace muslin {
 /// Tells where colliders press on cloth from both sides, through any layers.
 class PinchFinder {
  public:
-  PinchFinder(int cloth_points, float spacing);
+  /// Keeps a reference to each point's rigid, or -1. A rigid makes no pinch: it gives way itself.
+  PinchFinder(int cloth_points, float spacing, std::span<const int> rigids_at);
 
   /// Marks the squeezes that lie in a pinch.
   void mark(std::span<Squeeze> squeezes, std::span<const Float3> points,
@@ -36,6 +37,7 @@ class PinchFinder {
                      const MovingColliders& colliders);
   void pass_on(const Squeeze& squeeze);
 
+  std::span<const int> rigids_at_;
   float radius_;                 // Around a pinch, within which colliders yield, m.
   std::vector<Report> reports_;  // By particle; blank between two calls.
 };

@@ -63,7 +63,8 @@ void Solids::add(const Triangle& triangle, std::array<Vec3, 2> ends, double radi
   is_solid_[surfaces_.body_of[triangle[0]]] = true;
   tracks_of_[surfaces_.body_of[triangle[0]]] = count(tracks_);
   const auto corners = gather(surfaces_.mesh.positions, triangle);
-  Track& track = tracks_.emplace_back(Track{.radius = radius});
+  Track& track = tracks_.emplace_back();
+  track.radius = radius;
   for (int i = 0; i < 3; ++i) track.corners[i] = triangle[i] - surfaces_.cloth_points;
   for (int i = 0; i < 2; ++i) track.local[i] = frame_of(corners) * (ends[i] - corners[0]);
 }
@@ -82,7 +83,21 @@ void Solids::begin(const std::array<std::span<const Vec3>, 2>& colliders, Vec3 o
     }
     track.spin = {};
     for (int i = 0; i < 3; ++i) track.spin += cross(frames[0][i], frames[1][i]) / (2 * duration);
+    track.own = static_cast<const Course&>(track);
   }
+}
+
+void Solids::displace(int body, const Affine& displacement, Vec3 centre, const RigidState& state,
+                      double time) {
+  if (!is_solid_[body]) return;
+  Track& track = tracks_[tracks_of_[body]];
+  for (int i = 0; i < 2; ++i) {
+    const Vec3 now = displacement(track.own.ends[i] + time * track.own.velocities[i]);
+    track.velocities[i] =
+        track.own.velocities[i] + state.velocity + cross(state.spin, now - centre);
+    track.ends[i] = now - time * track.velocities[i];
+  }
+  track.spin = track.own.spin + state.spin;
 }
 
 Solids::Nearest Solids::nearest(const Track& track, int vertex, Vec3 place, double time) const {
@@ -103,14 +118,16 @@ Solids::Nearest Solids::nearest(const Track& track, int vertex, Vec3 place, doub
 
 // A solid is convex, so it stays behind the tangent plane of its nearest place.
 void Solids::keep_near(int vertex, const Paths& paths, float time, float reach,
-                       std::vector<Candidate>& kept) const {
+                       std::span<const char> wanted, std::vector<Candidate>& kept) const {
   const Vec3 way = widened(paths[1][vertex] - paths[0][vertex]);
   for (const Track& track : tracks_) {
+    const int point = surfaces_.cloth_points + track.corners[0];
+    if (!wanted.empty() && wanted[point] == 0) continue;
     const auto [gap, normal, velocity] = nearest(track, vertex, widened(paths[0][vertex]), time);
     const double swing = track.radius > 0 ? norm(track.velocities[1] - track.velocities[0]) : 0;
     const double approach = (duration_ - time) * (dot(normal, velocity) + swing) - dot(normal, way);
     if (gap - std::max(approach, 0.0) > reach) continue;
-    const int point = surfaces_.cloth_points + track.corners[0];
+
     kept.push_back(
         {{vertex, point, point, point}, narrowed({std::max(-gap, 0.0), std::max(gap, 0.0), 0})});
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collision/surfaces.hpp"
+#include "model/rigid.hpp"
 #include "solvers/realtime/contact/touches.hpp"
 
 namespace muslin {
@@ -23,22 +24,32 @@ class Solids {
   /// The colliders go straight from one set of points to the other.
   void begin(const std::array<std::span<const Vec3>, 2>& colliders, Vec3 origin, double duration);
 
+  /// From that time on, a body of the surfaces is displaced so from its own motion. It moves as the
+  /// state says, about that centre.
+  void displace(int body, const Affine& displacement, Vec3 centre, const RigidState& state,
+                double time);
+
   /// Appends the solids that a vertex may come within `reach` of, on a straight path from that time
   /// to the drive's end. The vertex is the first point, and the others are one of the solid's.
+  /// Given a list by point, it looks only at those whose point is `wanted` there.
   void keep_near(int vertex, const Paths& paths, float time, float reach,
-                 std::vector<Candidate>& kept) const;
+                 std::span<const char> wanted, std::vector<Candidate>& kept) const;
 
   void find_touches(std::span<Candidate> candidates, const Paths& paths, Round round,
                     Touches& touches) const;
 
  private:
-  struct Track {
+  struct Course {
+    std::array<Vec3, 2> ends;  // A track's local points, at the drive's start.
+    std::array<Vec3, 2> velocities;
+    Vec3 spin;  // rad/s
+  };
+
+  struct Track : Course {
     Triangle corners{};         // Among the colliders' points; they carry the others.
     std::array<Vec3, 2> local;  // A capsule's ends; a plane's point, and the tip of its normal.
     double radius = 0;          // 0 for a plane.
-    std::array<Vec3, 2> ends;   // Of these, at the drive's start.
-    std::array<Vec3, 2> velocities;
-    Vec3 spin;  // rad/s
+    Course own;                 // Without a displacement.
   };
 
   struct Nearest {

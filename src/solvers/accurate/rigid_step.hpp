@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/rigid_motion.hpp"
+#include "physics/solid_contact.hpp"
+#include "solvers/accurate/memory.hpp"
+
+namespace muslin {
+
+/// The rigids' part in one time step: their unknowns and terms, their first guess, and their end.
+class RigidStep {
+ public:
+  /// Keeps references. The colliders are their points at both ends, by their own motions alone.
+  RigidStep(const Model& model, const Surfaces& surfaces, SolidSearch& search, const State& start,
+            const AccurateMemory& memory, const Integrator& integrator,
+            std::array<std::span<const Vec3>, 2> colliders);
+  RigidStep(const RigidStep&) = delete;
+  RigidStep& operator=(const RigidStep&) = delete;
+
+  /// Appends their nodes to the cloth's guess. `start_points` are those of the surfaces.
+  void guess(std::span<const Vec3> start_points, Pose& pose);
+
+  /// By rigid: about the most with which it could press on cloth in this step, N.
+  [[nodiscard]] std::vector<double> expected_loads() const;
+
+  /// The longest that any of their points has moved between two iterates, m.
+  [[nodiscard]] double move_between(std::span<const Vec3> before,
+                                    std::span<const Vec3> after) const;
+
+  /// Moves them on to that pose. The memory has the contacts with which the step ends.
+  void finish(const Pose& end, std::vector<RigidState>& states, AccurateMemory& memory) const;
+
+  RigidUnknowns unknowns;
+  RigidMotionTerm motion;
+  SolidContactTerm contact;
+
+ private:
+  [[nodiscard]] std::vector<const Contact*> hardest_contacts() const;
+  [[nodiscard]] Vec3 way_of_jaw(int rigid, const Contact& hardest,
+                                std::span<const Vec3> start_points, const Pose& cloth) const;
+  [[nodiscard]] std::vector<bool> supported(const AccurateMemory& memory) const;
+
+  const AccurateMemory& memory_;
+  std::span<const Vec3> end_colliders_;
+  double step_;
+};
+
+}  // namespace muslin
