@@ -35,13 +35,13 @@ SEEDS = {
     "u3m": "linear.json whole.json",
     "quantity": "",
     "fabric": "linear.toml instruments.toml curves.toml replicates.toml",
-    "scene": "scene.toml run.toml moving.toml clip.toml layers.toml pattern.toml",
+    "scene": "scene.toml run.toml moving.toml clip.toml layers.toml pattern.toml bodies.toml",
     "pattern": "",
     "garmentcode": "",
     "dxf": "",
     "svg": "",
     "look": "look.toml damask.toml",
-    "checkpoint": "state.bin present.bin",
+    "checkpoint": "state.bin run.bin bodies.bin",
 }
 
 # A few bytes of these may rightly ask for long work, which a cap on one allocation cuts short.
@@ -76,11 +76,13 @@ def write_seeds() -> None:
     )
     whole = Path("realtime.usda.checkpoint").read_bytes()
     Path("state.bin").write_bytes(whole[whole.index(b"\n") + 1 : -8])
-    script = "import sys, muslin; run = muslin.Simulation('run.toml'); run.step(); "
+    script = "import sys, muslin; run = muslin.Simulation(sys.argv[1]); run.step(2); "
     script += "sys.stdout.buffer.write(bytes(run.save()))"
     environment = os.environ | {"PYTHONPATH": str(ROOT / "build/python")}
-    whole = subprocess.check_output([sys.executable, "-c", script], env=environment)
-    Path("present.bin").write_bytes(whole[whole.index(b"\n") + 1 : -8])
+    for scene in ("run", "bodies"):
+        command = [sys.executable, "-c", script, f"{scene}.toml"]
+        whole = subprocess.check_output(command, env=environment)
+        Path(f"{scene}.bin").write_bytes(whole[whole.index(b"\n") + 1 : -8])
 
 
 def dictionary() -> str:

@@ -14,6 +14,9 @@ namespace muslin {
 struct Rigid {
   [[nodiscard]] bool is_jaw() const { return force > 0; }
 
+  /// Its force, or its weight on Earth, N.
+  [[nodiscard]] double usual_load() const { return force + mass * standard_gravity; }
+
   int collider = 0;
   double force = 0;   ///< Of a jaw, N.
   double mass = 0;    ///< Of a body, kg.

@@ -25,6 +25,8 @@ struct SolidTouch {
   double gap = 0;            ///< At the passage's start, m.
   Vec3 carried;  ///< The velocity of the first against the second by their own motions, m/s.
   double friction = 0;
+  /// With which cloth between the two springs back, N. It damps them in proportion.
+  double cushion = 0;
   Vec3 force;  ///< On the first, with friction, N.
   Vec3 slip;   ///< How far friction was already sheared when the passage began, m.
 };

@@ -62,33 +62,6 @@ void ContactTerm::set_contacts(std::span<Contact> contacts, int hardening) {
   });
 }
 
-void ContactTerm::add_rigids(const RigidUnknowns& rigids, std::vector<double> loads) {
-  rigids_ = &rigids;
-  rigid_loads_ = std::move(loads);
-  point_of_.resize(rigids.end_node(), -1);
-  colliders_[0].assign(start_.begin() + cloth_points_, start_.end());
-  colliders_[1].assign(points_.begin() + cloth_points_, points_.end());
-}
-
-// A rigid may weigh as much as a million vertices, which hardening would take too long to learn.
-void ContactTerm::expect_loads() {
-  const auto rigid_of = [&](const Contact& own) {
-    return rigids_->rigid_at(std::ranges::max(own.pair.points));
-  };
-  std::vector<int> counts(rigid_loads_.size());
-  for (const Contact& contact : contacts_.first(hardening_)) {
-    if (const int rigid = rigid_of(contact); rigid >= 0) ++counts[rigid];
-  }
-  for (const Contact& contact : contacts_.first(hardening_)) {
-    const int rigid = rigid_of(contact);
-    for (int i = 0; i < 4 && rigid >= 0; ++i) {
-      const int point = contact.pair.points[i];
-      if (point >= cloth_points_ || contact.weights[i] == 0) continue;
-      loads_[point] = std::max(loads_[point], rigid_loads_[rigid] / counts[rigid]);
-    }
-  }
-}
-
 void ContactTerm::add_unknown(int point) {
   vertex_of_[point] = count(point_of_);
   point_of_.push_back(point);
@@ -98,22 +71,7 @@ std::span<const Vec3> ContactTerm::points_at(const Pose& pose) const {
   for (int i = 0; i < count(point_of_); ++i) {
     if (point_of_[i] >= 0) points_[point_of_[i]] = pose.positions[i];
   }
-  if (rigids_ == nullptr) return points_;
-  const std::vector<RigidState> states = rigids_->states_in(pose);
-  for (int i = 0; i < count(states); ++i) {
-    const Rigid& rigid = rigids_->rigids[i];
-    const auto own = [&](std::span<Vec3> all) {
-      return rigids_->surfaces.part_of(all.subspan(cloth_points_), rigid.collider);
-    };
-    const auto given = [&](int end) {
-      return rigids_->surfaces.part_of(std::span(colliders_[end]), rigid.collider);
-    };
-    std::ranges::transform(given(1), own(points_).begin(), displacement(rigid, states[i]));
-    if (!rigid.is_jaw() || assumed_shifts_.empty()) continue;
-    // Friction has no part in a jaw's energy, so it does not see the jaw yield within an iteration.
-    std::ranges::transform(given(0), own(start_).begin(),
-                           Affine{.shift = states[i].shift - assumed_shifts_[i]});
-  }
+  if (rigids_ != nullptr) place_rigids(pose);
   return points_;
 }
 
@@ -125,7 +83,7 @@ double ContactTerm::energy(const Pose& pose) const {
 
 void ContactTerm::differentiate(const Pose& pose, double /*regularisation*/, Derivatives& sum) {
   assumed_shifts_.clear();
-  for (int i = 0; i < count(rigid_loads_); ++i) {
+  for (int i = 0; rigids_ != nullptr && i < count(rigids_->rigids); ++i) {
     assumed_shifts_.push_back(pose.positions[rigids_->shift_node(i)]);
   }
   const std::span<const Vec3> points = points_at(pose);
@@ -159,26 +117,6 @@ void ContactTerm::differentiate(const Pose& pose, double /*regularisation*/, Der
     }
     if (rigids_ != nullptr) link_rigids(pose, *active[index], couplings[index], gradient, sum);
   }
-}
-
-void ContactTerm::link_rigids(const Pose& pose, const Contact& contact,
-                              const Hessian::Coupling& coupling, Vec3 gradient,
-                              Derivatives& sum) const {
-  const int rigid = rigids_->rigid_at(std::ranges::max(contact.pair.points));
-  if (rigid < 0) return;
-  std::vector<Link> cloth;
-  Vec3 place;
-  double sign = 0;
-  for (int i = 0; i < 4; ++i) {
-    const double weight = contact.weights[i];
-    if (coupling.vertices[i] >= 0) cloth.push_back({coupling.vertices[i], scaling(weight)});
-    if (contact.pair.points[i] < cloth_points_) continue;
-    place += std::abs(weight) * points_[contact.pair.points[i]];
-    sign += weight;
-  }
-  std::vector<Link> links;
-  rigids_->add_links(rigid, rigids_->lever_at(pose, rigid, place), contact.normal, sign, links);
-  sum.add_linked(links, cloth, gradient, coupling.stiffness);
 }
 
 // The forces after the full step balance the other terms, as the true ones will.

@@ -23,8 +23,11 @@ class ContactTerm : public Term {
   void set_contacts(std::span<Contact> contacts, int hardening);
 
   /// From now on, poses have the nodes of those rigids after the cloth's, and their points move
-  /// with them. Keeps a reference. Each is expected to press with up to its load, in N.
-  void add_rigids(const RigidUnknowns& rigids, std::vector<double> loads);
+  /// with them. Keeps a reference. The step lasts that many seconds.
+  void add_rigids(const RigidUnknowns& rigids, double step);
+
+  /// By rigid, as the last iteration estimated them. Friction on a jaw is left out.
+  void add_forces_on_rigids(const Pose& pose, std::span<Vec3> forces) const;
 
   /// From now on, poses have that point of a collider after their others.
   void add_unknown(int point);
@@ -40,6 +43,7 @@ class ContactTerm : public Term {
   [[nodiscard]] std::vector<double> peak_forces(std::span<const Contact> contacts) const;
 
   void expect_loads();
+  void place_rigids(const Pose& pose) const;
   void link_rigids(const Pose& pose, const Contact& contact, const Hessian::Coupling& coupling,
                    Vec3 gradient, Derivatives& sum) const;
 
@@ -53,7 +57,7 @@ class ContactTerm : public Term {
   int hardening_ = 0;
 
   const RigidUnknowns* rigids_ = nullptr;
-  std::vector<double> rigid_loads_;
+  double step_ = 0;
   std::array<std::vector<Vec3>, 2> colliders_;  // At the start, and at the end without forces.
   std::vector<Vec3> assumed_shifts_;            // By rigid, as the iteration began.
 };

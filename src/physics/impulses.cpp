@@ -26,20 +26,35 @@ void apply(const SolidTouch& touch, Vec3 impulse, std::span<Mover> movers) {
   }
 }
 
+/// The force of a cushion's dashpot at the step's end (Hunt and Crossley 1975). `free_speed` is that
+/// of parting without it, and `yield` the speed that each newton adds.
+double damping_of(double cushion, double free_speed, double yield) {
+  // m/s. A weight that sinks in by a third of a millimetre is then damped critically.
+  constexpr double speed_of_cushion = 0.025;
+  return cushion * std::max(-free_speed / (speed_of_cushion + cushion * yield), -1.0);
+}
+
 /// Returns by how much that changed its speed, m/s.
 double relax(SolidTouch& touch, std::span<Mover> movers, double step) {
   const Vec3 velocity = velocity_across(touch, movers);
-  const double lack = std::min(-touch.gap / step, parting_speed) - dot(velocity, touch.normal);
-  if (lack <= 0 && touch.force == Vec3{}) return 0;
+  const double speed = dot(velocity, touch.normal);
+  const double lack = std::min(-touch.gap / step, parting_speed) - speed;
+  if (lack <= 0 && touch.force == Vec3{} && touch.cushion == 0) return 0;
   const double mobility = mobility_along(touch, movers, touch.normal, false);
-  const double pressing = std::max(dot(touch.force, touch.normal) + lack / (mobility * step), 0.0);
-  const auto [u, v] = perpendiculars(touch.normal);
-  const double sliding =
-      mobility_along(touch, movers, u, true) + mobility_along(touch, movers, v, true);
+  const double earlier = dot(touch.force, touch.normal);
+  const double yield = mobility * step;
+  const double pressing =
+      std::max(earlier + lack / yield, damping_of(touch.cushion, speed - yield * earlier, yield));
+
   Vec3 force = pressing * touch.normal;
-  if (sliding > 0) {
-    force += at_most(reject(touch.force - velocity / (sliding * step), touch.normal),
-                     touch.friction * pressing);
+  if (touch.friction > 0) {
+    const auto [u, v] = perpendiculars(touch.normal);
+    const double sliding =
+        mobility_along(touch, movers, u, true) + mobility_along(touch, movers, v, true);
+    if (sliding > 0) {
+      force += at_most(reject(touch.force - velocity / (sliding * step), touch.normal),
+                       touch.friction * pressing);
+    }
   }
   const Vec3 impulse = step * (force - std::exchange(touch.force, force));
   apply(touch, impulse, movers);

@@ -63,19 +63,6 @@ void RigidMotionTerm::differentiate(const Pose& pose, double /*regularisation*/,
   }
 }
 
-void RigidMotionTerm::follow(const Pose& from, const NewtonMove& move) {
-  drive_error_ = 0;
-  for (int i = 0; i < count(unknowns_.rigids); ++i) {
-    if (!unknowns_.rigids[i].is_jaw()) continue;
-    const Vec3 shift = from.positions[unknowns_.shift_node(i)];
-    const Vec3 change = position_part(move.step, unknowns_.shift_node(i));
-    const ContactResponse before = drive_at(i, shift);
-    const Vec3 miss =
-        before.gradient + before.hessian * change - drive_at(i, shift + change).gradient;
-    drive_error_ = std::max(drive_error_, norm(miss) / unknowns_.rigids[i].force);
-  }
-}
-
 std::vector<RigidState> RigidMotionTerm::end_states(const Pose& pose) const {
   std::vector<RigidState> states = unknowns_.states_in(pose);
   for (int i = 0; i < count(states); ++i) {

@@ -18,13 +18,15 @@ class RigidMotionTerm : public Term {
 
   [[nodiscard]] double energy(const Pose& pose) const override;
   void differentiate(const Pose& pose, double regularisation, Derivatives& sum) override;
-  void follow(const Pose& from, const NewtonMove& move) override;
+  
 
   /// The shift and the rotation that a rigid makes in the step if nothing touches it.
   [[nodiscard]] std::array<Vec3, 2> free_way(int rigid) const;
 
-  /// The most by which the last iteration misjudged a jaw's drive, as a share of its force.
-  [[nodiscard]] double drive_error() const { return drive_error_; }
+  /// From outside, that it takes to bring a rigid to that pose, N.
+  [[nodiscard]] Vec3 force_needed(const Pose& pose, int rigid) const {
+    return responses(pose, rigid)[0].gradient;
+  }
 
   /// With their velocities, if the step ends in that pose.
   [[nodiscard]] std::vector<RigidState> end_states(const Pose& pose) const;
@@ -39,7 +41,7 @@ class RigidMotionTerm : public Term {
   Vec3 gravity_;
   double step_;
   std::vector<Vec3> free_rotations_;  // By rigid, rad.
-  double drive_error_ = 0;
+  
 };
 
 }  // namespace muslin

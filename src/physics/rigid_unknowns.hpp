@@ -6,6 +6,7 @@
 #include "model/model.hpp"
 #include "physics/contact_law.hpp"
 #include "physics/derivatives.hpp"
+#include <algorithm>
 
 namespace muslin {
 
@@ -31,6 +32,16 @@ class RigidUnknowns {
   /// The one that a point of the surfaces belongs to, or -1.
   [[nodiscard]] int rigid_at(int point) const {
     return surfaces.is_cloth(point) ? -1 : rigid_of_[surfaces.body_of[point] - surfaces.cloths];
+  }
+
+  /// The one that a contact with cloth has, or -1.
+  [[nodiscard]] int rigid_in(const Contact& contact) const {
+    return rigid_at(std::ranges::max(contact.pair.points));
+  }
+
+  /// The sign of that contact's force on it.
+  [[nodiscard]] double side_in(const Contact& contact) const {
+    return surfaces.is_cloth(contact.pair.points[0]) ? -1 : 1;
   }
 
   /// Appends how a rigid's place at that arm moves with its nodes, times a sign. A jaw counts only

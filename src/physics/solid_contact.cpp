@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array<Vec3, 2> unsheared{};
 
-double weight_of(const Rigid& rigid) { return rigid.force + rigid.mass * standard_gravity; }
+
 
 }  // namespace
 
@@ -28,9 +28,9 @@ double SolidContactTerm::stiffness_of(const SolidTouch& touch) const {
   constexpr double sinking = 2e-5;  // m
   constexpr double most_weights = 100;
   double load = 0;
-  for (const Rigid& rigid : unknowns_.rigids) load += weight_of(rigid);
+  for (const Rigid& rigid : unknowns_.rigids) load += rigid.usual_load();
   for (const int rigid : touch.rigids) {
-    if (rigid >= 0) load = std::min(load, most_weights * weight_of(unknowns_.rigids[rigid]));
+    if (rigid >= 0) load = std::min(load, most_weights * unknowns_.rigids[rigid].usual_load());
   }
   return load / sinking;
 }

@@ -50,6 +50,16 @@ def test_stored_construction_and_patterns_open(released):
     assert [piece["area"] for piece in pieces] == pytest.approx([0.1192, 0.012, 0.012])
 
 
+@pytest.mark.parametrize("solver", ["accurate", "realtime"])
+def test_stored_bodies_open_whole(released, solver):
+    released.run("simulate", "bodies.toml", "-o", "out", "--colliders", "--solver", solver)
+    last = {path.name[:-9]: read_obj(path).points for path in released.folder.glob("out/*6.obj")}
+    assert set(last) == {"cloth", "wall", "jaw", "ball", "brick", "can", "pill", "card"}
+    assert last["ball"].mean(axis=0) == pytest.approx([1.1, 0, 0], abs=1e-3)
+    assert np.ptp(last["brick"], axis=0) == pytest.approx([0.05, 0.1, 0.2], abs=1e-3)
+    assert last["card"][:, 0].mean() == pytest.approx(500, abs=10)
+
+
 def test_the_released_program_runs(released):
     flags = ("--drops=1", "--resolution=10mm", "--scale=1mm/px", "--silhouette=drape.png")
     released.run("lab", "drape", "linear.toml", *flags)

@@ -14,6 +14,9 @@
 #include "physics/weight.hpp"
 #include "physics/yielding.hpp"
 #include "support/helpers.hpp"
+#include "physics/leashes.hpp"
+#include "physics/rigid_motion.hpp"
+#include "physics/solid_contact.hpp"
 
 namespace muslin {
 namespace {
@@ -41,7 +44,7 @@ class Terms : public testing::Test {
   }
 
   std::vector<double> any_change() {
-    std::vector<double> change(vertex_size * model.masses.size());
+    std::vector<double> change(vertex_size * std::max(model.masses.size(), pose.positions.size()));
     for (double& value : change) value = random.normal();
     return change;
   }
@@ -103,6 +106,15 @@ TEST_F(Terms, SoftPinsMatchFiniteDifferences) {
   expect_true_derivatives(term, 1e-4);
 }
 
+TEST_F(Terms, LeashesMatchFiniteDifferences) {
+  const Vec3 normal{0, 0.6, 0.8};
+  const std::array leashes{Leash{2, pose.positions[2] + Vec3{0.03, 0, 0.01}, normal, 0.01},
+                           Leash{5, pose.positions[5] + 0.02 * normal, normal, INFINITY, 0.01},
+                           Leash{7, pose.positions[7], normal, 0.01, 0.01}};
+  LeashTerm term(leashes, model.masses);
+  expect_true_derivatives(term, 1e-6);
+}
+
 TEST_F(Terms, YieldingMatchesFiniteDifferencesWithinAndBeyondTheAllowance) {
   for (const double allowance : {0.1, 0.001}) {
     YieldingTerm term(model.vertices() - 1);
@@ -151,6 +163,66 @@ TEST_F(Terms, ContactMatchesFiniteDifferencesStuckOrSliding) {
   derivatives.reset(model.mesh, pose);
   term.differentiate(pose, 0, derivatives);
   const std::vector<double> change = scaled(1e-9, any_change());
+  EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /
+                  dot(derivatives.gradient, change),
+              1, 1e-6);
+}
+
+/// Adds a floor, and a brick that has sunk into it and is turning.
+class RigidTerms : public Terms {
+ protected:
+  RigidTerms() {
+    model.surfaces.add(model.mesh, ContactMaterial{.gap = 1e-3});
+    for (const Box& box : {Box{{0, -0.5, 0}, {1, 1, 1}}, Box{{0, 0.05, 0}, {0.2, 0.1, 0.1}}}) {
+      model.surfaces.add(weld(box_solid(box.center, box.size)).mesh, ContactMaterial{},
+                         {.shape = {box}});
+    }
+    const Mat3 inertia{{Vec3{2e-3, 1e-4, 0}, Vec3{1e-4, 4e-3, 0}, Vec3{0, 0, 5e-3}}};
+    model.rigids = {
+        {.collider = 1, .mass = 1, .inertia = inertia, .centre = {0, 0.05, 0}, .radius = 0.12}};
+    pose.positions.push_back({1e-3, -1e-3, 0});
+    pose.positions.push_back({0, 0.02, 0});
+  }
+
+  [[nodiscard]] std::span<const Vec3> collider_points() const {
+    return std::span(model.surfaces.mesh.positions).subspan(model.vertices());
+  }
+
+  std::array<RigidState, 1> states{{{.velocity = {1, 0, 0}, .spin = {1, 2, 3}}}};
+};
+
+TEST_F(RigidTerms, MotionMatchesFiniteDifferences) {
+  const RigidUnknowns unknowns(model, model.surfaces, states);
+  RigidMotionTerm term(unknowns, {.still = {Vec3{}}, .coasting = {states[0].velocity}, .reach = 0.01},
+                       {0, -9.81, 0}, 0.015);
+  expect_true_derivatives(term, 1e-5);
+}
+
+TEST_F(RigidTerms, ContactBetweenSolidsMatchesFiniteDifferences) {
+  const RigidUnknowns unknowns(model, model.surfaces, states);
+  SolidSearch search(model.surfaces, model.rigids);
+  SolidContactTerm term(
+      unknowns, search,
+      {.colliders = {collider_points(), collider_points()}, .rigids = {states}, .duration = 0.015},
+      {});
+  expect_true_derivatives(term, 1e-6);
+}
+
+TEST_F(RigidTerms, ContactWithClothHasTheTrueGradient) {
+  const RigidUnknowns unknowns(model, model.surfaces, states);
+  const auto [a, b, c] = model.surfaces.collider_triangles(1)[0];
+  std::array contacts{Contact{.pair = {{0, a, b, c}, 1},
+                              .weights = {1, -0.2, -0.3, -0.5},
+                              .normal = {0, -0.6, -0.8},
+                              .range = 1e-3,
+                              .stiffness = 20}};
+  ContactTerm term(model.surfaces.mesh.positions, collider_points());
+  term.add_rigids(unknowns, 0.015);
+  term.set_contacts(contacts, 0);
+  Derivatives derivatives;
+  derivatives.reset(model.mesh, pose);
+  term.differentiate(pose, 0, derivatives);
+  const std::vector<double> change = scaled(1e-7, any_change());
   EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /
                   dot(derivatives.gradient, change),
               1, 1e-6);

@@ -150,6 +150,32 @@ TEST(RealtimeCloth, APinFollowsItsTarget) {
   EXPECT_LT(mean(cloth.positions(), &Float3::y), 0.1);
 }
 
+TEST(RealtimeCloth, ACapsuleTurnsUnderIt) {
+  ClothSetup setup = square_of(20, 0.2);
+  setup.colliders = {{.shape = Capsule{{-0.3, -0.022, 0}, {0.3, -0.022, 0}, 0.02}, .friction = 1}};
+  RealtimeCloth cloth(setup);
+  after(cloth, 30);
+  for (int frame = 1; frame <= 60; ++frame) {
+    cloth.move_collider(0, {}, {0, pi / 2 * frame / 60, 0});
+    cloth.step(1.0 / 60);
+  }
+  const Float3 end_of_ridge = cloth.positions()[10 * 21];
+  EXPECT_NEAR(std::abs(end_of_ridge.z), 0.1, 0.01);
+  EXPECT_NEAR(end_of_ridge.y, 0, 0.005);
+}
+
+TEST(RealtimeCloth, ASkinLeadsItThroughATeleportAndAReset) {
+  ClothSetup setup = square_of(10);
+  setup.skin.assign(setup.mesh.positions.size(), {.max_distance = 0.02});
+  RealtimeCloth cloth(setup);
+  EXPECT_NEAR(mean(after(cloth, 30), &Float3::y), -0.02, 0.001);
+  cloth.teleport({50, 1, 0});
+  EXPECT_NEAR(mean(after(cloth, 1), &Float3::y), 0.98, 0.001);
+  cloth.move_joints(std::array{Joint{{{1, 0, 0, 50}, {0, 1, 0, 1.1}, {0, 0, 1, 0}}}});
+  cloth.reset();
+  EXPECT_NEAR(mean(after(cloth, 0), &Float3::y), 1.1, 1e-5);
+}
+
 TEST(RealtimeCloth, RefusesBadArguments) {
   const auto error_with = [](const auto& change) {
     ClothSetup setup = square_of(2);

@@ -73,9 +73,12 @@ double curvature_along(const Mesh& mesh, const Hessian& hessian,
     }
   }
   for (int i = 0; i < count(change); ++i) sum += hessian.diagonal[i] * square(change[i]);
-  for (int vertex = 0; vertex < count(mesh.positions); ++vertex) {
+  for (int vertex = 0; vertex < count(hessian.vertices); ++vertex) {
     sum += dot(position_part(change, vertex),
                hessian.vertices[vertex] * position_part(change, vertex));
+  }
+  for (const auto& [nodes, block] : hessian.blocks) {
+    sum += 2 * dot(position_part(change, nodes.first), block * position_part(change, nodes.second));
   }
   for (const Hessian::Coupling& coupling : hessian.couplings) {
     Vec3 shift;

@@ -23,7 +23,7 @@ constexpr double shortest_telling_step = 1.0 / 240;
 /// In gaps. Loaded cloth keeps half a gap, so it stays outside a collider that lags by less.
 constexpr double allowed_excess = 0.3;
 
-constexpr double allowed_drive_error = 0.01;  // Of a jaw's force.
+constexpr double allowed_imbalance = 0.01;  // Of a rigid's load.
 constexpr double allowed_overshoot = 5e-4;    // Of a leash, m.
 
 /// In edges. The worst error of a thread's strain, as when a hem whips the floor, is about this.
@@ -98,6 +98,7 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     const std::vector<Vec3> before = iterate.positions;
     const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
+    const double imbalance = step.rigids.imbalance(iterate, step.contact);
     // Friction needs the forces that the first iteration finds. Even where those stay the same, it
     // holds new contacts fast in the first, so sliding cloth would lose speed in every step.
     const bool may_end =
@@ -110,7 +111,7 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     outcome.converged =
         may_end && std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
         step.rigids.move_between(before, iterate.positions) < patience * tolerance &&
-        step.rigids.motion.drive_error() < patience * allowed_drive_error &&
+        imbalance < patience * allowed_imbalance &&
         step.leashes.overshoot(before, iterate.positions) < patience * allowed_overshoot &&
         dents.excess(path.end()) < patience * allowed_excess &&
         unmeant_stretch(step.mesh, before, iterate.positions, path.end()) <

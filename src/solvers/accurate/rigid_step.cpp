@@ -18,9 +18,6 @@ ImplicitStep formula_for(std::span<const RigidState> now, std::span<const RigidS
   return formula;
 }
 
-/// A point of its collider, if it has one.
-int last_point(const Contact& contact) { return std::ranges::max(contact.pair.points); }
-
 }  // namespace
 
 RigidStep::RigidStep(const Model& model, const Surfaces& surfaces, SolidSearch& search,
@@ -40,7 +37,7 @@ RigidStep::RigidStep(const Model& model, const Surfaces& surfaces, SolidSearch& 
 std::vector<const Contact*> RigidStep::hardest_contacts() const {
   std::vector<const Contact*> hardest(unknowns.rigids.size());
   for (const Contact& own : memory_.contacts) {
-    const int rigid = unknowns.rigid_at(last_point(own));
+    const int rigid = unknowns.rigid_in(own);
     if (rigid >= 0 && (hardest[rigid] == nullptr || own.force > hardest[rigid]->force)) {
       hardest[rigid] = &own;
     }
@@ -109,14 +106,24 @@ void RigidStep::guess(std::span<const Vec3> start_points, Pose& pose) {
   }
 }
 
-std::vector<double> RigidStep::expected_loads() const {
-  std::vector<double> loads;
-  for (int i = 0; i < count(unknowns.rigids); ++i) {
-    const Rigid& rigid = unknowns.rigids[i];
-    loads.push_back(rigid.force +
-                    rigid.mass * (standard_gravity + top_speed(rigid, unknowns.start[i]) / step_));
+double RigidStep::imbalance(const Pose& pose, const ContactTerm& cloth) const {
+  if (unknowns.rigids.empty()) return 0;
+  std::vector<Vec3> forces(unknowns.rigids.size());
+  cloth.add_forces_on_rigids(pose, forces);
+  for (const SolidTouch& touch : contact.loaded_touches(pose)) {
+    for (int side = 0; side < 2; ++side) {
+      const int rigid = touch.rigids[side];
+      if (rigid < 0) continue;
+      const Vec3 friction = unknowns.rigids[rigid].is_jaw() ? reject(touch.force, touch.normal) : Vec3{};
+      forces[rigid] += (side == 0 ? 1 : -1) * (touch.force - friction);
+    }
   }
-  return loads;
+  double worst = 0;
+  for (int i = 0; i < count(forces); ++i) {
+    const Vec3 needed = motion.force_needed(pose, i);
+    worst = std::max(worst, norm(forces[i] - needed) / std::max(unknowns.rigids[i].usual_load(), norm(needed)));
+  }
+  return worst;
 }
 
 double RigidStep::move_between(std::span<const Vec3> before, std::span<const Vec3> after) const {
@@ -138,7 +145,7 @@ std::vector<bool> RigidStep::supported(const AccurateMemory& memory) const {
   const Surfaces& surfaces = unknowns.surfaces;
   std::map<int, int> neighbours;  // By vertex: a point of a collider that it touches.
   for (const Contact& own : memory.contacts) {
-    const int point = last_point(own);
+    const int point = std::ranges::max(own.pair.points);
     if (surfaces.is_cloth(point)) continue;
     const int other = neighbours.emplace(std::ranges::min(own.pair.points), point).first->second;
     for (const int rigid : {unknowns.rigid_at(point), unknowns.rigid_at(other)}) {

@@ -6,6 +6,7 @@
 #include "physics/rigid_motion.hpp"
 #include "physics/solid_contact.hpp"
 #include "solvers/accurate/memory.hpp"
+#include "physics/contact.hpp"
 
 namespace muslin {
 
@@ -22,8 +23,8 @@ class RigidStep {
   /// Appends their nodes to the cloth's guess. `start_points` are those of the surfaces.
   void guess(std::span<const Vec3> start_points, Pose& pose);
 
-  /// By rigid: about the most with which it could press on cloth in this step, N.
-  [[nodiscard]] std::vector<double> expected_loads() const;
+  /// The most by which the forces on any of them miss their balance, as a share of its load.
+  [[nodiscard]] double imbalance(const Pose& pose, const ContactTerm& cloth) const;
 
   /// The longest that any of their points has moved between two iterates, m.
   [[nodiscard]] double move_between(std::span<const Vec3> before,

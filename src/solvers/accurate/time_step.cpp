@@ -27,7 +27,7 @@ TimeStep::TimeStep(const Forcing& forcing, const StepInputs& own_inputs, const S
       contact(inputs.start_points,
               std::span(inputs.animated_points).subspan(forcing.model.vertices()),
               memory.contacts) {
-  if (!start.rigids.empty()) contact.add_rigids(rigids.unknowns, rigids.expected_loads());
+  if (!start.rigids.empty()) contact.add_rigids(rigids.unknowns, inputs.length);
   const std::vector<Vec3>& positions = start.pose.positions;
   for (const Chamber& chamber : forcing.model.chambers) {
     pressures.emplace_back(

@@ -39,6 +39,11 @@ class Ballast {
   /// After a period, for the particles that its last round did not squeeze.
   void shed(std::span<const Squeeze> squeezes);
 
+  /// Over its own mass, kg.
+  [[nodiscard]] float excess(int particle) const {
+    return std::max(masses[particle].all - own_[particle], 0.0F);
+  }
+
   /// The share of its mass with which a particle meets a collider.
   [[nodiscard]] float firmness(int particle) const {
     const auto [all, against_colliders] = masses[particle];

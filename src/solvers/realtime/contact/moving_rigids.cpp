@@ -137,6 +137,7 @@ void MovingRigids::begin_round(Round round, const RoundTouches& cloth, const Par
                round.length()},
               touches);
   true_touches_ = touches.size();
+  clamped_.clear();
   list_burdens(cloth, particles);
   soften(cloth);
 }
@@ -145,7 +146,7 @@ void MovingRigids::add_clamp(const Clamp& clamp) {
   const std::array sides{&clamp.burden->bearing, &clamp.wall};
   SolidTouch touch{.place = origin_ + widened(sides[0]->place),
                    .normal = normalized(widened(sides[0]->normal)),
-                   .gap = clamp.slack};
+                   .gap = std::max(clamp.slack, 0.0F)};
   for (int i = 0; i < 2; ++i) {
     touch.colliders[i] = surfaces_.body_of[sides[i]->point] - surfaces_.cloths;
     const int rigid = touch.rigids[i] = rigids_at_[sides[i]->point];
@@ -157,13 +158,39 @@ void MovingRigids::add_clamp(const Clamp& clamp) {
     touch.carried += (i == 0 ? 1 : -1) * velocity;
   }
   touches.push_back(touch);
+  clamped_.push_back(clamp.burden);
+}
+
+// Ballast would keep a part of the momentum that a body gives to cloth. So what lies around a body
+// counts as a part of that body's own mass.
+void MovingRigids::lend_ballast(int rigid, const Particles& particles, const Ballast& ballast) {
+  const Rigid& body = rigids_[rigid];
+  double left = body.mass;
+  for (int i = 0; i < particles.cloth && left > 0; ++i) {
+    const double mass = std::min<double>(ballast.excess(i), left);
+    if (mass <= 0 || particles.is_pinned[i]) continue;
+    const Vec3 arm = arm_to(rigid, particles.points[i]);
+    if (norm(arm) > 2 * body.radius) continue;
+    loans_.push_back({rigid, i, mass, arm, particles.velocities[i]});
+    left -= mass;
+  }
+}
+
+void MovingRigids::end_round(const Particles& particles) {
+  touches.resize(true_touches_);
+  for (const auto& [rigid, particle, mass, arm, velocity] : loans_) {
+    const Vec3 impulse = mass * widened(particles.velocities[particle] - velocity);
+    states[rigid].velocity += movers_[rigid].mobility * impulse;
+    states[rigid].spin += movers_[rigid].turning * cross(arm, impulse);
+  }
+  loans_.clear();
 }
 
 void MovingRigids::find_clamps(const RoundTouches& cloth, const Particles& particles,
                                Ballast& ballast) {
   for_each_rigid(burdens_, [&](int rigid, std::span<const Burden> burdens) {
     const std::span<const Clamp> clamps = clamps_.find(burdens, cloth, particles);
-    if (clamps.empty()) return;
+    if (clamps.empty()) return lend_ballast(rigid, particles, ballast);
     for (const Clamp& clamp : clamps) add_clamp(clamp);
     for (const int particle : clamps_.reached()) {
       ballast.allow(particle, static_cast<float>(1 / movers_[rigid].mobility));
@@ -185,6 +212,11 @@ void MovingRigids::take_step(const RoundTouches& cloth, ContactForces& impulses)
       mover.velocity = kept_ * mover.velocity + step_ * gravity_;
       mover.spin = kept_ * mover.spin;
     }
+  }
+  for (int i = 0; i < count(clamped_); ++i) {
+    const Burden& own = *clamped_[i];
+    touches[true_touches_ + i].cushion = std::max(
+        own.bearing.sign * dot(cloth.deliveries[own.share].forces[own.touch], own.bearing.normal), 0.0F);
   }
   resolve(movers_, touches, step_);
   for (SolidTouch& touch : touches) {

@@ -33,7 +33,7 @@ class MovingRigids {
   /// impulses between colliders, if there is room for them.
   void take_step(const RoundTouches& cloth, ContactForces& impulses);
 
-  void end_round() { touches.resize(true_touches_); }
+  void end_round(const Particles& particles);
 
   [[nodiscard]] bool is_empty() const { return rigids_.empty(); }
 
@@ -45,11 +45,22 @@ class MovingRigids {
   std::vector<SolidTouch> touches;  ///< During a round, the clamps follow.
 
  private:
+  /// Ballast that a body has lent to a particle for a round.
+  struct Loan {
+    int rigid = 0;
+    int particle = 0;
+    double mass = 0;
+    Vec3 arm;
+    Float3 velocity;  // The particle's, as the round began.
+  };
+
+
   [[nodiscard]] Vec3 arm_to(int rigid, Float3 place) const;
   [[nodiscard]] double reach_of(const Burden& burden) const;
   void list_burdens(const RoundTouches& cloth, const Particles& particles);
   void soften(const RoundTouches& cloth);
   void add_clamp(const Clamp& clamp);
+  void lend_ballast(int rigid, const Particles& particles, const Ballast& ballast);
 
   const Surfaces& surfaces_;
   std::span<const Rigid> rigids_;
@@ -59,6 +70,8 @@ class MovingRigids {
   std::vector<RigidState> ends_;  // As a round is expected to leave them.
   std::vector<Burden> burdens_;   // In order of their rigids.
   std::size_t true_touches_ = 0;
+  std::vector<const Burden*> clamped_;  // By clamp.
+  std::vector<Loan> loans_;
 
   // Of the drive.
   std::array<std::span<const Vec3>, 2> colliders_;
