@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "collision/broad_phase.hpp"
+#include "collision/glances.hpp"
 
 namespace muslin {
 
@@ -65,6 +66,8 @@ class PairSearch {
   /// The first triangle that has all those points, of which there must be one.
   [[nodiscard]] int triangle_with(std::span<const int> points) const;
 
+ [[nodiscard]] const Glances& glances() const { return glances_; }
+
  private:
   [[nodiscard]] int searched_clusters() const;
   [[nodiscard]] const Overlaps& overlaps_at(int first, int end) const;
@@ -74,6 +77,7 @@ class PairSearch {
 
   const Surfaces& surfaces_;
   Trees trees_;
+  Glances glances_;
   std::vector<std::vector<int>> triangles_at_;  // By point.
   Vec3 origin_;                                 // Near the cloth, so that floats keep their digits.
   std::array<std::vector<Float3>, 2> paths_;

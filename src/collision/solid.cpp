@@ -15,28 +15,53 @@ constexpr int probes_across = 24;
 /// m. A sheet is twice as thick, so that a probe which sinks in a little keeps its side.
 constexpr double sheet_skin = 5e-4;
 
+/// m. Probes round a solid's edges, so that of two flush boxes each feels the other's top.
+constexpr double edge_radius = 5e-4;
+
 int intervals_for(Vec3 from, Vec3 to, double spacing) {
   return static_cast<int>(std::ceil(norm(to - from) / spacing));
 }
 
-/// Its vertices, and points along the edges at which it bends or ends.
-std::vector<Solid::Probe> probes_on(const Mesh& mesh, double spacing) {
+/// A ball that touches the faces around a point from within, as nearly as least squares can.
+Solid::Probe ball_under(Vec3 point, std::span<const Vec3> normals, double radius) {
+  Mat3 squares = scaling(1e-3);
+  Vec3 sum;
+  for (const Vec3 normal : normals) {
+    squares = squares + outer(normal, normal);
+    sum += normal;
+  }
+  constexpr double deepest = 4;  // Radii, under the tip of a spike.
+  return {point - radius * at_most(inverse(squares) * sum, deepest), radius};
+}
+
+/// Balls of that radius under its vertices, along the edges at which it bends or ends, and under
+/// wide faces.
+std::vector<Solid::Probe> probes_on(const Mesh& mesh, double spacing, double radius) {
   std::vector<Solid::Probe> probes;
-  for (const Vec3 point : mesh.positions) probes.push_back({point});
-  std::map<std::pair<int, int>, std::vector<Vec3>> normals;
+  std::vector<std::vector<Vec3>> by_vertex(mesh.positions.size());
+  std::map<std::pair<int, int>, std::vector<Vec3>> by_edge;
   for (const Triangle& triangle : mesh.triangles) {
-    const Vec3 normal = normalized(area_vector(gather(mesh.positions, triangle)));
+    const auto corners = gather(mesh.positions, triangle);
+    const Vec3 normal = normalized(area_vector(corners));
     for (int i = 0; i < 3; ++i) {
-      normals[std::minmax(triangle[i], triangle[next(i)])].push_back(normal);
+      by_vertex[triangle[i]].push_back(normal);
+      by_edge[std::minmax(triangle[i], triangle[next(i)])].push_back(normal);
     }
+    if (norm(area_vector(corners)) < square(3 * spacing)) continue;
+    probes.push_back(ball_under((corners[0] + corners[1] + corners[2]) / 3, {&normal, 1}, radius));
+  }
+  for (int vertex = 0; vertex < count(by_vertex); ++vertex) {
+    probes.push_back(ball_under(mesh.positions[vertex], by_vertex[vertex], radius));
   }
   constexpr double flat = 0.999;  // The cosine of 2.6 degrees.
-  for (const auto& [ends, sides] : normals) {
+  for (const auto& [ends, sides] : by_edge) {
     if (sides.size() == 2 && dot(sides[0], sides[1]) > flat) continue;
     const Vec3 from = mesh.positions[ends.first];
     const Vec3 to = mesh.positions[ends.second];
     const int intervals = intervals_for(from, to, spacing);
-    for (int i = 1; i < intervals; ++i) probes.push_back({lerp(from, to, 1.0 * i / intervals)});
+    for (int i = 1; i < intervals; ++i) {
+      probes.push_back(ball_under(lerp(from, to, 1.0 * i / intervals), sides, radius));
+    }
   }
   return probes;
 }
@@ -51,7 +76,7 @@ void add_row(Vec3 from, Vec3 to, Solid::Probe probe, double spacing,
   }
 }
 
-std::vector<Solid::Probe> probes_of(const ColliderShape& shape, const Mesh& mesh, double spacing) {
+std::vector<Solid::Probe> probes_of(const ColliderShape& shape, const Mesh& mesh, double spacing, double rounding) {
   const Affine& place = shape.placement;
   std::vector<Solid::Probe> probes;
   if (shape.is<Sphere>()) {
@@ -62,11 +87,11 @@ std::vector<Solid::Probe> probes_of(const ColliderShape& shape, const Mesh& mesh
     add_row(place(from), place(to), {.radius = radius}, spacing, probes);
   } else if (shape.is<Cylinder>()) {
     const auto& [from, to, radius] = std::get<Cylinder>(*shape.primitive);
-    for (const Vec3 point : mesh.positions) probes.push_back({point});
+    probes = probes_on(mesh, INFINITY, rounding);
     add_row(place(from), place(to), {{}, radius, place.linear * normalized(to - from)}, spacing,
             probes);
   } else if (!shape.is<Plane>()) {
-    probes = probes_on(mesh, spacing);
+    probes = probes_on(mesh, spacing, rounding);
   }
   return probes;
 }
@@ -81,13 +106,16 @@ Vec3 Solid::Probe::foot(Vec3 normal) const {
 
 Solid::Solid(const ColliderShape& shape, Mesh mesh)
     : shape_(shape), size_(diagonal(bounds(mesh.positions))) {
-  probes_ = probes_of(shape, mesh, size_ / probes_across);
+  if (!shape.primitive && !Enclosure(mesh.triangles).holes.empty()) kind_ = Kind::sheet;
+  const Box3 box = bounds(mesh.positions);
+  const Vec3 sides = box.high - box.low;
+  const double rounding =
+      kind_ == Kind::sheet ? 0 : std::min({edge_radius, sides.x / 2, sides.y / 2, sides.z / 2});
+  probes_ = probes_of(shape, mesh, size_ / probes_across, rounding);
   std::vector<Box3> boxes;
   for (const Probe& own : probes_) boxes.push_back(box_around(own.centre, own.radius));
   if (!boxes.empty()) probe_tree_ = Bvh(boxes);
-  if (shape.primitive) return;
-  if (!Enclosure(mesh.triangles).holes.empty()) kind_ = Kind::sheet;
-  triangles_.emplace(std::move(mesh));
+  if (!shape.primitive) triangles_.emplace(std::move(mesh));
 }
 
 Solid::Solid(Mesh patch) : triangles_(std::move(patch)), kind_(Kind::patch) {}

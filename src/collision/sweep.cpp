@@ -22,9 +22,9 @@ PairPoints points_of(const Pair& pair, std::span<const Vec3> points) {
 /// The exact tests of one sweep.
 class Sweeper {
  public:
-  Sweeper(const Surfaces& surfaces, std::span<const Vec3> from, std::span<const Vec3> to,
+  Sweeper(const Surfaces& surfaces, const Glances& glances, std::span<const Vec3> from, std::span<const Vec3> to,
           std::span<const Exemption> exemptions)
-      : surfaces_(surfaces), from_(from), to_(to), exemptions_(exemptions) {}
+      : surfaces_(surfaces), glances_(glances), from_(from), to_(to), exemptions_(exemptions) {}
 
   void examine(const Pair& pair, Sweep& result) const {
     const ContactMaterial& first = surfaces_.materials[pair.points[0]];
@@ -61,6 +61,7 @@ class Sweeper {
       if (share < 1) nearest = proximity(part_way(from, to, share), pair.first_side);
     }
     if (share == 1 && nearest.distance > search_margin * range) return;
+    if (share == 1 && glances_.has(pair.points, nearest.weights, nearest.normal, to_)) return;
 
     result.contacts.push_back({.pair = pair,
                                .weights = nearest.weights,
@@ -74,6 +75,7 @@ class Sweeper {
 
  private:
   const Surfaces& surfaces_;
+  const Glances& glances_;
   std::span<const Vec3> from_;
   std::span<const Vec3> to_;
   std::span<const Exemption> exemptions_;
@@ -105,7 +107,7 @@ Sweep examine_overlaps(const PairSearch& pairs, const Sweeper& sweeper, const au
 Sweep sweep(const Surfaces& surfaces, PairSearch& pairs, std::span<const Vec3> from,
             std::span<const Vec3> to, std::span<const Exemption> exemptions) {
   pairs.fit(from, to, search_margin * surfaces.widest_gap());
-  return examine_overlaps(pairs, Sweeper(surfaces, from, to, exemptions),
+  return examine_overlaps(pairs, Sweeper(surfaces, pairs.glances(), from, to, exemptions),
                           [](const Quartet& /*points*/) { return true; });
 }
 
@@ -116,7 +118,7 @@ Sweep sweep_again(const Surfaces& surfaces, PairSearch& pairs, std::span<const V
   std::vector<bool> is_changed(to.size());
   for (const int point : changed) is_changed[point] = true;
   return examine_overlaps(
-      pairs, Sweeper(surfaces, from, to, exemptions), [&](const Quartet& points) {
+      pairs, Sweeper(surfaces, pairs.glances(), from, to, exemptions), [&](const Quartet& points) {
         return std::ranges::any_of(points, [&](int point) -> bool { return is_changed[point]; });
       });
 }

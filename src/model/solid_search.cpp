@@ -51,6 +51,40 @@ std::optional<Landing> landing_of(const Solid& solid, const Solid::Probe& probe,
   }
 }
 
+/// Of touches that face one way, the deepest and the outermost do the work of all. Moves those to
+/// the front, and returns how many they are.
+int pick_outermost(std::span<SolidTouch> flat) {
+  constexpr int directions = 8;
+  if (count(flat) <= directions) return count(flat);
+  int kept = 0;
+  const auto keep_least = [&](const auto& measure) {
+    const auto least = std::ranges::min_element(flat, {}, measure);
+    if (least >= flat.begin() + kept) std::swap(*least, flat[kept++]);
+  };
+  const auto [u, v] = perpendiculars(flat[0].normal);
+  for (int i = 0; i < directions; ++i) {
+    const double angle = 2 * pi * (i + 0.3) / directions;  // Askew, lest a box's edge be a tie.
+    const Vec3 way = std::cos(angle) * u + std::sin(angle) * v;
+    keep_least([&](const SolidTouch& own) { return dot(own.place, way); });
+  }
+  keep_least([](const SolidTouch& own) { return std::floor(own.gap / arrival + 0.5); });
+  return kept;
+}
+
+/// Thins out the touches from `first` on, which are all between the same two solids.
+void thin_out(std::vector<SolidTouch>& touches, std::ptrdiff_t first) {
+  constexpr double alike = 0.999;  // The cosine of 2.6 degrees.
+  while (first < std::ssize(touches)) {
+    const auto begin = touches.begin() + first;
+    const Vec3 normal = begin->normal;
+    const auto end = std::partition(begin + 1, touches.end(), [&](const SolidTouch& own) {
+      return dot(own.normal, normal) > alike;
+    });
+    first += pick_outermost({begin, end});
+    touches.erase(touches.begin() + first, end);
+  }
+}
+
 Mesh mesh_of(const Surfaces& surfaces, int collider, std::span<const Triangle> triangles) {
   const std::span<const Vec3> points = surfaces.collider_points(collider);
   const int first = static_cast<int>(points.data() - surfaces.mesh.positions.data());
@@ -183,6 +217,7 @@ void SolidSearch::feel(const SolidPassage& passage, const Side& first, const Sid
     const double reach = radius + listing_margin + 2 * way;
     return second.solid->height_of(from(middle), reach, neighbour).distance >= reach;
   };
+  const std::ptrdiff_t earlier = std::ssize(found_);
   first.solid->for_each_probe(is_clear, [&](int index) {
     const Solid::Probe& own = first.solid->probe(index);
     const Solid::Probe probe{from(own.centre), own.radius, from.linear * own.axis};
@@ -199,6 +234,7 @@ void SolidSearch::feel(const SolidPassage& passage, const Side& first, const Sid
          .gap = end_gap},
         share);
   });
+  thin_out(found_, earlier);
 }
 
 /// Completes a touch that was found at that share of the passage, and has the gap of its end.

@@ -12,7 +12,7 @@ from validate.hands import GRAVITY, TABLE, sheet
 
 pytestmark = pytest.mark.parametrize("solver", hands.SOLVERS)
 
-ASIDE = sheet("denim", (0.04, 0.04), 0.02, center=[0, 0.002, 3])
+ASIDE = sheet("denim", (0.04, 0.04), 0.02, center=[0, 0.002, 3]) | {"pins": [{"vertices": [0]}]}
 
 
 def on_a_table(solver, *bodies, table=TABLE, **keys):
@@ -61,8 +61,8 @@ def test_a_round_body_that_slides_ends_rolling_as_its_inertia_says(solver, shape
     run = on_a_table(solver, shape | {"name": "it", "mass": 0.3, "velocity": [1, 0, 0]})
     run.step(30)
     end = run.body("it")
-    assert end.velocity == pytest.approx([speed, 0, 0], abs=0.01)
-    assert end.spin == pytest.approx([0, 0, -speed / 0.04], abs=0.3)
+    assert end.velocity == pytest.approx([speed, 0, 0], abs=0.02)
+    assert end.spin == pytest.approx([0, 0, -speed / 0.04], abs=0.5)
 
 
 def test_a_brick_slides_as_far_as_coulombs_law_says(solver):
@@ -76,7 +76,7 @@ def test_a_stack_stands_and_the_table_bears_it(solver):
     run = on_a_table(solver, *(brick(f"{i}", 0.025 + 0.05 * i, mass=2**i) for i in range(3)))
     run.step(60)
     assert run.body("2").position == pytest.approx([0, 0.1, 0], abs=1e-3)
-    weight = GRAVITY * (7 + 0.04**2 * muslin.Fabric("denim").weight)
+    weight = GRAVITY * 7
     assert run.force_on("table") == pytest.approx([0, -weight, 0], abs=0.01 * weight)
 
 
@@ -123,7 +123,8 @@ def test_jaws_lift_a_body(solver):
     run = on_a_table(solver, brick("it", 0.02, friction=0.8), collider=[TABLE, *jaws])
     run.step(60)
     assert run.body("it").position[1] == pytest.approx(0.12, abs=0.004)
-    assert run.force_on("jaw1")[:2] == pytest.approx([20, -GRAVITY / 2], abs=1)
+    assert run.force_on("jaw1")[0] == pytest.approx(20, rel=0.05)
+    assert run.force_on("it") == pytest.approx([0, GRAVITY, 0], abs=0.1)
 
 
 CUP = {

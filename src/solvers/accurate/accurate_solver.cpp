@@ -16,6 +16,9 @@ namespace {
 constexpr int most_halvings_for_accuracy = 2;
 constexpr double allowed_error = 1e-2;  // Of the cloth's size, in one step.
 
+/// m. The formula feels a sudden force half a step late, which a body would carry along for good.
+constexpr double allowed_jolt = 3e-4;
+
 /// Where even the shortest steps keep failing, as when a collider is driven deep into another, they
 /// are no cure. The rest of that frame is taken in longer ones, which cross nothing either.
 int halvings_worth_trying(const FrameReport& report) {
@@ -135,8 +138,9 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
   const Pose end{{path.end().begin(), path.end().begin() + model.vertices()},
                  newton.iterate().pose.directors};
   if (!outcome.converged && memory_.halvings < halvings_worth_trying(report)) return false;
-  if (can_tear_ && memory_.halvings < most_halvings_for_accuracy &&
-      overshoots_tear(model, state.pose, end)) {
+  if (memory_.halvings < most_halvings_for_accuracy &&
+      (step.rigids.jolt(newton.iterate().pose) > allowed_jolt ||
+       (can_tear_ && overshoots_tear(model, state.pose, end)))) {
     return false;
   }
   accept(model, step, end, path, state);

@@ -126,6 +126,19 @@ double RigidStep::imbalance(const Pose& pose, const ContactTerm& cloth) const {
   return worst;
 }
 
+double RigidStep::jolt(const Pose& end) const {
+  const std::vector<RigidState> ends = motion.end_states(end);
+  const double ratio = memory_.history.step > 0 ? step_ / memory_.history.step : 0;
+  double most = 0;
+  for (int i = 0; i < count(ends); ++i) {
+    if (unknowns.rigids[i].is_jaw()) continue;
+    const Vec3 start = unknowns.start[i].velocity;
+    const Vec3 steady = start + ratio * (start - memory_.earlier_rigids[i].velocity);
+    most = std::max(most, step_ * norm(ends[i].velocity - steady));
+  }
+  return most;
+}
+
 double RigidStep::move_between(std::span<const Vec3> before, std::span<const Vec3> after) const {
   double longest = 0;
   for (int node = unknowns.shift_node(0); node < unknowns.end_node(); ++node) {

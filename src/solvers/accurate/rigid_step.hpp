@@ -26,6 +26,9 @@ class RigidStep {
   /// The most by which the forces on any of them miss their balance, as a share of its load.
   [[nodiscard]] double imbalance(const Pose& pose, const ContactTerm& cloth) const;
 
+  /// The most by which a body's acceleration has changed, times the step's square, m.
+  [[nodiscard]] double jolt(const Pose& end) const;
+
   /// The longest that any of their points has moved between two iterates, m.
   [[nodiscard]] double move_between(std::span<const Vec3> before,
                                     std::span<const Vec3> after) const;

@@ -149,28 +149,29 @@ HWY_INLINE int measure(PairKind kind, std::span<Suspect> suspects, const Paths& 
 /// A pair that closes is taken as it will be at the round's end, and any other as it is now. Else
 /// cloth that slides would stumble over the edges ahead, or be kicked by those behind.
 HWY_INLINE void add_touches(PairKind kind, std::span<Suspect> suspects,
-                            std::span<Candidate> candidates, std::span<const Float3> ends,
-                            Round round, Touches& touches) {
+                            std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round, Touches& touches) {
   for (int first = 0; first < count(suspects); first += width) {
     const Window<Suspect> window{suspects.subspan(first)};
     const Floats range = ranges_of(window);
     const Meeting end =
-        meeting_of(range * normals_of(window), nearest_of(kind, corners_of(window, ends)), range);
+        meeting_of(range * normals_of(window), nearest_of(kind, corners_of(window, paths[1])), range);
     const Bits lanes = window.lanes_where(range >= all(0));
     for_each_lane(end, lanes, [&](int lane, Weights weights, Float3 normal, float gap) {
       const Suspect& own = window[lane];
       if (std::min(own.gap, gap) >= watched_ranges * own.range) return;
       Candidate& candidate = candidates[own.index];
       candidate.range = std::min(own.range + easing_speed * round.length(), candidate.full_range);
-      touches.add(gap < own.gap ? Touch{own.points, weights, normal, {}, gap, 1}
-                                : Touch{own.points, own.weights, own.normal, {}, own.gap, 0},
-                  candidate, {static_cast<int>(kind), own.index, own.gap < 0});
+      const bool closes = gap < own.gap;
+      const Touch touch = closes ? Touch{own.points, weights, normal, {}, gap, 1}
+                                 : Touch{own.points, own.weights, own.normal, {}, own.gap, 0};
+      if (glances.has(touch.points, touch.weights, touch.normal, paths[closes ? 1 : 0])) return;
+      touches.add(touch, candidate, {static_cast<int>(kind), own.index, own.gap < 0});
     });
   }
 }
 
 template <PairKind Kind>
-HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths, Round round,
+HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round,
                           Touches& touches) {
   constexpr int fits_the_cache = 256;
   thread_local std::array<Suspect, fits_the_cache> room;
@@ -180,16 +181,15 @@ HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths, R
     std::span<Suspect> suspects = room;
     suspects = suspects.first(find_suspects(Kind, some, first, paths[1], suspects));
     suspects = suspects.first(measure(Kind, suspects, paths, candidates));
-    add_touches(Kind, suspects, candidates, paths[1], round, touches);
+    add_touches(Kind, suspects, candidates, paths, glances, round, touches);
   }
 }
 
-HWY_FLATTEN void touch(PairKind kind, std::span<Candidate> candidates, const Paths& paths,
-                       Round round, Touches& touches) {
+HWY_FLATTEN void touch(PairKind kind, std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round, Touches& touches) {
   if (kind == PairKind::vertex_face) {
-    touch_all<PairKind::vertex_face>(candidates, paths, round, touches);
+    touch_all<PairKind::vertex_face>(candidates, paths, glances, round, touches);
   } else {
-    touch_all<PairKind::edge_pair>(candidates, paths, round, touches);
+    touch_all<PairKind::edge_pair>(candidates, paths, glances, round, touches);
   }
 }
 
@@ -213,9 +213,9 @@ void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const i
   HWY_DYNAMIC_DISPATCH(limit)(kind, rest, body_of, candidates);
 }
 
-void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths, Round round,
+void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round,
                   Touches& touches) {
-  HWY_DYNAMIC_DISPATCH(touch)(kind, candidates, paths, round, touches);
+  HWY_DYNAMIC_DISPATCH(touch)(kind, candidates, paths, glances, round, touches);
 }
 
 }  // namespace muslin

@@ -57,6 +57,7 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids, std::span<con
       solids_(solids),
       is_loose_(rigids_at.size()),
       trees_(trees_of(surfaces, solids.bodies())),
+ glances_(surfaces),
       first_leaves_(surfaces.mesh.positions.size() + 1),
       shares_((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share),
       ends_(surfaces.mesh.positions.size()),
@@ -258,8 +259,8 @@ void PairList::find_touches(const Particles& particles, Round round, Task filled
     share.touches.clear();
     for (const PairKind kind : {PairKind::vertex_face, PairKind::edge_pair}) {
       muslin::find_touches(kind, share.candidates[static_cast<int>(kind)],
-                           {particles.points, ends_}, round, share.touches);
-    }
+                           {particles.points, ends_}, glances_, round, share.touches);
+ }
     solids_.find_touches(share.candidates[solid_list], {particles.points, ends_}, round,
                          share.touches);
     filled(index);

@@ -6,6 +6,7 @@
 #include "solvers/realtime/contact/distances.hpp"
 #include "solvers/realtime/contact/solids.hpp"
 #include "solvers/realtime/particles.hpp"
+#include "collision/glances.hpp"
 
 namespace muslin {
 
@@ -84,6 +85,7 @@ class PairList {
   float widest_range_ = 0;
   Reach reach_;
   Trees trees_;
+  Glances glances_;
   std::vector<int> first_leaves_;  // By point, into the next list, and then its end.
   std::vector<int> leaves_;        // The nodes of the clusters that have each point.
   std::vector<Share> shares_;
