@@ -17,6 +17,8 @@ void ContactTerm::add_rigids(const RigidUnknowns& rigids, double step) {
 // A rigid may weigh as much as a million vertices, which hardening would take too long to learn. So
 // its contacts share its force or its weight, and what would stop it within the step.
 void ContactTerm::expect_loads() {
+  // A spring that hardens under a body flings it. With this, its usual loads harden none.
+  constexpr double reserve = 8;
   std::vector<int> counts(rigids_->rigids.size());
   for (const Contact& contact : contacts_.first(hardening_)) {
     if (const int rigid = rigids_->rigid_in(contact); rigid >= 0) ++counts[rigid];
@@ -27,7 +29,8 @@ void ContactTerm::expect_loads() {
     const double approach =
         -rigids_->side_in(contact) * dot(rigids_->start[rigid].velocity, contact.normal);
     const Rigid& own = rigids_->rigids[rigid];
-    const double load = own.usual_load() + own.mass * std::max(approach, 0.0) / step_;
+    const double load =
+ std::max(reserve * own.usual_load(), own.usual_load() + own.mass * approach / step_);
     for (int i = 0; i < 4; ++i) {
       const int point = contact.pair.points[i];
       if (point >= cloth_points_ || contact.weights[i] == 0) continue;

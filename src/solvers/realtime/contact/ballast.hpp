@@ -33,6 +33,9 @@ class Ballast {
     ceilings_[particle] = std::max(ceilings_[particle], mass / own_[particle]);
   }
 
+  /// Lets a particle's ballast grow by that factor at most in a round, until it is told otherwise.
+  void restrain(int particle, float growth) { growths_[particle] = growth; }
+
   /// After a round. Each mobility's x is how easily touches move that point.
   bool grow(std::span<const Squeeze> squeezes, std::span<const Float3> mobilities);
 
@@ -64,6 +67,7 @@ class Ballast {
   std::vector<Masses> before_;
   std::vector<Loads> is_squeezed_;
   std::vector<float> ceilings_;  // In own masses; 0 where it is barred.
+  std::vector<float> growths_;
 };
 
 }  // namespace muslin

@@ -148,7 +148,7 @@ void Contacts::add_impulses(float step, const Particles& particles) {
 
 bool Contacts::end_round(Round round, Particles& particles) {
   add_impulses(round.step, particles);
-  rigids_.end_round(particles);
+  rigids_.end_round(particles, ballast_);
   share_out(count(busy_), [&](int i) {
     const int index = busy_[i];
     PairList::Share& share = pairs_.shares()[index];

@@ -31,7 +31,7 @@ MovingRigids::MovingRigids(const Surfaces& surfaces, std::span<const Rigid> rigi
       rigids_(rigids),
       rigids_at_(surfaces.body_of.size(), -1),
       clamps_(surfaces),
-      movers_(rigids.size()) {
+      movers_(rigids.size()), shares_(rigids.size()) {
   for (int i = 0; i < count(rigids); ++i) {
     std::ranges::fill(
         surfaces.part_of(std::span(rigids_at_).subspan(surfaces.cloth_points), rigids[i].collider),
@@ -176,7 +176,13 @@ void MovingRigids::lend_ballast(int rigid, const Particles& particles, const Bal
   }
 }
 
-void MovingRigids::end_round(const Particles& particles) {
+void MovingRigids::end_round(const Particles& particles, Ballast& ballast) {
+  // Ballast beyond what takes the load off the clamps would fling the rigid.
+  constexpr double creep = 1.02;
+  for (const auto [particle, rigid] : in_clamps_) {
+    const Shares& own = shares_[rigid];
+    ballast.restrain(particle, static_cast<float>(creep + own.clamps / (own.cloth + 1e-12)));
+  }
   touches.resize(true_touches_);
   for (const auto& [rigid, particle, mass, arm, velocity] : loans_) {
     const Vec3 impulse = mass * widened(particles.velocities[particle] - velocity);
@@ -188,12 +194,16 @@ void MovingRigids::end_round(const Particles& particles) {
 
 void MovingRigids::find_clamps(const RoundTouches& cloth, const Particles& particles,
                                Ballast& ballast) {
+  for (const auto [particle, rigid] : in_clamps_) ballast.restrain(particle, INFINITY);
+  in_clamps_.clear();
+  std::ranges::fill(shares_, Shares{});
   for_each_rigid(burdens_, [&](int rigid, std::span<const Burden> burdens) {
     const std::span<const Clamp> clamps = clamps_.find(burdens, cloth, particles);
     if (clamps.empty()) return lend_ballast(rigid, particles, ballast);
     for (const Clamp& clamp : clamps) add_clamp(clamp);
     for (const int particle : clamps_.reached()) {
       ballast.allow(particle, static_cast<float>(1 / movers_[rigid].mobility));
+      in_clamps_.push_back({particle, rigid});
     }
   });
 }
@@ -202,6 +212,7 @@ void MovingRigids::take_step(const RoundTouches& cloth, ContactForces& impulses)
   for (const Burden& own : burdens_) {
     const Vec3 force = widened(cloth.deliveries[own.share].forces[own.touch]);
     movers_[own.rigid].push(own.arm, widened(own.bearing.normal), step_ * own.bearing.sign * force);
+    shares_[own.rigid].cloth += std::abs(dot(force, widened(own.bearing.normal)));
   }
   for (int i = 0; i < count(rigids_); ++i) {
     Mover& mover = movers_[i];
@@ -219,6 +230,11 @@ void MovingRigids::take_step(const RoundTouches& cloth, ContactForces& impulses)
         own.bearing.sign * dot(cloth.deliveries[own.share].forces[own.touch], own.bearing.normal), 0.0F);
   }
   resolve(movers_, touches, step_);
+  for (const SolidTouch& clamp : std::span(touches).subspan(true_touches_)) {
+    for (const int rigid : clamp.rigids) {
+      if (rigid >= 0) shares_[rigid].clamps += std::max(dot(clamp.force, clamp.normal), 0.0);
+    }
+  }
   for (SolidTouch& touch : touches) {
     touch.gap += step_ * dot(touch.normal, velocity_across(touch, movers_));
     if (!impulses.by_body.empty()) impulses.add(surfaces_, touch, step_ * touch.force);

@@ -33,7 +33,7 @@ class MovingRigids {
   /// impulses between colliders, if there is room for them.
   void take_step(const RoundTouches& cloth, ContactForces& impulses);
 
-  void end_round(const Particles& particles);
+  void end_round(const Particles& particles, Ballast& ballast);
 
   [[nodiscard]] bool is_empty() const { return rigids_.empty(); }
 
@@ -55,6 +55,12 @@ class MovingRigids {
   };
 
 
+  /// The sums of a rigid's forces in the steps of a round, N.
+  struct Shares {
+    double cloth = 0;
+    double clamps = 0;
+  };
+
   [[nodiscard]] Vec3 arm_to(int rigid, Float3 place) const;
   [[nodiscard]] double reach_of(const Burden& burden) const;
   void list_burdens(const RoundTouches& cloth, const Particles& particles);
@@ -72,6 +78,8 @@ class MovingRigids {
   std::size_t true_touches_ = 0;
   std::vector<const Burden*> clamped_;  // By clamp.
   std::vector<Loan> loans_;
+  std::vector<std::array<int, 2>> in_clamps_;  // A particle, and a rigid that presses on it.
+  std::vector<Shares> shares_;  // By rigid.
 
   // Of the drive.
   std::array<std::span<const Vec3>, 2> colliders_;
