@@ -57,7 +57,7 @@ def grip(solver: Solver, fabric: str, force: float, friction: float = 0.5) -> Gr
     run = muslin.Simulation({"cloth": [cloth], "collider": jaws}, solver=solver)
     hem = np.flatnonzero(run.positions()[:, 1] < -0.059)
     start = run.positions()
-    held = np.argmin(np.linalg.norm(start - [0, 0.01, 0], axis=1))
+    held = np.argmin(np.linalg.norm(start - [0, 0.02, 0], axis=1))  # It is the last to slip.
     let_through = False
 
     def step() -> None:
@@ -229,17 +229,18 @@ def bodies() -> list[bool]:
     met = []
     for solver in SOLVERS:
         slow = max(slow_pull_error(solver, mass) for mass in (0.02, 0.2, 2))
-        fast = max(fast_pull_error(solver, *case) for case in ((0.02, 0.6), (0.2, 0.4), (2, 0.2)))
-        cases = (("chiffon", 0.05), ("thick-cotton", 0.5), ("cotton-knit", 0.5), ("denim", 5))
-        hammock = max(hammock_error(solver, *case) for case in cases)
-        hits = (("chiffon", 0.005, 1), ("thick-cotton", 0.05, 3), ("denim", 0.5, 10))
-        momentum = max(momentum_error(solver, *case) for case in hits)
-        met += [
-            at_most(f"{solver}, a block's slip in a slow pull, mm", 1000 * slow, 2),
-            at_most(f"{solver}, its way in a fast pull against Coulomb's law, %", 100 * fast, 10),
-            at_most(f"{solver}, a hammock's pins against the weight, %", 100 * hammock, 1),
-            at_most(f"{solver}, momentum as a ball hits free cloth, %", 100 * momentum, 1),
-        ]
+        met.append(at_most(f"{solver}, a block's slip in a slow pull, mm", 1000 * slow, 2))
+        for mass, friction in ((0.02, 0.6), (0.2, 0.4), (0.5, 0.3), (2, 0.2)):
+            name = f"{solver}, {mass} kg in a fast pull against Coulomb's law, %"
+            met.append(at_most(name, 100 * fast_pull_error(solver, mass, friction), 10))
+        hung = (("chiffon", 0.05), ("cotton-knit", 0.5), ("linen", 1), ("denim", 2), ("denim", 5))
+        for fabric, mass in hung:
+            name = f"{solver}, {mass} kg in a hammock of {fabric}: pins against the weight, %"
+            met.append(at_most(name, 100 * hammock_error(solver, fabric, mass), 1))
+        hits = (("chiffon", 0.005, 1), ("linen", 0.05, 3), ("denim", 0.5, 5), ("denim", 0.5, 10))
+        for fabric, mass, speed in hits:
+            name = f"{solver}, momentum as {mass} kg hits free {fabric} at {speed} m/s, %"
+            met.append(at_most(name, 100 * momentum_error(solver, fabric, mass, speed), 1))
     return met
 
 

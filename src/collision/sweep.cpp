@@ -61,7 +61,9 @@ class Sweeper {
       if (share < 1) nearest = proximity(part_way(from, to, share), pair.first_side);
     }
     if (share == 1 && nearest.distance > search_margin * range) return;
-    if (share == 1 && glances_.has(pair.points, nearest.weights, nearest.normal, to_)) return;
+    const double firmness =
+ share < 1 ? 1 : glances_.firmness(pair.points, nearest.weights, nearest.normal, to_);
+    if (firmness == 0) return;
 
     result.contacts.push_back({.pair = pair,
                                .weights = nearest.weights,
@@ -69,7 +71,8 @@ class Sweeper {
                                .range = range,
                                .stiffness = both_cloth ? std::min(first.stiffness, second.stiffness)
                                                        : first.stiffness + second.stiffness,
-                               .friction = friction_between(first, second),
+                               .firmness = firmness,
+.friction = friction_between(first, second),
                                .meets_at = share});
   }
 

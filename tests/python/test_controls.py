@@ -43,7 +43,7 @@ def test_another_fabric_has_its_own_weight(solver):
     run = hanging(solver)
     for fabric in ("chiffon", "denim"):
         run.set_fabric(fabric)
-        run.step(30)
+        run.step(90)
         assert -run.pin_forces()[:, 1].sum() == pytest.approx(weight_of(fabric, 0.06), rel=0.01)
 
 

@@ -162,9 +162,10 @@ HWY_INLINE void add_touches(PairKind kind, std::span<Suspect> suspects,
       Candidate& candidate = candidates[own.index];
       candidate.range = std::min(own.range + easing_speed * round.length(), candidate.full_range);
       const bool closes = gap < own.gap;
-      const Touch touch = closes ? Touch{own.points, weights, normal, {}, gap, 1}
+      Touch touch = closes ? Touch{own.points, weights, normal, {}, gap, 1}
                                  : Touch{own.points, own.weights, own.normal, {}, own.gap, 0};
-      if (glances.has(touch.points, touch.weights, touch.normal, paths[closes ? 1 : 0])) return;
+      touch.firmness = glances.firmness(touch.points, touch.weights, touch.normal, paths[closes ? 1 : 0]);
+      if (touch.firmness == 0) return;
       touches.add(touch, candidate, {static_cast<int>(kind), own.index, own.gap < 0});
     });
   }

@@ -83,10 +83,13 @@ Vec3 MovingRigids::arm_to(int rigid, Float3 place) const {
 
 void MovingRigids::list_burdens(const RoundTouches& cloth, const Particles& particles) {
   burdens_.clear();
+  is_held_ = std::ranges::any_of(particles.is_pinned, std::identity());
   for (const int share : cloth.busy) {
     const Touches& own = cloth.shares[share].touches;
     for (int touch = 0; touch < own.size(); ++touch) {
-      const int rigid = rigids_at_[last_point_of(own, touch)];
+      const int point = last_point_of(own, touch);
+      const int rigid = rigids_at_[point];
+      is_held_ = is_held_ || (rigid < 0 && point >= particles.cloth);
       if (rigid < 0) continue;
       const Bearing bearing(own, touch, particles);
       const Vec3 arm = arm_to(rigid, bearing.place);
@@ -162,7 +165,7 @@ void MovingRigids::add_clamp(const Clamp& clamp) {
 }
 
 // Ballast would keep a part of the momentum that a body gives to cloth. So what lies around a body
-// counts as a part of that body's own mass.
+// counts as a part of that body's own mass, and all of it does if nothing else holds the cloth.
 void MovingRigids::lend_ballast(int rigid, const Particles& particles, const Ballast& ballast) {
   const Rigid& body = rigids_[rigid];
   double left = body.mass;
@@ -170,8 +173,9 @@ void MovingRigids::lend_ballast(int rigid, const Particles& particles, const Bal
     const double mass = std::min<double>(ballast.excess(i), left);
     if (mass <= 0 || particles.is_pinned[i]) continue;
     const Vec3 arm = arm_to(rigid, particles.points[i]);
-    if (norm(arm) > 2 * body.radius) continue;
-    loans_.push_back({rigid, i, mass, arm, particles.velocities[i]});
+    const bool is_near = norm(arm) < 2 * body.radius;
+    if (!is_near && is_held_) continue;
+    loans_.push_back({rigid, i, mass, is_near ? arm : Vec3{}, particles.velocities[i]});
     left -= mass;
   }
 }

@@ -78,6 +78,7 @@ class MovingRigids {
   std::size_t true_touches_ = 0;
   std::vector<const Burden*> clamped_;  // By clamp.
   std::vector<Loan> loans_;
+  bool is_held_ = false;  // The cloth has a pin, or touches a collider that is no rigid.
   std::vector<std::array<int, 2>> in_clamps_;  // A particle, and a rigid that presses on it.
   std::vector<Shares> shares_;  // By rigid.
 

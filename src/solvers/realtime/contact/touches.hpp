@@ -52,6 +52,7 @@ struct Touch {
   Float3 carried;  ///< What a solid adds to that sum's velocity, m/s.
   float gap = 0;   ///< m
   float when = 0;  ///< The share of the round after which it has that gap, if no velocity changes.
+  float firmness = 1;  ///< The share of its stiffness that it keeps.
 };
 
 struct TouchBatch {
@@ -85,7 +86,7 @@ struct Touches {
     batch.ranges[lane] = candidate.range;
     batch.frictions[lane] = candidate.friction;
     batch.least_speeds[lane] = -INFINITY;
-    batch.masses[lane] = 1;
+    batch.masses[lane] = touch.firmness;
     sources.push_back(source);
   }
 
