@@ -55,6 +55,7 @@ std::optional<Landing> landing_of(const Solid& solid, const Solid::Probe& probe,
 /// the front, and returns how many they are.
 int pick_outermost(std::span<SolidTouch> flat) {
   constexpr int directions = 8;
+  constexpr double slope = 0.002;  // rad, by which the deepest are sought all round.
   if (count(flat) <= directions) return count(flat);
   int kept = 0;
   const auto keep_least = [&](const auto& measure) {
@@ -66,8 +67,8 @@ int pick_outermost(std::span<SolidTouch> flat) {
     const double angle = 2 * pi * (i + 0.3) / directions;  // Askew, lest a box's edge be a tie.
     const Vec3 way = std::cos(angle) * u + std::sin(angle) * v;
     keep_least([&](const SolidTouch& own) { return dot(own.place, way); });
+    keep_least([&](const SolidTouch& own) { return slope * dot(own.place, way) + own.gap; });
   }
-  keep_least([](const SolidTouch& own) { return std::floor(own.gap / arrival + 0.5); });
   return kept;
 }
 

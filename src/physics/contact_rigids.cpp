@@ -1,6 +1,7 @@
 // The part of the contact term in which cloth touches rigids.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "physics/contact.hpp"
 
@@ -15,28 +16,29 @@ void ContactTerm::add_rigids(const RigidUnknowns& rigids, double step) {
 }
 
 // A rigid may weigh as much as a million vertices, which hardening would take too long to learn. So
-// its contacts share its force or its weight, and what would stop it within the step.
+// the vertices that it touches share its force or its weight, and what would stop it within the step.
 void ContactTerm::expect_loads() {
   // A spring that hardens under a body flings it. With this, its usual loads harden none.
   constexpr double reserve = 8;
-  std::vector<int> counts(rigids_->rigids.size());
-  for (const Contact& contact : contacts_.first(hardening_)) {
-    if (const int rigid = rigids_->rigid_in(contact); rigid >= 0) ++counts[rigid];
-  }
-  for (const Contact& contact : contacts_.first(hardening_)) {
-    const int rigid = rigids_->rigid_in(contact);
-    if (rigid < 0) continue;
-    const double approach =
+  const auto for_each_bearer = [&](const auto& visit) {
+    for (const Contact& contact : contacts_.first(hardening_)) {
+      const int rigid = rigids_->rigid_in(contact);
+      for (int i = 0; i < 4 && rigid >= 0; ++i) {
+        const int point = contact.pair.points[i];
+        if (point < cloth_points_ && contact.weights[i] != 0) visit(contact, rigid, point);
+      }
+    }
+  };
+  std::vector<std::set<int>> bearers(rigids_->rigids.size());
+  for_each_bearer([&](const Contact& /*contact*/, int rigid, int point) { bearers[rigid].insert(point); });
+  for_each_bearer([&](const Contact& contact, int rigid, int point) {
+const double approach =
         -rigids_->side_in(contact) * dot(rigids_->start[rigid].velocity, contact.normal);
     const Rigid& own = rigids_->rigids[rigid];
     const double load =
  std::max(reserve * own.usual_load(), own.usual_load() + own.mass * approach / step_);
-    for (int i = 0; i < 4; ++i) {
-      const int point = contact.pair.points[i];
-      if (point >= cloth_points_ || contact.weights[i] == 0) continue;
-      loads_[point] = std::max(loads_[point], load / counts[rigid]);
-    }
-  }
+    loads_[point] = std::max(loads_[point], load / count(bearers[rigid]));
+  });
 }
 
 void ContactTerm::place_rigids(const Pose& pose) const {

@@ -22,15 +22,20 @@ std::span<SolidTouch> SolidContactTerm::head_for(std::span<const RigidState> end
   return touches_;
 }
 
-/// It bears the weight of all rigids, unless that would drown the lighter one's inertia in
+/// It bears all rigids and can stop them in a step, unless that would drown the lighter one's inertia in
 /// rounding.
 double SolidContactTerm::stiffness_of(const SolidTouch& touch) const {
   constexpr double sinking = 2e-5;  // m
   constexpr double most_weights = 100;
+  const auto load_of = [&](int rigid) {
+    const Rigid& own = unknowns_.rigids[rigid];
+    const double speed = top_speed(own, unknowns_.start[rigid]) + norm(touch.carried);
+    return own.usual_load() + own.mass * speed / passage_.duration;
+  };
   double load = 0;
-  for (const Rigid& rigid : unknowns_.rigids) load += rigid.usual_load();
+  for (int rigid = 0; rigid < count(unknowns_.rigids); ++rigid) load += load_of(rigid);
   for (const int rigid : touch.rigids) {
-    if (rigid >= 0) load = std::min(load, most_weights * unknowns_.rigids[rigid].usual_load());
+    if (rigid >= 0) load = std::min(load, most_weights * load_of(rigid));
   }
   return load / sinking;
 }

@@ -171,7 +171,8 @@ TEST(RealtimeCloth, ASkinLeadsItThroughATeleportAndAReset) {
   EXPECT_NEAR(mean(after(cloth, 30), &Float3::y), -0.02, 0.001);
   cloth.teleport({50, 1, 0});
   EXPECT_NEAR(mean(after(cloth, 1), &Float3::y), 0.98, 0.001);
-  cloth.move_joints(std::array{Joint{{{1, 0, 0, 50}, {0, 1, 0, 1.1}, {0, 0, 1, 0}}}});
+  const Joint joint{{{1, 0, 0, 50}, {0, 1, 0, 1.1}, {0, 0, 1, 0}}};
+  cloth.move_joints({&joint, 1});
   cloth.reset();
   EXPECT_NEAR(mean(after(cloth, 0), &Float3::y), 1.1, 1e-5);
 }
