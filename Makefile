@@ -111,7 +111,7 @@ mannequin: build/venv/installed
 
 # An example, a frame, and how the names of its cloths begin.
 SHOTS := tablecloth:90:tablecloth ribbon:90:ribbon flag:150:flag dress:92:dress pillow:72:pillow \
-  balloon:58:balloon shot:8:sheet spikes:66:sheet trick:26:tablecloth
+  balloon:58:balloon shot:8:sheet spikes:66:sheet trick:22:tablecloth
 
 pictures: developer
 	scripts/install-packages blender

@@ -111,6 +111,11 @@ std::optional<Controls> Simulator::follow_jump(const Controls& next, const Frame
   from.set(coming, 0, rigids());
   to.set(coming, 1, rigids());
   std::optional<Affine> jump = jump_between(from, to, model(), positions(), span.length);
+  // A fit also takes up the frame's own motion, so the character's is better if that is the jump.
+  const Affine placing = composed(next.placement, undone(now_.controls.placement));
+  if (jump && !is_jump(placing(positions()[0]), (*jump)(positions()[0]), span.length)) {
+    jump = placing;
+  }
   // After a teleport, a program puts back the scenery that was taken along.
   const auto stays = [&](Vec3 start, Vec3 end) { return !is_jump(start, end, span.length); };
   if (!jump && next.placement != Affine() &&

@@ -50,6 +50,10 @@ const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& po
   return found != sorted.end() && found->points == points ? &*found : nullptr;
 }
 
+/// Of the range, between two edges of cloth. Layers that lie flat then rest on their vertices alone,
+/// which are a quarter of the pairs.
+constexpr float edge_share = 0.7F;
+
 }  // namespace
 
 PairList::PairList(const Surfaces& surfaces, const Solids& solids, std::span<const int> rigids_at)
@@ -188,6 +192,9 @@ void PairList::describe(int list, int first, Share& share) const {
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
     const ContactMaterial& b = surfaces_.materials[own.points[3]];
     own.full_range = range_between(a, b);
+    if (list == static_cast<int>(PairKind::edge_pair) && a.gap > 0 && b.gap > 0) {
+      own.full_range *= edge_share;
+    }
     own.friction = friction_between(a, b);
   }
   if (list != solid_list) {
