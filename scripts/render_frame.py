@@ -14,7 +14,8 @@ for path in sorted(Path(folder).glob(f"*_{int(frame):04}.obj")):
     bpy.ops.wm.obj_import(filepath=str(path))
     is_cloth = path.name.startswith(cloth_name)
     material = bpy.data.materials.new("plain")
-    material.diffuse_color = (0.55, 0.13, 0.08, 1) if is_cloth else (0.6, 0.6, 0.6, 1)
+    grey = 0.3 if path.name.startswith("table_") else 0.6
+    material.diffuse_color = (0.55, 0.13, 0.08, 1) if is_cloth else (grey, grey, grey, 1)
     material.roughness = 0.8
     for part in bpy.context.selected_objects:
         part.data.materials.clear()

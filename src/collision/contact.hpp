@@ -33,7 +33,7 @@ struct Contact {
   double range = 0;      ///< The gap below which it pushes, m.
   double stiffness = 0;  ///< At that gap, N/m.
   double hardening = 0;  ///< What the loads around it add to that, N/m.
-  double firmness = 1;  ///< The share of that hardening which it takes.
+  double firmness = 1;   ///< The share of that hardening which it takes.
   double friction = 0;
   double force = 0;     ///< The estimate of its normal force, N.
   Vec3 slip;            ///< How far friction was already sheared when the step began, m.

@@ -28,7 +28,10 @@ Vec3 origin_near(std::span<const Vec3> points) {
 }
 
 PairSearch::PairSearch(const Surfaces& surfaces)
-    : surfaces_(surfaces), trees_(trees_of(surfaces)), glances_(surfaces), triangles_at_(triangles_at(surfaces.mesh)) {
+    : surfaces_(surfaces),
+      trees_(trees_of(surfaces)),
+      glances_(surfaces),
+      triangles_at_(triangles_at(surfaces.mesh)) {
   paths_.fill(std::vector<Float3>(surfaces.mesh.positions.size()));
   clusters_.resize(surfaces.mesh.triangles.size());
   for (const ClusterTree* tree : {&trees_.cloth, &trees_.colliders}) {

@@ -66,7 +66,7 @@ class PairSearch {
   /// The first triangle that has all those points, of which there must be one.
   [[nodiscard]] int triangle_with(std::span<const int> points) const;
 
- [[nodiscard]] const Glances& glances() const { return glances_; }
+  [[nodiscard]] const Glances& glances() const { return glances_; }
 
  private:
   [[nodiscard]] int searched_clusters() const;

@@ -76,7 +76,8 @@ void add_row(Vec3 from, Vec3 to, Solid::Probe probe, double spacing,
   }
 }
 
-std::vector<Solid::Probe> probes_of(const ColliderShape& shape, const Mesh& mesh, double spacing, double rounding) {
+std::vector<Solid::Probe> probes_of(const ColliderShape& shape, const Mesh& mesh, double spacing,
+                                    double rounding) {
   const Affine& place = shape.placement;
   std::vector<Solid::Probe> probes;
   if (shape.is<Sphere>()) {

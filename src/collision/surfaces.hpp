@@ -14,7 +14,7 @@ namespace muslin {
 struct Body {
   bool self_contact = true;
   ColliderShape shape;
-  bool deforms = false;  ///< Of a collider, which can then close on cloth by itself.
+  bool deforms = false;   ///< Of a collider, which can then close on cloth by itself.
   bool is_rigid = false;  ///< Of a collider that forces move.
 };
 

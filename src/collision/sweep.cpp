@@ -22,8 +22,8 @@ PairPoints points_of(const Pair& pair, std::span<const Vec3> points) {
 /// The exact tests of one sweep.
 class Sweeper {
  public:
-  Sweeper(const Surfaces& surfaces, const Glances& glances, std::span<const Vec3> from, std::span<const Vec3> to,
-          std::span<const Exemption> exemptions)
+  Sweeper(const Surfaces& surfaces, const Glances& glances, std::span<const Vec3> from,
+          std::span<const Vec3> to, std::span<const Exemption> exemptions)
       : surfaces_(surfaces), glances_(glances), from_(from), to_(to), exemptions_(exemptions) {}
 
   void examine(const Pair& pair, Sweep& result) const {
@@ -62,7 +62,7 @@ class Sweeper {
     }
     if (share == 1 && nearest.distance > search_margin * range) return;
     const double firmness =
- share < 1 ? 1 : glances_.firmness(pair.points, nearest.weights, nearest.normal, to_);
+        share < 1 ? 1 : glances_.firmness(pair.points, nearest.weights, nearest.normal, to_);
     if (firmness == 0) return;
 
     result.contacts.push_back({.pair = pair,
@@ -72,7 +72,7 @@ class Sweeper {
                                .stiffness = both_cloth ? std::min(first.stiffness, second.stiffness)
                                                        : first.stiffness + second.stiffness,
                                .firmness = firmness,
-.friction = friction_between(first, second),
+                               .friction = friction_between(first, second),
                                .meets_at = share});
   }
 

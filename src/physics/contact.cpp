@@ -58,7 +58,8 @@ void ContactTerm::set_contacts(std::span<Contact> contacts, int hardening) {
       const int point = contact.pair.points[i];
       if (point < cloth_points_ && contact.weights[i] != 0) load = std::max(load, loads_[point]);
     }
-    contact.hardening = std::min(hardening_for(contact, contact.firmness * load), highest_load * contact.stiffness);
+    contact.hardening =
+        std::min(hardening_for(contact, contact.firmness * load), highest_load * contact.stiffness);
   });
 }
 

@@ -16,7 +16,8 @@ void ContactTerm::add_rigids(const RigidUnknowns& rigids, double step) {
 }
 
 // A rigid may weigh as much as a million vertices, which hardening would take too long to learn. So
-// the vertices that it touches share its force or its weight, and what would stop it within the step.
+// the vertices that it touches share its force or its weight, and what would stop it within the
+// step.
 void ContactTerm::expect_loads() {
   // A spring that hardens under a body flings it. With this, its usual loads harden none.
   constexpr double reserve = 8;
@@ -30,13 +31,14 @@ void ContactTerm::expect_loads() {
     }
   };
   std::vector<std::set<int>> bearers(rigids_->rigids.size());
-  for_each_bearer([&](const Contact& /*contact*/, int rigid, int point) { bearers[rigid].insert(point); });
+  for_each_bearer(
+      [&](const Contact& /*contact*/, int rigid, int point) { bearers[rigid].insert(point); });
   for_each_bearer([&](const Contact& contact, int rigid, int point) {
-const double approach =
+    const double approach =
         -rigids_->side_in(contact) * dot(rigids_->start[rigid].velocity, contact.normal);
     const Rigid& own = rigids_->rigids[rigid];
     const double load =
- std::max(reserve * own.usual_load(), own.usual_load() + own.mass * approach / step_);
+        std::max(reserve * own.usual_load(), own.usual_load() + own.mass * approach / step_);
     loads_[point] = std::max(loads_[point], load / count(bearers[rigid]));
   });
 }
@@ -79,13 +81,13 @@ void ContactTerm::link_rigids(const Pose& pose, const Contact& contact,
   sum.add_linked(links, cloth, gradient, coupling.stiffness);
 }
 
-
 void ContactTerm::add_forces_on_rigids(const Pose& pose, std::span<Vec3> forces) const {
   const std::span<const Vec3> points = points_at(pose);
   for (Contact contact : contacts_) {
     const int rigid = rigids_->rigid_in(contact);
     if (rigid < 0) continue;
-    contact.slip = rigids_->rigids[rigid].is_jaw() ? Vec3{} : remaining_slip(contact, points, start_);
+    contact.slip =
+        rigids_->rigids[rigid].is_jaw() ? Vec3{} : remaining_slip(contact, points, start_);
     forces[rigid] += rigids_->side_in(contact) * force_with_friction(contact);
   }
 }

@@ -26,8 +26,8 @@ void apply(const SolidTouch& touch, Vec3 impulse, std::span<Mover> movers) {
   }
 }
 
-/// The force of a cushion's dashpot at the step's end (Hunt and Crossley 1975). `free_speed` is that
-/// of parting without it, and `yield` the speed that each newton adds.
+/// The force of a cushion's dashpot at the step's end (Hunt and Crossley 1975). `free_speed` is
+/// that of parting without it, and `yield` the speed that each newton adds.
 double damping_of(double cushion, double free_speed, double yield) {
   // m/s. A weight that sinks in by a third of a millimetre is then damped critically.
   constexpr double speed_of_cushion = 0.025;

@@ -18,7 +18,6 @@ class RigidMotionTerm : public Term {
 
   [[nodiscard]] double energy(const Pose& pose) const override;
   void differentiate(const Pose& pose, double regularisation, Derivatives& sum) override;
-  
 
   /// The shift and the rotation that a rigid makes in the step if nothing touches it.
   [[nodiscard]] std::array<Vec3, 2> free_way(int rigid) const;
@@ -41,7 +40,6 @@ class RigidMotionTerm : public Term {
   Vec3 gravity_;
   double step_;
   std::vector<Vec3> free_rotations_;  // By rigid, rad.
-  
 };
 
 }  // namespace muslin

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
 #include "model/model.hpp"
 #include "physics/contact_law.hpp"
 #include "physics/derivatives.hpp"
-#include <algorithm>
 
 namespace muslin {
 

@@ -7,8 +7,6 @@ namespace {
 
 constexpr std::array<Vec3, 2> unsheared{};
 
-
-
 }  // namespace
 
 SolidContactTerm::SolidContactTerm(const RigidUnknowns& unknowns, SolidSearch& search,
@@ -22,8 +20,8 @@ std::span<SolidTouch> SolidContactTerm::head_for(std::span<const RigidState> end
   return touches_;
 }
 
-/// It bears all rigids and can stop them in a step, unless that would drown the lighter one's inertia in
-/// rounding.
+/// It bears all rigids and can stop them in a step, unless that would drown the lighter one's
+/// inertia in rounding.
 double SolidContactTerm::stiffness_of(const SolidTouch& touch) const {
   constexpr double sinking = 2e-5;  // m
   constexpr double most_weights = 100;

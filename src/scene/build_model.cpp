@@ -63,7 +63,10 @@ void add_colliders(const PreparedScene& scene, bool bodies, Model& model) {
     orient_outward(mesh);
     std::vector<ContactMaterial> materials;
     for (const double friction : collider.frictions) materials.push_back({.friction = friction});
-    model.surfaces.add(mesh, materials, {.shape = collider.shape, .deforms = collider.deforms, .is_rigid = collider.rigid.has_value()});
+    model.surfaces.add(mesh, materials,
+                       {.shape = collider.shape,
+                        .deforms = collider.deforms,
+                        .is_rigid = collider.rigid.has_value()});
   }
 }
 

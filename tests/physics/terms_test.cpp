@@ -9,14 +9,14 @@
 #include "physics/drag.hpp"
 #include "physics/elasticity.hpp"
 #include "physics/inertia.hpp"
+#include "physics/leashes.hpp"
 #include "physics/pressure.hpp"
+#include "physics/rigid_motion.hpp"
 #include "physics/soft_pins.hpp"
+#include "physics/solid_contact.hpp"
 #include "physics/weight.hpp"
 #include "physics/yielding.hpp"
 #include "support/helpers.hpp"
-#include "physics/leashes.hpp"
-#include "physics/rigid_motion.hpp"
-#include "physics/solid_contact.hpp"
 
 namespace muslin {
 namespace {
@@ -193,7 +193,8 @@ class RigidTerms : public Terms {
 
 TEST_F(RigidTerms, MotionMatchesFiniteDifferences) {
   const RigidUnknowns unknowns(model, model.surfaces, states);
-  RigidMotionTerm term(unknowns, {.still = {Vec3{}}, .coasting = {states[0].velocity}, .reach = 0.01},
+  RigidMotionTerm term(unknowns,
+                       {.still = {Vec3{}}, .coasting = {states[0].velocity}, .reach = 0.01},
                        {0, -9.81, 0}, 0.015);
   expect_true_derivatives(term, 1e-5);
 }

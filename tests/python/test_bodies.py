@@ -10,7 +10,10 @@ from validate import hands
 from validate.frames import read_obj
 from validate.hands import GRAVITY, TABLE, sheet
 
-pytestmark = [pytest.mark.parametrize("solver", hands.SOLVERS), pytest.mark.filterwarnings("ignore:.*from the nearest body")]
+pytestmark = [
+    pytest.mark.parametrize("solver", hands.SOLVERS),
+    pytest.mark.filterwarnings("ignore:.*from the nearest body"),
+]
 
 ASIDE = sheet("denim", (0.04, 0.04), 0.02, center=[0, 0.002, 3]) | {"pins": [{"vertices": [0]}]}
 

@@ -24,7 +24,7 @@ constexpr double shortest_telling_step = 1.0 / 240;
 constexpr double allowed_excess = 0.3;
 
 constexpr double allowed_imbalance = 0.01;  // Of a rigid's load.
-constexpr double allowed_overshoot = 5e-4;    // Of a leash, m.
+constexpr double allowed_overshoot = 5e-4;  // Of a leash, m.
 
 /// In edges. The worst error of a thread's strain, as when a hem whips the floor, is about this.
 constexpr double allowed_stretch = 0.05;

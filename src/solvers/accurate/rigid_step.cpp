@@ -114,14 +114,16 @@ double RigidStep::imbalance(const Pose& pose, const ContactTerm& cloth) const {
     for (int side = 0; side < 2; ++side) {
       const int rigid = touch.rigids[side];
       if (rigid < 0) continue;
-      const Vec3 friction = unknowns.rigids[rigid].is_jaw() ? reject(touch.force, touch.normal) : Vec3{};
+      const Vec3 friction =
+          unknowns.rigids[rigid].is_jaw() ? reject(touch.force, touch.normal) : Vec3{};
       forces[rigid] += (side == 0 ? 1 : -1) * (touch.force - friction);
     }
   }
   double worst = 0;
   for (int i = 0; i < count(forces); ++i) {
     const Vec3 needed = motion.force_needed(pose, i);
-    worst = std::max(worst, norm(forces[i] - needed) / std::max(unknowns.rigids[i].usual_load(), norm(needed)));
+    worst = std::max(
+        worst, norm(forces[i] - needed) / std::max(unknowns.rigids[i].usual_load(), norm(needed)));
   }
   return worst;
 }

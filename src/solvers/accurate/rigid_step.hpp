@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "physics/contact.hpp"
 #include "physics/rigid_motion.hpp"
 #include "physics/solid_contact.hpp"
 #include "solvers/accurate/memory.hpp"
-#include "physics/contact.hpp"
 
 namespace muslin {
 

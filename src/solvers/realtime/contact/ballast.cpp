@@ -44,7 +44,8 @@ Ballast::Ballast(std::span<const float> own_masses)
       whole_mass_(std::reduce(own_.begin(), own_.end())),
       before_(own_.size()),
       is_squeezed_(own_.size()),
-      ceilings_(own_.size()), growths_(own_.size(), INFINITY) {}
+      ceilings_(own_.size()),
+      growths_(own_.size(), INFINITY) {}
 
 // Where cloth is tangled or jerked, ballast would only pull it apart.
 void Ballast::limit(int particle, Tautness threads, bool is_tangled) {
@@ -74,7 +75,8 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
     for (int i = 0; i < 4; ++i) {
       const int point = squeeze.points[i];
       if (point >= cloth) continue;
-      const float growth = std::min(excess * softness[i] / std::ranges::max(softness), growths_[point]);
+      const float growth =
+          std::min(excess * softness[i] / std::ranges::max(softness), growths_[point]);
       if (!(growth > 1)) continue;
       const float own = own_[point];
       const auto [last, last_against] = before_[point];

@@ -149,12 +149,13 @@ HWY_INLINE int measure(PairKind kind, std::span<Suspect> suspects, const Paths& 
 /// A pair that closes is taken as it will be at the round's end, and any other as it is now. Else
 /// cloth that slides would stumble over the edges ahead, or be kicked by those behind.
 HWY_INLINE void add_touches(PairKind kind, std::span<Suspect> suspects,
-                            std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round, Touches& touches) {
+                            std::span<Candidate> candidates, const Paths& paths,
+                            const Glances& glances, Round round, Touches& touches) {
   for (int first = 0; first < count(suspects); first += width) {
     const Window<Suspect> window{suspects.subspan(first)};
     const Floats range = ranges_of(window);
-    const Meeting end =
-        meeting_of(range * normals_of(window), nearest_of(kind, corners_of(window, paths[1])), range);
+    const Meeting end = meeting_of(range * normals_of(window),
+                                   nearest_of(kind, corners_of(window, paths[1])), range);
     const Bits lanes = window.lanes_where(range >= all(0));
     for_each_lane(end, lanes, [&](int lane, Weights weights, Float3 normal, float gap) {
       const Suspect& own = window[lane];
@@ -163,8 +164,9 @@ HWY_INLINE void add_touches(PairKind kind, std::span<Suspect> suspects,
       candidate.range = std::min(own.range + easing_speed * round.length(), candidate.full_range);
       const bool closes = gap < own.gap;
       Touch touch = closes ? Touch{own.points, weights, normal, {}, gap, 1}
-                                 : Touch{own.points, own.weights, own.normal, {}, own.gap, 0};
-      touch.firmness = glances.firmness(touch.points, touch.weights, touch.normal, paths[closes ? 1 : 0]);
+                           : Touch{own.points, own.weights, own.normal, {}, own.gap, 0};
+      touch.firmness =
+          glances.firmness(touch.points, touch.weights, touch.normal, paths[closes ? 1 : 0]);
       if (touch.firmness == 0) return;
       touches.add(touch, candidate, {static_cast<int>(kind), own.index, own.gap < 0});
     });
@@ -172,8 +174,8 @@ HWY_INLINE void add_touches(PairKind kind, std::span<Suspect> suspects,
 }
 
 template <PairKind Kind>
-HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round,
-                          Touches& touches) {
+HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths,
+                          const Glances& glances, Round round, Touches& touches) {
   constexpr int fits_the_cache = 256;
   thread_local std::array<Suspect, fits_the_cache> room;
   for (int first = 0; first < count(candidates); first += fits_the_cache) {
@@ -186,7 +188,8 @@ HWY_INLINE void touch_all(std::span<Candidate> candidates, const Paths& paths, c
   }
 }
 
-HWY_FLATTEN void touch(PairKind kind, std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round, Touches& touches) {
+HWY_FLATTEN void touch(PairKind kind, std::span<Candidate> candidates, const Paths& paths,
+                       const Glances& glances, Round round, Touches& touches) {
   if (kind == PairKind::vertex_face) {
     touch_all<PairKind::vertex_face>(candidates, paths, glances, round, touches);
   } else {
@@ -214,8 +217,8 @@ void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const i
   HWY_DYNAMIC_DISPATCH(limit)(kind, rest, body_of, candidates);
 }
 
-void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round,
-                  Touches& touches) {
+void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths,
+                  const Glances& glances, Round round, Touches& touches) {
   HWY_DYNAMIC_DISPATCH(touch)(kind, candidates, paths, glances, round, touches);
 }
 

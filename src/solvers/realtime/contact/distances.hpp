@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "solvers/realtime/contact/touches.hpp"
 #include "collision/glances.hpp"
+#include "solvers/realtime/contact/touches.hpp"
 
 namespace muslin {
 
@@ -33,7 +33,7 @@ void limit_ranges(PairKind kind, std::span<const Float3> rest, std::span<const i
                   std::span<Candidate> candidates);
 
 /// Adds a touch for each candidate that is close, or will be on the round's paths.
-void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths, const Glances& glances, Round round,
-                  Touches& touches);
+void find_touches(PairKind kind, std::span<Candidate> candidates, const Paths& paths,
+                  const Glances& glances, Round round, Touches& touches);
 
 }  // namespace muslin

@@ -31,7 +31,8 @@ MovingRigids::MovingRigids(const Surfaces& surfaces, std::span<const Rigid> rigi
       rigids_(rigids),
       rigids_at_(surfaces.body_of.size(), -1),
       clamps_(surfaces),
-      movers_(rigids.size()), shares_(rigids.size()) {
+      movers_(rigids.size()),
+      shares_(rigids.size()) {
   for (int i = 0; i < count(rigids); ++i) {
     std::ranges::fill(
         surfaces.part_of(std::span(rigids_at_).subspan(surfaces.cloth_points), rigids[i].collider),
@@ -231,7 +232,8 @@ void MovingRigids::take_step(const RoundTouches& cloth, ContactForces& impulses)
   for (int i = 0; i < count(clamped_); ++i) {
     const Burden& own = *clamped_[i];
     touches[true_touches_ + i].cushion = std::max(
-        own.bearing.sign * dot(cloth.deliveries[own.share].forces[own.touch], own.bearing.normal), 0.0F);
+        own.bearing.sign * dot(cloth.deliveries[own.share].forces[own.touch], own.bearing.normal),
+        0.0F);
   }
   resolve(movers_, touches, step_);
   for (const SolidTouch& clamp : std::span(touches).subspan(true_touches_)) {

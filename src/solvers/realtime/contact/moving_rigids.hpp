@@ -54,7 +54,6 @@ class MovingRigids {
     Float3 velocity;  // The particle's, as the round began.
   };
 
-
   /// The sums of a rigid's forces in the steps of a round, N.
   struct Shares {
     double cloth = 0;
@@ -80,7 +79,7 @@ class MovingRigids {
   std::vector<Loan> loans_;
   bool is_held_ = false;  // The cloth has a pin, or touches a collider that is no rigid.
   std::vector<std::array<int, 2>> in_clamps_;  // A particle, and a rigid that presses on it.
-  std::vector<Shares> shares_;  // By rigid.
+  std::vector<Shares> shares_;                 // By rigid.
 
   // Of the drive.
   std::array<std::span<const Vec3>, 2> colliders_;

@@ -50,8 +50,8 @@ const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& po
   return found != sorted.end() && found->points == points ? &*found : nullptr;
 }
 
-/// Of the range, between two edges of cloth. Layers that lie flat then rest on their vertices alone,
-/// which are a quarter of the pairs.
+/// Of the range, between two edges of cloth. Layers that lie flat then rest on their vertices
+/// alone, which are a quarter of the pairs.
 constexpr float edge_share = 0.7F;
 
 }  // namespace
@@ -61,7 +61,7 @@ PairList::PairList(const Surfaces& surfaces, const Solids& solids, std::span<con
       solids_(solids),
       is_loose_(rigids_at.size()),
       trees_(trees_of(surfaces, solids.bodies())),
- glances_(surfaces),
+      glances_(surfaces),
       first_leaves_(surfaces.mesh.positions.size() + 1),
       shares_((count(trees_.cloth.clusters) + clusters_in_share - 1) / clusters_in_share),
       ends_(surfaces.mesh.positions.size()),
@@ -267,7 +267,7 @@ void PairList::find_touches(const Particles& particles, Round round, Task filled
     for (const PairKind kind : {PairKind::vertex_face, PairKind::edge_pair}) {
       muslin::find_touches(kind, share.candidates[static_cast<int>(kind)],
                            {particles.points, ends_}, glances_, round, share.touches);
- }
+    }
     solids_.find_touches(share.candidates[solid_list], {particles.points, ends_}, round,
                          share.touches);
     filled(index);

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "collision/glances.hpp"
 #include "solvers/realtime/contact/distances.hpp"
 #include "solvers/realtime/contact/solids.hpp"
 #include "solvers/realtime/particles.hpp"
-#include "collision/glances.hpp"
 
 namespace muslin {
 
