@@ -25,12 +25,14 @@ from validate.harness import EXAMPLES
 FLEX = """
 <mujoco>
   <size memory="1G"/>
-  <option timestep="{step}" gravity="0 -9.81 0" solver="CG" tolerance="1e-6" integrator="implicitfast"/>
+  <option timestep="{step}" gravity="0 -9.81 0" solver="CG"
+          tolerance="1e-6" integrator="implicitfast"/>
   <worldbody>
     <geom type="plane" size="1 1 1" zaxis="0 1 0" friction="0.6"/>
     <body name="first" mocap="true" pos="{first}"/>
     <body name="second" mocap="true" pos="{second}"/>
-    <flexcomp name="towel" type="direct" dim="2" radius="0.0005" mass="{mass}" point="{points}" element="{triangles}">
+    <flexcomp name="towel" type="direct" dim="2" radius="0.0005" mass="{mass}"
+              point="{points}" element="{triangles}">
       <edge equality="true"/>
       <contact selfcollide="auto" friction="0.3"/>
     </flexcomp>
@@ -115,7 +117,7 @@ def teleport(solver: Solver) -> None:
         dress.step(2)
         return seconds_for(move) + seconds_for(dress.step)
 
-    moves = {
+    moves: dict[str, Callable[[], None]] = {
         "nothing": lambda: None,
         "teleport": partial(dress.teleport, [50, 0, 0], [0, 2, 0]),
         "a jump of the body alone": partial(dress.move_character, [50, 0, 0]),

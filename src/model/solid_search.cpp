@@ -86,12 +86,17 @@ void thin_out(std::vector<SolidTouch>& touches, std::ptrdiff_t first) {
   }
 }
 
+Vec3 point_at(const SolidPassage& passage, int end, int point) {
+  return lerp(passage.colliders[0][point], passage.colliders[1][point], passage.shares[end]);
+}
+
 Mesh mesh_of(const Surfaces& surfaces, int collider, std::span<const Triangle> triangles) {
   const std::span<const Vec3> points = surfaces.collider_points(collider);
   const int first = static_cast<int>(points.data() - surfaces.mesh.positions.data());
   Mesh mesh{.positions = {points.begin(), points.end()}};
-  for (const auto [a, b, c] : triangles)
+  for (const auto [a, b, c] : triangles) {
     mesh.triangles.push_back({a - first, b - first, c - first});
+  }
   return mesh;
 }
 
@@ -133,10 +138,6 @@ SolidSearch::SolidSearch(const Surfaces& surfaces, std::span<const Rigid> rigids
   }
 }
 
-Vec3 SolidSearch::point_at(const SolidPassage& passage, int end, int point) const {
-  return lerp(passage.colliders[0][point], passage.colliders[1][point], passage.shares[end]);
-}
-
 void SolidSearch::complete(const SolidPassage& passage, Side& side) const {
   side.whole = side.own;
   const int rigid = rigid_of_[side.collider];
@@ -163,15 +164,15 @@ SolidSearch::Side SolidSearch::side_of(const SolidPassage& passage, int collider
 void SolidSearch::meet(const SolidPassage& passage, int rigid, int collider) {
   const int own = rigids_[rigid].collider;
   if (parts_[own].deforms) return;
-  const Side first = side_of(passage, own);
-  if (parts_[collider].deforms) return meet_deforming(passage, first, collider);
-  const Side second = side_of(passage, collider);
+  const Side moved = side_of(passage, own);
+  if (parts_[collider].deforms) return meet_deforming(passage, moved, collider);
+  const Side other = side_of(passage, collider);
   // A ball's one probe finds all that the other's could.
   const auto is_ball = [&](int index) {
     return surfaces_.bodies[surfaces_.cloths + index].shape.is<Sphere>();
   };
-  if (is_ball(own) || !is_ball(collider)) feel(passage, first, second);
-  if (!is_ball(own)) feel(passage, second, first);
+  if (is_ball(own) || !is_ball(collider)) feel(passage, moved, other);
+  if (!is_ball(own)) feel(passage, other, moved);
 }
 
 /// The triangles near the rigid are taken as one patch, which goes their mean way.
@@ -185,8 +186,9 @@ void SolidSearch::meet_deforming(const SolidPassage& passage, const Side& first,
   complete(passage, second);
   for (const Triangle& triangle : parts_[collider].triangles) {
     std::array<Vec3, 3> corners;
-    for (int i = 0; i < 3; ++i)
+    for (int i = 0; i < 3; ++i) {
       corners[i] = point_at(passage, 0, triangle[i] - surfaces_.cloth_points);
+    }
     const Vec3 its_way = point_at(passage, 1, triangle[0] - surfaces_.cloth_points) - corners[0];
     const double reach = rigid.radius + listing_margin + 2 * norm(own_way - its_way);
     if (distance(bounds(corners), middle - second.whole[0].shift) > reach ||

@@ -81,7 +81,6 @@ class SolidSearch {
     std::array<Affine, 2> whole;  // The same with its displacement.
   };
 
-  [[nodiscard]] Vec3 point_at(const SolidPassage& passage, int end, int point) const;
   [[nodiscard]] Side side_of(const SolidPassage& passage, int collider) const;
   void complete(const SolidPassage& passage, Side& side) const;
   void meet(const SolidPassage& passage, int rigid, int collider);

@@ -22,8 +22,9 @@ std::vector<RigidState> RigidUnknowns::states_in(const Pose& pose) const {
 
 void RigidUnknowns::add_links(int rigid, const Mat3& lever, Vec3 normal, double sign,
                               std::vector<Link>& links) const {
-  if (rigids[rigid].is_jaw())
+  if (rigids[rigid].is_jaw()) {
     return links.push_back({shift_node(rigid), sign * outer(normal, normal)});
+  }
   links.push_back({shift_node(rigid), scaling(sign)});
   links.push_back({turn_node(rigid), sign / rigids[rigid].radius * lever});
 }

@@ -70,8 +70,9 @@ SolidContactTerm::Spring SolidContactTerm::spring_of(const SolidTouch& touch,
 
 double SolidContactTerm::energy(const Pose& pose) const {
   double sum = 0;
-  for (const Spring& own : springs_)
+  for (const Spring& own : springs_) {
     sum += respond(own.contact, own.points_in(pose), unsheared).energy;
+  }
   return sum;
 }
 
@@ -90,8 +91,9 @@ void SolidContactTerm::follow(const Pose& from, const NewtonMove& move) {
   for (int i = 0; i < count(springs_); ++i) {
     const Contact& contact = springs_[i].contact;
     std::array<Vec3, 2> points = springs_[i].points_in(from);
-    for (const auto& [node, map] : springs_[i].links)
+    for (const auto& [node, map] : springs_[i].links) {
       points[0] += map * position_part(move.step, node);
+    }
     const bool is_loose = contact.activity == Contact::Activity::loose;
     touches_[i].force =
         (is_loose ? 0 : force_at(contact, gap_of(contact, points))) * contact.normal;

@@ -11,8 +11,9 @@ Rigid rigid_of(const PreparedScene::Collider& collider, int index, double mass) 
   orient_outward(mesh);
   const auto [middle, inertia] = mass_properties(mesh);
   Rigid rigid{.collider = index, .mass = mass, .inertia = mass * inertia, .centre = middle};
-  for (const Vec3 point : mesh.positions)
+  for (const Vec3 point : mesh.positions) {
     rigid.radius = std::max(rigid.radius, norm(point - middle));
+  }
   return rigid;
 }
 

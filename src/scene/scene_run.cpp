@@ -178,8 +178,9 @@ std::vector<Vec3> SceneRun::collider_positions(int collider) const {
   const auto points = parts_->simulator.model().surfaces.part_of(std::span(all), collider);
   std::vector<Vec3> positions = own.positions;
   for (int vertex = 0; vertex < count(positions); ++vertex) {
-    if (const int leader = own.welded.leaders[vertex]; leader >= 0)
+    if (const int leader = own.welded.leaders[vertex]; leader >= 0) {
       positions[vertex] = points[leader];
+    }
   }
   return positions;
 }

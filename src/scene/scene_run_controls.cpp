@@ -52,8 +52,9 @@ void check_shape(const Mesh& mesh, const std::vector<Vec3>& before,
 }
 
 void refuse_body(const PreparedScene::Collider& collider, std::string_view advice) {
-  if (collider.is_body())
+  if (collider.is_body()) {
     throw Error(fmt::format("'{}' is a body; {}", collider.source.name, advice));
+  }
 }
 
 }  // namespace
@@ -86,8 +87,9 @@ void SceneRun::Parts::change_scene(Scene changed) {
 
 void SceneRun::attach(int cloth, std::span<const int> vertices, std::optional<int> collider,
                       std::optional<double> stiffness) {
-  if (collider)
+  if (collider) {
     refuse_body(parts_->collider(*collider), "cloth can be attached only to a collider");
+  }
   if (stiffness) check_plausible("stiffness", *stiffness, quantities::pin_stiffness);
   parts_->steering.attach(parts_->leaders_of(cloth, vertices), collider,
                           stiffness.value_or(INFINITY));

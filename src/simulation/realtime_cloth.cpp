@@ -38,15 +38,17 @@ std::optional<Primitive> checked_primitive(const Shape& shape) {
     return std::nullopt;
   } else {
     const auto check_size = [](std::string_view what, double size) {
-      if (!(size > 1e-4 && size < 1e3))
+      if (!(size > 1e-4 && size < 1e3)) {
         throw Error(fmt::format("{} must be from 0.1 mm to 1 km", what));
+      }
     };
-    if constexpr (requires { shape.center; })
+    if constexpr (requires { shape.center; }) {
       check_finite("a collider's centre", {&shape.center, 1});
-    if constexpr (requires { shape.from; })
+    }
+    if constexpr (requires { shape.from; }) {
       check_finite("a capsule's end", std::array{shape.from, shape.to});
-    if constexpr (requires { shape.from; })
       check_size("a capsule's length", norm(shape.to - shape.from));
+    }
     if constexpr (requires { shape.radius; }) check_size("a collider's radius", shape.radius);
     if constexpr (requires { shape.size; }) {
       for (int axis = 0; axis < 3; ++axis) check_size("a box's size", component(shape.size, axis));

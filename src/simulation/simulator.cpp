@@ -76,8 +76,9 @@ void Simulator::complete_last_controls(const Controls& next) {
   }
   for (const auto& [vertex, grasp] : next.grasps) {
     const auto [known, is_new] = last.grasps.try_emplace(vertex, grasp);
-    if (is_new || known->second.attachment.triangle >= 0)
+    if (is_new || known->second.attachment.triangle >= 0) {
       known->second.target = positions()[vertex];
+    }
   }
   if (!std::ranges::equal(last.leashes, next.leashes, {}, &Leash::vertex, &Leash::vertex)) {
     last.leashes = next.leashes;

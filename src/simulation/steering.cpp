@@ -145,8 +145,9 @@ void Steering::set_skin(const std::map<int, SkinVertex>& skin) {
   const Mesh& mesh = simulator_.model().mesh;
   std::vector<Vec3> normals(mesh.positions.size());
   for (const Triangle& triangle : mesh.triangles) {
-    for (const int corner : triangle)
+    for (const int corner : triangle) {
       normals[corner] += area_vector(gather(mesh.positions, triangle));
+    }
   }
   std::map<int, Skinned> all = skin_;
   for (const auto& [vertex, own] : skin) {

@@ -33,7 +33,7 @@ def test_any_vertex_rides_on_a_collider_until_it_is_released(solver):
     for frame in range(1, 31):
         run.move_collider("hand", [0, 0.2 * frame / 30, 0])
         run.step()
-    assert run.positions()[14] == pytest.approx(start + [0, 0.2, 0], abs=1e-5)
+    assert run.positions()[14] == pytest.approx(np.add(start, [0, 0.2, 0]), abs=1e-5)
     run.release([14])
     run.step(60)
     assert run.positions()[14, 1] < 0.06
@@ -108,7 +108,7 @@ def test_a_reset_hangs_the_cloth_from_where_its_pins_are(solver):
         run.move_character([0, 0, frame / 30])
         run.step()
     run.reset()
-    assert run.positions() == pytest.approx(start + [0, 0, 1 / 3], abs=1e-5)
+    assert run.positions() == pytest.approx(np.add(start, [0, 0, 1 / 3]), abs=1e-5)
     run.step()
     assert np.abs(run.velocities()).max() < 0.1
 

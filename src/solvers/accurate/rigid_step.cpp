@@ -164,8 +164,9 @@ std::vector<bool> RigidStep::supported(const AccurateMemory& memory) const {
     if (surfaces.is_cloth(point)) continue;
     const int other = neighbours.emplace(std::ranges::min(own.pair.points), point).first->second;
     for (const int rigid : {unknowns.rigid_at(point), unknowns.rigid_at(other)}) {
-      if (rigid >= 0 && surfaces.body_of[other] != surfaces.body_of[point])
+      if (rigid >= 0 && surfaces.body_of[other] != surfaces.body_of[point]) {
         is_supported[rigid] = true;
+      }
     }
   }
   return is_supported;

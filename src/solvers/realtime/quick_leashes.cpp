@@ -30,8 +30,9 @@ void QuickLeashes::add_forces(Run run, const Particles& particles, std::span<con
     // Short of the limit, the dashpot takes only the speed that would carry the particle past it.
     const auto hold_back = [&](Float3 outward, float depth) {
       const float push = (depth > 0 ? stiffness * depth : depth) + dot(outward, way);
-      if (push > 0)
+      if (push > 0) {
         forces[i] = forces[i] - contact_dashpot * masses[i] / (step * step) * push * outward;
+      }
     };
     hold_back(-1 * own->normal, -dot(own->normal, offset) - own->backstop);
     const float distance = std::sqrt(dot(offset, offset));

@@ -63,8 +63,7 @@ bool Ballast::grow(std::span<const Squeeze> squeezes, std::span<const Float3> mo
   before_ = masses;
   bool has_grown = false;
   for (const Squeeze& squeeze : squeezes) {
-    if (!is_overloaded(squeeze)) continue;
-    if (squeeze.is_pinched && squeeze.has_collider(cloth)) continue;
+    if (!is_overloaded(squeeze) || (squeeze.is_pinched && squeeze.has_collider(cloth))) continue;
     // The lightest points make a touch soft. More mass on the others would not help.
     std::array<float, 4> softness{};
     for (int i = 0; i < 4; ++i) {

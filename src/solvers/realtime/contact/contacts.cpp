@@ -120,8 +120,9 @@ void Contacts::press(const Particles& particles, float step) {
     deliveries_[busy_[i]].sum_up();
   });
   if (rigids_.is_empty()) return;
-  if (std::exchange(is_first_step_, false))
+  if (std::exchange(is_first_step_, false)) {
     rigids_.find_clamps(round_touches(), particles, ballast_);
+  }
   rigids_.take_step(round_touches(), impulses_);
 }
 
@@ -135,8 +136,9 @@ void Contacts::add_impulses(float step, const Particles& particles) {
       const TouchBatch& batch = touches.batches[touch / batch_size];
       for (int i = 0; i < 4; ++i) {
         const int point = batch.points[i][touch % batch_size];
-        if (point < particles.cloth)
+        if (point < particles.cloth) {
           impulses_.by_vertex[point] += batch.weights[i][touch % batch_size] * impulse;
+        }
       }
       if (last_point_of(touches, touch) < particles.cloth) continue;
       const Bearing bearing(touches, touch, particles);
