@@ -97,8 +97,10 @@ def main() -> None:
     first, last = towel.positions()[[0, -1]]
     print(f"The corners lie {1000 * np.linalg.norm(first - last):.1f} mm apart.")
 
-    robot.grasp([0, len(towel.positions()) - 1])
-    robot.go(0.36 * UP, 2)
+    middle = len(towel.positions()) // 2
+    robot.go(towel.positions()[middle], 1, arch=0.05)
+    robot.grasp([middle])
+    robot.go(0.25 * UP, 2)
     robot.load(1)
     weight = 9.81 * FABRIC.weight * SIZE**2
     print(f"The wrist feels {robot.load(1) - tare:.4f} N of a towel that weighs {weight:.4f} N.")

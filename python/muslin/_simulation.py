@@ -1,5 +1,6 @@
 """Stepping a scene from a script."""
 
+import re
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -23,6 +24,11 @@ def index_of(which: int | str, names: list[str]) -> int:
     if which not in names:
         raise _core.Error(f"nothing is named '{which}'; there are: {', '.join(names)}")
     return names.index(which)
+
+
+def kind_of(warning: str) -> str:
+    """Its words before any count, which rises from step to step."""
+    return re.split(r"\d", warning, maxsplit=1)[0]
 
 
 def vertices_of(vertices: ArrayLike) -> NDArray[np.int32]:
@@ -77,7 +83,7 @@ class Simulation:
         return self.frame / self.fps
 
     def step(self, frames: int = 1) -> None:
-        """Warns of a missed tolerance or a crossing. Ctrl-C acts between frames."""
+        """Warns of the first missed tolerance or crossing. Ctrl-C acts between frames."""
         for _ in range(frames):
             with self._lock:
                 went_well = self._run.step()
@@ -87,7 +93,8 @@ class Simulation:
     def _news(self) -> list[str]:
         with self._lock:
             earlier, self.warnings = self.warnings, self._run.warnings()
-        return [text for text in self.warnings if text not in earlier]
+        known = {kind_of(text) for text in earlier}
+        return [text for text in self.warnings if kind_of(text) not in known]
 
     def set_threads(self, threads: int | None) -> None:
         with self._lock:

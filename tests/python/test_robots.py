@@ -12,7 +12,6 @@ def numbers_in(text):
     return [float(number) for number in re.findall(r"\d+\.?\d*", text)]
 
 
-@pytest.mark.filterwarnings("ignore:cloth was pinched or tangled")
 def test_an_arm_in_mujoco_folds_a_towel_and_feels_its_weight(capsys):
     arm.main()
     apart, felt, weight = numbers_in(capsys.readouterr().out)
