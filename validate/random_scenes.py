@@ -140,3 +140,32 @@ def random_scene(seed: int, folder: Path) -> RandomScene:
         travel = (0.4 if event == "crush" else random.uniform(0, 1)) * size
         lines.append(projectile(random, size, event == "crush" or random.random() < 0.5, travel))
     return RandomScene(("accurate", "realtime")[seed % 2], event == "crush", "\n".join(lines))
+
+
+def thrown_bodies(seed: int, folder: Path) -> RandomScene:
+    """Up to four bodies fall on a sheet over a floor, and a jaw may press on them."""
+    random = np.random.default_rng([seed, 1])
+    size = spread(random, 0.2, 0.8)
+    kind = str(random.choice(["rectangle", "disc", "poor"]))
+    lines = [
+        f"format = 1\nduration = {DURATION}\nfps = {random.choice([24, 30, 60])}",
+        f'[[cloth]]\nfabric = "{fabric(random, folder)}"\n{shape(random, folder, kind, size)}',
+    ]
+    if kind != "disc" and random.random() < 0.5:
+        edges = [[[x, -9, -9], [9 * x, 9, 9]] for x in (-0.4999 * size, 0.4999 * size)]
+        lines.append(f"pins = [{{ box = {edges[0]} }}, {{ box = {edges[1]} }}]")
+    lines.append(f"[[collider]]\nplane = {{ point = [0, {-0.2 * size}, 0] }}")
+    if random.random() < 0.3:
+        lines.append(
+            f"[[collider]]\n{solid(random, np.array([0, 1.5 * size, 0]), 0.15 * size)}\n"
+            f"force = {spread(random, 0.5, 50)}\n"
+            f"motion = [{{ time = 0 }}, {{ time = 0.5, translate = [0, {-1.8 * size}, 0] }}]"
+        )
+    for level in range(random.integers(1, 5)):
+        centre = size * (random.uniform(-0.1, 0.1, 3) * [1, 0, 1] + [0, 0.3 + 0.27 * level, 0])
+        lines.append(
+            f"[[body]]\n{solid(random, centre, size * random.uniform(0.04, 0.13))}\n"
+            f"mass = {spread(random, 0.005, 3)}\nfriction = {random.uniform(0, 1)}\n"
+            f"velocity = [0, {-random.uniform(0, 2)}, 0]\nspin = {random.normal(0, 4, 3).tolist()}"
+        )
+    return RandomScene(("accurate", "realtime")[seed % 2], True, "\n".join(lines))
