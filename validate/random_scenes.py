@@ -148,7 +148,7 @@ def thrown_bodies(seed: int, folder: Path) -> RandomScene:
     size = spread(random, 0.2, 0.8)
     kind = str(random.choice(["rectangle", "disc", "poor"]))
     lines = [
-        f"format = 1\nduration = {DURATION}\nfps = {random.choice([24, 30, 60])}",
+        f"format = 1\nduration = 1\nfps = {random.choice([24, 30, 60])}",
         f'[[cloth]]\nfabric = "{fabric(random, folder)}"\n{shape(random, folder, kind, size)}',
     ]
     if kind != "disc" and random.random() < 0.5:

@@ -11,9 +11,10 @@ import numpy as np
 
 from .frames import crossings_by_frame, read_obj
 from .harness import PROGRAM, at_most
-from .random_scenes import random_scene
+from .random_scenes import random_scene, thrown_bodies
 
 PATIENCE = 300  # s; most take about one.
+WITH_BODIES = 10_000  # The first seed of such scenes.
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Outcome:
 
 def run_scene(seed: int, folder: Path) -> Outcome:
     folder.mkdir()
-    scene = random_scene(seed, folder)
+    scene = (random_scene if seed < WITH_BODIES else thrown_bodies)(seed % WITH_BODIES, folder)
     (folder / "scene.toml").write_text(scene.text)
     flags = ["--solver", scene.solver, "--seed", str(seed), "--colliders", "--threads=1", "--quiet"]
     began = time.monotonic()
@@ -41,9 +42,10 @@ def run_scene(seed: int, folder: Path) -> Outcome:
     except subprocess.TimeoutExpired:
         return Outcome("it hangs", seconds=PATIENCE)
     outcome = Outcome(missed_tolerance=done.returncode == 3, seconds=time.monotonic() - began)
+    moved = [*folder.glob("out/cloth_*"), *folder.glob("out/body*")]
     if done.returncode not in (0, 3) or "error:" in done.stderr:
         outcome.fault = f"status {done.returncode}: {done.stderr}"
-    elif not all(np.abs(read_obj(own).points).max() < 1e3 for own in folder.glob("out/cloth_*")):
+    elif not all(np.abs(read_obj(own).points).max() < 1e3 for own in moved):
         outcome.fault = "a point is not a number, or has flown off"
     elif scene.solver == "accurate" and not scene.crushes:
         counts = crossings_by_frame(folder / "out", "cloth")
@@ -58,7 +60,8 @@ def study() -> list[bool]:
             print(f"scene {seed}: {outcome}", flush=True)
         return outcome
 
-    seeds = [int(word) for word in os.environ.get("SEEDS", "").split()] or range(500)
+    usual = [*range(500), *range(WITH_BODIES, WITH_BODIES + 200)]
+    seeds = [int(word) for word in os.environ.get("SEEDS", "").split()] or usual
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         outcomes = list(pool.map(run, seeds))
     seconds = [outcome.seconds for outcome in outcomes]

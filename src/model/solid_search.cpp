@@ -19,6 +19,7 @@ struct Landing {
   Vec3 normal;
   double end_gap = 0;  // m
   double share = 0;    // Of the way, at which it was taken.
+  double overlap = 0;  // At the start, m.
 };
 
 /// Follows a probe on a straight way, by strides as long as its distance (Hart 1996), to where it
@@ -30,6 +31,7 @@ std::optional<Landing> landing_of(const Solid& solid, const Solid::Probe& probe,
   const double margin = listing_margin + length / 2;
   const double reach = probe.radius + length + margin;
   double share = 0;
+  double overlap = 0;
   for (int stride = 1;; ++stride) {
     const Vec3 place = probe.centre + share * way;
     auto [distance, normal] = solid.height_of(place, reach, neighbour);
@@ -42,10 +44,11 @@ std::optional<Landing> landing_of(const Solid& solid, const Solid::Probe& probe,
       distance = below.distance;
       normal = below.normal;
     }
+    if (stride == 1) overlap = std::max(-distance, 0.0);
     if (distance < arrival || share == 1 || stride == most_strides) {
       const double end_gap = distance + (1 - share) * dot(normal, way);
       if (end_gap > margin && distance >= arrival) return std::nullopt;
-      return Landing{normal, end_gap, share};
+      return Landing{normal, end_gap, share, overlap};
     }
     share = distance < (1 - share) * length ? share + distance / length : 1;
   }
@@ -67,7 +70,7 @@ int pick_outermost(std::span<SolidTouch> flat) {
     const double angle = 2 * pi * (i + 0.3) / directions;  // Askew, lest a box's edge be a tie.
     const Vec3 way = std::cos(angle) * u + std::sin(angle) * v;
     keep_least([&](const SolidTouch& own) { return dot(own.place, way); });
-    keep_least([&](const SolidTouch& own) { return slope * dot(own.place, way) + own.gap; });
+    keep_least([&](const SolidTouch& own) { return slope * dot(own.place, way) + own.end_gap; });
   }
   return kept;
 }
@@ -227,23 +230,25 @@ void SolidSearch::feel(const SolidPassage& passage, const Side& first, const Sid
     const Vec3 way = to(own.centre) - probe.centre;
     const std::optional<Landing> landing = landing_of(*second.solid, probe, way, neighbour);
     if (!landing) return;
-    const auto [normal, end_gap, share] = *landing;
+    const auto [normal, end_gap, share, overlap] = *landing;
     const Vec3 place = probe.centre + share * way + probe.foot(normal);
     add(passage, first, second,
         {.probe = index,
          .place = lerp(second.whole[0](place), second.whole[1](place), share),
          .normal = normalized(
              lerp(second.whole[0].linear * normal, second.whole[1].linear * normal, share)),
-         .gap = end_gap},
+         .overlap = overlap,
+         .end_gap = end_gap},
         share);
   });
   thin_out(found_, earlier);
 }
 
-/// Completes a touch that was found at that share of the passage, and has the gap of its end.
+/// Completes a touch that was found at that share of the passage.
 void SolidSearch::add(const SolidPassage& passage, const Side& first, const Side& second,
                       SolidTouch touch, double share) {
   touch.colliders = {first.collider, second.collider};
+  touch.gap = touch.end_gap;
   touch.friction = std::sqrt(parts_[first.collider].friction * parts_[second.collider].friction);
   for (int i = 0; i < 2; ++i) {
     const Side& side = i == 0 ? first : second;

@@ -23,7 +23,9 @@ struct SolidTouch {
   std::array<Vec3, 2> arms;  ///< From the rigids' centres, m.
   Vec3 normal;               ///< From the second to the first.
   double gap = 0;            ///< At the passage's start, m.
-  Vec3 carried;  ///< The velocity of the first against the second by their own motions, m/s.
+  double overlap = 0;  ///< That it truly has then, m. The gap is only linear, so it errs in a turn.
+  double end_gap = 0;  ///< If the passage goes as expected, m.
+  Vec3 carried;        ///< The velocity of the first against the second by their own motions, m/s.
   double friction = 0;
   /// With which cloth between the two springs back, N. It damps them in proportion.
   double cushion = 0;

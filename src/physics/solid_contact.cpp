@@ -54,7 +54,8 @@ SolidContactTerm::Spring SolidContactTerm::spring_of(const SolidTouch& touch,
                             .force = std::max(dot(touch.force, touch.normal), 0.0),
                             .slip = touch.slip}};
   const double step = passage_.duration;
-  Vec3 now = std::max(touch.gap, -parting_speed * step) * touch.normal + step * touch.carried;
+  const double lasting = std::max(touch.overlap - parting_speed * step, 0.0);
+  Vec3 now = (touch.gap + lasting) * touch.normal + step * touch.carried;
   for (int i = 0; i < 2; ++i) {
     const int rigid = touch.rigids[i];
     if (rigid < 0) continue;

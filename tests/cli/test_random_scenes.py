@@ -10,6 +10,7 @@ SEEDS = {
     "a tear runs through a fold": 36,
     "a spinning cube winds up a pinned sheet": 448,
     "a thin rod snags a pinned tube": 910,
+    "a jaw wedges rods in a hammock": 10006,
 }
 
 

@@ -90,6 +90,8 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     path.head_for(step.contact.points_at(iterate), dents.grips());
   };
   const double negligible = speed_tolerance * std::max(step.inputs.length, shortest_telling_step);
+  // A force moves a rigid by the step's square, so it matters little in the short steps of a blow.
+  const double brevity = square(std::min(step.inputs.length / shortest_telling_step, 1.0));
   follow();
   SolveOutcome outcome;
   while (!outcome.converged && outcome.iterations < most_newton_steps) {
@@ -98,6 +100,7 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     const std::vector<Vec3> before = iterate.positions;
     const auto taken = newton.step(negligible, 3 * most_newton_steps);
     if (!taken) break;
+    step.rigids.confine(newton);
     const double imbalance = step.rigids.imbalance(iterate, step.contact);
     // Friction needs the forces that the first iteration finds. Even where those stay the same, it
     // holds new contacts fast in the first, so sliding cloth would lose speed in every step.
@@ -111,7 +114,7 @@ SolveOutcome solve_with_contact(TimeStep& step, Newton& newton, const PairSearch
     outcome.converged =
         may_end && std::max(taken->mean_move, top / top_over_mean) < patience * tolerance &&
         step.rigids.move_between(before, iterate.positions) < patience * tolerance &&
-        imbalance < patience * allowed_imbalance &&
+        imbalance * brevity < patience * allowed_imbalance &&
         step.leashes.overshoot(before, iterate.positions) < patience * allowed_overshoot &&
         dents.excess(path.end()) < patience * allowed_excess &&
         unmeant_stretch(step.mesh, before, iterate.positions, path.end()) <

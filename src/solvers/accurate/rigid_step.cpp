@@ -30,7 +30,7 @@ RigidStep::RigidStep(const Model& model, const Surfaces& surfaces, SolidSearch& 
               {.colliders = colliders, .rigids = {start.rigids}, .duration = integrator.step()},
               memory.touches),
       memory_(memory),
-      end_colliders_(colliders[1]),
+      colliders_(colliders),
       step_(integrator.step()) {}
 
 /// By rigid: with cloth as the step starts, if it has any.
@@ -56,7 +56,7 @@ Vec3 RigidStep::way_of_jaw(int rigid, const Contact& hardest, std::span<const Ve
     const int point = hardest.pair.points[i];
     const int collider_point = point - unknowns.surfaces.cloth_points;
     const Vec3 end =
-        collider_point < 0 ? cloth.positions[point] : end_colliders_[collider_point] + lag;
+        collider_point < 0 ? cloth.positions[point] : colliders_[1][collider_point] + lag;
     parting += hardest.weights[i] * (end - start_points[point]);
     if (collider_point >= 0) sign += hardest.weights[i];
   }
@@ -64,9 +64,41 @@ Vec3 RigidStep::way_of_jaw(int rigid, const Contact& hardest, std::span<const Ve
   return dot(lag + way, lag) < 0 ? -1 * lag : way;
 }
 
+/// That any point is expected to go in the step, m.
+double RigidStep::longest_way(std::span<const Vec3> start_points, const Pose& cloth) const {
+  double longest = jaw_speed * step_;
+  for (int i = 0; i < count(cloth.positions); ++i) {
+    longest = std::max(longest, norm(cloth.positions[i] - start_points[i]));
+  }
+  for (int i = 0; i < count(colliders_[0]); ++i) {
+    longest = std::max(longest, norm(colliders_[1][i] - colliders_[0][i]));
+  }
+  for (int i = 0; i < count(unknowns.rigids); ++i) {
+    longest = std::max({longest, step_ * top_speed(unknowns.rigids[i], unknowns.start[i]),
+                        norm(motion.free_way(i)[0])});
+  }
+  return longest;
+}
+
+// Contacts that conflict, as in a wedge, can be met only very far away.
+void RigidStep::confine(Newton& newton) const {
+  constexpr double farthest_turn = 1.5;  // rad
+  const std::vector<Vec3>& nodes = newton.iterate().pose.positions;
+  for (int i = 0; i < count(unknowns.rigids); ++i) {
+    const int shift = unknowns.shift_node(i);
+    const int turn = unknowns.turn_node(i);
+    const Vec3 start = unknowns.start[i].shift;
+    newton.move_point(shift, start + at_most(nodes[shift] - start, reach_));
+    newton.move_point(turn, at_most(nodes[turn], farthest_turn * unknowns.rigids[i].radius));
+  }
+}
+
 // One that cloth holds goes on as it did, and any other goes freely. Impulses then keep them out of
 // each other, which spares Newton's method most of the search for the touches that count.
 void RigidStep::guess(std::span<const Vec3> start_points, Pose& pose) {
+  if (unknowns.rigids.empty()) return;
+  constexpr double leverage = 3;
+  reach_ = leverage * longest_way(start_points, pose);
   const std::vector<const Contact*> hardest = hardest_contacts();
   std::vector<Mover> movers;
   std::vector<RigidState> ends;
@@ -174,7 +206,7 @@ std::vector<bool> RigidStep::supported(const AccurateMemory& memory) const {
 
 // The formula remembers the speed before an impact, and would bounce. So after one, the bodies that
 // something supports start afresh from their mean velocities.
-void RigidStep::finish(const Pose& end, std::vector<RigidState>& states,
+void RigidStep::finish(const Pose& end, bool converged, std::vector<RigidState>& states,
                        AccurateMemory& memory) const {
   if (states.empty()) return;
   std::vector<RigidState> ends = motion.end_states(end);
@@ -191,6 +223,11 @@ void RigidStep::finish(const Pose& end, std::vector<RigidState>& states,
     if (!is_supported[i]) continue;
     ends[i].velocity = memory.earlier_rigids[i].velocity =
         (ends[i].shift - states[i].shift) / step_;
+  }
+  // What is left of a missed tolerance, over so short a step, would be a great speed.
+  for (int i = 0; i < count(ends) && !converged; ++i) {
+    ends[i].velocity = at_most(ends[i].velocity, norm(states[i].velocity));
+    ends[i].spin = at_most(ends[i].spin, norm(states[i].spin));
   }
   states = std::move(ends);
 }

@@ -7,6 +7,7 @@
 #include "physics/rigid_motion.hpp"
 #include "physics/solid_contact.hpp"
 #include "solvers/accurate/memory.hpp"
+#include "solvers/accurate/newton.hpp"
 
 namespace muslin {
 
@@ -23,6 +24,9 @@ class RigidStep {
   /// Appends their nodes to the cloth's guess. `start_points` are those of the surfaces.
   void guess(std::span<const Vec3> start_points, Pose& pose);
 
+  /// Takes back any that an iteration has sent farther than the motions around it could.
+  void confine(Newton& newton) const;
+
   /// The most by which the forces on any of them miss their balance, as a share of its load.
   [[nodiscard]] double imbalance(const Pose& pose, const ContactTerm& cloth) const;
 
@@ -34,7 +38,8 @@ class RigidStep {
                                     std::span<const Vec3> after) const;
 
   /// Moves them on to that pose. The memory has the contacts with which the step ends.
-  void finish(const Pose& end, std::vector<RigidState>& states, AccurateMemory& memory) const;
+  void finish(const Pose& end, bool converged, std::vector<RigidState>& states,
+              AccurateMemory& memory) const;
 
   RigidUnknowns unknowns;
   RigidMotionTerm motion;
@@ -44,11 +49,13 @@ class RigidStep {
   [[nodiscard]] std::vector<const Contact*> hardest_contacts() const;
   [[nodiscard]] Vec3 way_of_jaw(int rigid, const Contact& hardest,
                                 std::span<const Vec3> start_points, const Pose& cloth) const;
+  [[nodiscard]] double longest_way(std::span<const Vec3> start_points, const Pose& cloth) const;
   [[nodiscard]] std::vector<bool> supported(const AccurateMemory& memory) const;
 
   const AccurateMemory& memory_;
-  std::span<const Vec3> end_colliders_;
+  std::array<std::span<const Vec3>, 2> colliders_;
   double step_;
+  double reach_ = 0;  // Of any rigid in the step, m.
 };
 
 }  // namespace muslin
