@@ -37,7 +37,7 @@ std::span<const Triangle> Surfaces::collider_triangles(int collider) const {
           std::ranges::upper_bound(all, cloths + collider, {}, body_at_corner)};
 }
 
-bool is_exempt(const std::array<int, 4>& points, int first_side,
+bool is_exempt(const Surfaces& surfaces, const std::array<int, 4>& points, int first_side,
                std::span<const Exemption> exemptions) {
   bool all_held = true;
   bool has_collider = false;
@@ -51,7 +51,8 @@ bool is_exempt(const std::array<int, 4>& points, int first_side,
     from_colliders = from_colliders || own.from_colliders;
     if (own.from_cloth) from_cloth[i < first_side ? 0 : 1] = true;
   }
-  return all_held || (has_collider ? from_colliders : from_cloth[0] && from_cloth[1]);
+  if (all_held && !surfaces.body_at(std::ranges::max(points)).has_mass) return true;
+  return has_collider ? from_colliders : from_cloth[0] && from_cloth[1];
 }
 
 }  // namespace muslin

@@ -16,6 +16,7 @@ struct Body {
   ColliderShape shape;
   bool deforms = false;   ///< Of a collider, which can then close on cloth by itself.
   bool is_rigid = false;  ///< Of a collider that forces move.
+  bool has_mass = false;  ///< Of a rigid body, which hard pins push like any other cloth.
 };
 
 /// How one point of a body meets others.
@@ -95,7 +96,7 @@ struct Exemption {
 
 /// Whether a pair is left out. The first side has that many of the points, and there is an
 /// exemption for each point of cloth.
-bool is_exempt(const std::array<int, 4>& points, int first_side,
+bool is_exempt(const Surfaces& surfaces, const std::array<int, 4>& points, int first_side,
                std::span<const Exemption> exemptions);
 
 }  // namespace muslin

@@ -37,7 +37,7 @@ class Sweeper {
     const bool never_meet =
         separated_until(to, from, pair.first_side, nearest.normal, 0.05 * range) >= 1;
     if (never_meet && nearest.distance > search_margin * range) return;
-    if (is_exempt(pair.points, pair.first_side, exemptions_)) {
+    if (is_exempt(surfaces_, pair.points, pair.first_side, exemptions_)) {
       result.left_out = result.left_out || !never_meet;
       return;
     }

@@ -28,6 +28,9 @@ struct Rigid {
 /// How fast a jaw makes up a lag, m/s: as an electric gripper closes at its best.
 inline constexpr double jaw_speed = 0.5;
 
+/// rad/s. A needle that spins faster turns too far between two looks at its touches.
+inline constexpr double fastest_spin = 1000;
+
 /// How far a rigid is from where the collider would be without forces, and how that changes.
 struct RigidState {
   Vec3 shift;              ///< Of its centre, m.

@@ -66,7 +66,8 @@ void add_colliders(const PreparedScene& scene, bool bodies, Model& model) {
     model.surfaces.add(mesh, materials,
                        {.shape = collider.shape,
                         .deforms = collider.deforms,
-                        .is_rigid = collider.rigid.has_value()});
+                        .is_rigid = collider.rigid.has_value(),
+                        .has_mass = collider.is_body()});
   }
 }
 

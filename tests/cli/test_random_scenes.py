@@ -11,6 +11,7 @@ SEEDS = {
     "a spinning cube winds up a pinned sheet": 448,
     "a thin rod snags a pinned tube": 910,
     "a jaw wedges rods in a hammock": 10006,
+    "needles spin on denim": 10157,
 }
 
 

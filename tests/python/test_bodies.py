@@ -130,6 +130,20 @@ def test_jaws_lift_a_body(solver):
     assert run.force_on("it") == pytest.approx([0, GRAVITY, 0], abs=0.1)
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [{"sphere": {"center": [0, 0.1, 0], "radius": 0.03}}, {"box": brick("", 0.1)["box"]}],
+)
+def test_hard_pins_bear_a_body(solver, shape):
+    cloth = sheet("linen", (0.2, 0.2), 0.02) | {"pins": [{"box": [[-1, -1, -1], [1, 1, 1]]}]}
+    scene = {"cloth": [cloth], "body": [shape | {"name": "it", "mass": 0.5}]}
+    run = muslin.Simulation(scene, solver=solver)
+    run.step(40)
+    assert run.collider_positions("it")[:, 1].min() == pytest.approx(0.001, abs=0.001)
+    weight = GRAVITY * (0.5 + 0.2**2 * muslin.Fabric("linen").weight)
+    assert run.pin_forces()[:, 1].sum() == pytest.approx(-weight, rel=0.02)
+
+
 CUP = {
     "name": "cup",
     "cylinder": {"from": [0, 0, 0], "to": [0, 0.08, 0], "radius": 0.04},

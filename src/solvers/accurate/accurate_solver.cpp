@@ -144,7 +144,7 @@ bool AccurateSolver::solve(const Forcing& forcing, const StepInputs& inputs, Sta
     return false;
   }
   accept(model, step, end, path, state);
-  step.rigids.finish(newton.iterate().pose, outcome.converged, state.rigids, memory_);
+  step.rigids.finish(newton.iterate().pose, outcome.converged, held_, state.rigids, memory_);
 
   if (measures_forces_) measure_pulls(step, newton);
   memory_.dents = dents.remaining(path.end());

@@ -181,8 +181,9 @@ double RigidStep::move_between(std::span<const Vec3> before, std::span<const Vec
   return longest;
 }
 
-/// By rigid: whether it presses on another collider, if only through a layer of cloth.
-std::vector<bool> RigidStep::supported(const AccurateMemory& memory) const {
+/// By rigid: whether it presses on a hard pin, or on another collider, if only through cloth.
+std::vector<bool> RigidStep::supported(const AccurateMemory& memory,
+                                       const std::vector<bool>& held) const {
   std::vector<bool> is_supported(unknowns.rigids.size());
   for (const SolidTouch& touch : memory.touches) {
     for (const int rigid : touch.rigids) {
@@ -194,9 +195,12 @@ std::vector<bool> RigidStep::supported(const AccurateMemory& memory) const {
   for (const Contact& own : memory.contacts) {
     const int point = std::ranges::max(own.pair.points);
     if (surfaces.is_cloth(point)) continue;
-    const int other = neighbours.emplace(std::ranges::min(own.pair.points), point).first->second;
+    const int vertex = std::ranges::min(own.pair.points);
+    const int other = neighbours.emplace(vertex, point).first->second;
+    const bool is_firm =
+        held[vertex_size * vertex] || surfaces.body_of[other] != surfaces.body_of[point];
     for (const int rigid : {unknowns.rigid_at(point), unknowns.rigid_at(other)}) {
-      if (rigid >= 0 && surfaces.body_of[other] != surfaces.body_of[point]) {
+      if (rigid >= 0 && is_firm) {
         is_supported[rigid] = true;
       }
     }
@@ -206,13 +210,13 @@ std::vector<bool> RigidStep::supported(const AccurateMemory& memory) const {
 
 // The formula remembers the speed before an impact, and would bounce. So after one, the bodies that
 // something supports start afresh from their mean velocities.
-void RigidStep::finish(const Pose& end, bool converged, std::vector<RigidState>& states,
-                       AccurateMemory& memory) const {
+void RigidStep::finish(const Pose& end, bool converged, const std::vector<bool>& held,
+                       std::vector<RigidState>& states, AccurateMemory& memory) const {
   if (states.empty()) return;
   std::vector<RigidState> ends = motion.end_states(end);
   memory.touches = contact.loaded_touches(end);
   memory.earlier_rigids = states;
-  const std::vector<bool> is_supported = supported(memory);
+  const std::vector<bool> is_supported = supported(memory, held);
   constexpr double hard = 2 * standard_gravity;
   bool has_hit = false;
   for (int i = 0; i < count(ends); ++i) {

@@ -38,8 +38,8 @@ class RigidStep {
                                     std::span<const Vec3> after) const;
 
   /// Moves them on to that pose. The memory has the contacts with which the step ends.
-  void finish(const Pose& end, bool converged, std::vector<RigidState>& states,
-              AccurateMemory& memory) const;
+  void finish(const Pose& end, bool converged, const std::vector<bool>& held,
+              std::vector<RigidState>& states, AccurateMemory& memory) const;
 
   RigidUnknowns unknowns;
   RigidMotionTerm motion;
@@ -50,7 +50,8 @@ class RigidStep {
   [[nodiscard]] Vec3 way_of_jaw(int rigid, const Contact& hardest,
                                 std::span<const Vec3> start_points, const Pose& cloth) const;
   [[nodiscard]] double longest_way(std::span<const Vec3> start_points, const Pose& cloth) const;
-  [[nodiscard]] std::vector<bool> supported(const AccurateMemory& memory) const;
+  [[nodiscard]] std::vector<bool> supported(const AccurateMemory& memory,
+                                            const std::vector<bool>& held) const;
 
   const AccurateMemory& memory_;
   std::array<std::span<const Vec3>, 2> colliders_;

@@ -104,7 +104,8 @@ std::vector<int> SafePath::let_pins_through(std::span<const Contact> contacts) {
   std::vector<int> exempted;
   for (const Contact& contact : contacts) {
     const std::array<int, 4>& points = contact.pair.points;
-    if (!contact.blocks() || surfaces_.is_cloth(std::ranges::max(points))) continue;
+    const int last = std::ranges::max(points);
+    if (!contact.blocks() || surfaces_.is_cloth(last) || surfaces_.body_at(last).has_mass) continue;
     double free_share = 0;
     for (int i = 0; i < 4; ++i) {
       if (surfaces_.is_cloth(points[i]) && !exemptions_[points[i]].held) {

@@ -245,6 +245,9 @@ ContactForces Stepper::mean_forces(double duration) const {
   const ContactForces& impulses = contacts_->impulses();
   for (int i = 0; i < particles_.cloth; ++i) {
     forces.by_vertex[layout_.vertices[i]] = impulses.by_vertex[i] / duration;
+    if (particles_.is_pinned[i]) {
+      forces.of_holds[layout_.vertices[i]] += impulses.by_vertex[i] / duration;
+    }
   }
   for (const Vec3 impulse : impulses.by_body) forces.by_body.push_back(impulse / duration);
   for (const Vec3 impulse : impulses.torques) forces.torques.push_back(impulse / duration);

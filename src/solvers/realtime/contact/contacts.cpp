@@ -79,7 +79,7 @@ void Contacts::begin_round(Round round, Particles& particles, Hierarchy& hierarc
     Touches& touches = shares[share].touches;
     if (share == 0) untangler_.add_remedies(particles.points, touches);
     start_touches(touches.batches, particles.velocities, round, restitution_);
-    deliveries_[share].address(touches, particles, ballast_);
+    deliveries_[share].address(touches, surfaces_, particles, ballast_);
     deliveries_[share].sums.assign(impulses_.by_body.empty() ? 0 : touches.size(), {});
   });
   busy_.clear();

@@ -10,7 +10,8 @@ Delivery::Delivery(int cloth_points, int room) : starts_(runs_for(cloth_points) 
   entries_.reserve(4 * room);
 }
 
-void Delivery::address(Touches& touches, const Particles& particles, const Ballast& ballast) {
+void Delivery::address(Touches& touches, const Surfaces& surfaces, const Particles& particles,
+                       const Ballast& ballast) {
   const auto for_each_free_point = [&](int touch, const auto& visit) {
     const TouchBatch& batch = touches.batches[touch / batch_size];
     for (int i = 0; i < 4; ++i) {
@@ -35,9 +36,10 @@ void Delivery::address(Touches& touches, const Particles& particles, const Balla
         0.25F;  // Beside a pin, a shorter one would fling the free points.
     TouchBatch& batch = touches.batches[touch / batch_size];
     const int lane = touch % batch_size;
-    if (lever < least_lever) batch.masses[lane] = 0;
+    const int last = std::max(batch.points[0][lane], batch.points[3][lane]);
+    if (lever < least_lever && !surfaces.body_at(last).has_mass) batch.masses[lane] = 0;
     forces[touch] = {.x = batch.masses[lane]};
-    if (lever > 0 && std::max(batch.points[0][lane], batch.points[3][lane]) >= particles.cloth) {
+    if (lever > 0 && last >= particles.cloth) {
       batch.masses[lane] *= std::sqrt(firmness / lever);
     }
   }

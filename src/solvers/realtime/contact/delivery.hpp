@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "collision/surfaces.hpp"
 #include "solvers/realtime/contact/ballast.hpp"
 
 namespace muslin {
@@ -21,7 +22,8 @@ class Delivery {
 
   /// Sorts the touches' free points by their runs, and softens the touches that need it. The forces
   /// start as the touches' masses, in x.
-  void address(Touches& touches, const Particles& particles, const Ballast& ballast);
+  void address(Touches& touches, const Surfaces& surfaces, const Particles& particles,
+               const Ballast& ballast);
 
   [[nodiscard]] std::span<const Entry> entries_in(int run) const {
     return std::span(entries_).subspan(starts_[run], starts_[run + 1] - starts_[run]);

@@ -122,7 +122,12 @@ void MovingRigids::soften(const RoundTouches& cloth) {
                                                                                     batch_size];
     };
     double load = 0;
-    for (const Burden& own : burdens) load += mass_of(own) * square(reach_of(own));
+    for (const Burden& own : burdens) {
+      // A touch on a pin has no bound of its own.
+      const double mobility = square(reach_of(own));
+      mass_of(own) = static_cast<float>(std::min<double>(mass_of(own), 1 / mobility));
+      load += mass_of(own) * mobility;
+    }
     for (const Burden& own : burdens) mass_of(own) /= static_cast<float>(1 + share * load);
   });
 }
@@ -247,7 +252,7 @@ void MovingRigids::take_step(const RoundTouches& cloth, ContactForces& impulses)
   }
   for (int i = 0; i < count(rigids_); ++i) {
     states[i].velocity = movers_[i].velocity;
-    states[i].spin = movers_[i].spin;
+    states[i].spin = at_most(movers_[i].spin, fastest_spin);
     states[i] = tumbled(rigids_[i], states[i], step_);
     movers_[i].spin = states[i].spin;
   }

@@ -185,7 +185,8 @@ void PairList::describe(int list, int first, Share& share) const {
     const auto is_crossed = [&](int point) {
       return surfaces_.is_cloth(point) && tangled_[point] > 0;
     };
-    if ((list != solid_list && is_exempt(own.points, first_side_of(list), exemptions_)) ||
+    if ((list != solid_list &&
+         is_exempt(surfaces_, own.points, first_side_of(list), exemptions_)) ||
         std::ranges::all_of(own.points, is_crossed)) {
       continue;
     }
