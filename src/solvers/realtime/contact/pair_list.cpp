@@ -50,10 +50,6 @@ const Candidate* find_in(const std::vector<Candidate>& sorted, const Quartet& po
   return found != sorted.end() && found->points == points ? &*found : nullptr;
 }
 
-/// Of the range, between two edges of cloth. Layers that lie flat then rest on their vertices
-/// alone, which are a quarter of the pairs.
-constexpr float edge_share = 0.7F;
-
 }  // namespace
 
 PairList::PairList(const Surfaces& surfaces, const Solids& solids, std::span<const int> rigids_at)
@@ -177,6 +173,19 @@ void PairList::drop_strays(Share& share) const {
   }
 }
 
+/// Of their range. Edges of cloth that hardly move keep less, so layers that lie flat rest on their
+/// vertices alone, which are a quarter of the pairs.
+float PairList::share_for_edges(const Candidate& edges) const {
+  constexpr float share = 0.7F;
+  constexpr float slow = 3 * easing_speed;
+  if (edges.is_creased || !surfaces_.is_cloth(std::ranges::max(edges.points))) return 1;
+  const auto is_slow = [&](int point) {
+    const Float3 way = paths_[1][point] - paths_[0][point];
+    return dot(way, way) < square(slow * duration_);
+  };
+  return std::ranges::all_of(edges.points, is_slow) ? share : 1;
+}
+
 /// Completes the new candidates of a list, which begin at `first`.
 void PairList::describe(int list, int first, Share& share) const {
   std::vector<Candidate>& candidates = share.candidates[list];
@@ -193,9 +202,6 @@ void PairList::describe(int list, int first, Share& share) const {
     const ContactMaterial& a = surfaces_.materials[own.points[0]];
     const ContactMaterial& b = surfaces_.materials[own.points[3]];
     own.full_range = range_between(a, b);
-    if (list == static_cast<int>(PairKind::edge_pair) && a.gap > 0 && b.gap > 0) {
-      own.full_range *= edge_share;
-    }
     own.friction = friction_between(a, b);
   }
   if (list != solid_list) {
@@ -212,12 +218,19 @@ void PairList::describe(int list, int first, Share& share) const {
       least = std::min(least, least_ranges_[own.points[i]]);
     }
     if (own.is_creased) own.full_range = std::max(own.full_range, least);
+    if (list == edge_list) own.full_range *= share_for_edges(own);
     const float distance = std::sqrt(dot(own.separation, own.separation));
     own.range = std::clamp(distance, 0.1F * own.full_range, own.full_range);
     if (distance > 3 * own.full_range && list != solid_list) continue;
     const Candidate* known = find_in(share.remembered[list], own.points);
     if (known == nullptr) known = find_in(inherited_[list], own.points);
-    if (known != nullptr) own = *known;
+    if (known == nullptr) continue;
+    const float full_range = own.full_range;
+    own = *known;
+    if (list == edge_list && !own.is_creased) {
+      own.full_range = full_range;
+      own.range = std::min(own.range, full_range);
+    }
   }
 }
 

@@ -71,6 +71,7 @@ class PairList {
   void drop_strays(Share& share) const;
   void relist(int index, std::span<const Float3> points, float time);
   void list_overlaps(std::span<const Float3> points, Share& share) const;
+  [[nodiscard]] float share_for_edges(const Candidate& edges) const;
   void describe(int list, int first, Share& share) const;
   [[nodiscard]] bool has_strayed(const Quartet& points) const;
 

@@ -23,12 +23,11 @@ struct Candidate {
 };
 
 /// The lists of candidates: one for each PairKind, and then the vertices near solids.
+inline constexpr int edge_list = static_cast<int>(PairKind::edge_pair);
 inline constexpr int solid_list = 2;
 using CandidateLists = std::array<std::vector<Candidate>, 3>;
 
-constexpr int first_side_of(int list) {
-  return list == static_cast<int>(PairKind::edge_pair) ? 2 : 1;
-}
+constexpr int first_side_of(int list) { return list == edge_list ? 2 : 1; }
 
 /// The pairs of so many clusters of cloth are a share: one thread's work.
 inline constexpr int clusters_in_share = 32;
