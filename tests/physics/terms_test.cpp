@@ -67,6 +67,16 @@ class Terms : public testing::Test {
     }
   }
 
+  void expect_true_gradient(Term& term, double size) {
+    Derivatives derivatives;
+    derivatives.reset(model.mesh, pose);
+    term.differentiate(pose, 0, derivatives);
+    const std::vector<double> change = scaled(size, any_change());
+    EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /
+                    dot(derivatives.gradient, change),
+                1, 1e-6);
+  }
+
   Random random{1};
   Model model{weld(sphere_sheet({1, 2, 3}, 0.1, 0.06)).mesh, test_fabric(0.02)};
   State start;
@@ -159,13 +169,7 @@ TEST_F(Terms, ContactMatchesFiniteDifferencesStuckOrSliding) {
 
   // In a slide, the Hessian keeps some stiffness on purpose, so only the gradient is exact.
   pose.positions[0] = {1e-3, 5e-4, -1e-3};
-  Derivatives derivatives;
-  derivatives.reset(model.mesh, pose);
-  term.differentiate(pose, 0, derivatives);
-  const std::vector<double> change = scaled(1e-9, any_change());
-  EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /
-                  dot(derivatives.gradient, change),
-              1, 1e-6);
+  expect_true_gradient(term, 1e-9);
 }
 
 /// Adds a floor, and a brick that has sunk into it and is turning.
@@ -220,13 +224,7 @@ TEST_F(RigidTerms, ContactWithClothHasTheTrueGradient) {
   ContactTerm term(model.surfaces.mesh.positions, collider_points());
   term.add_rigids(unknowns, 0.015);
   term.set_contacts(contacts, 0);
-  Derivatives derivatives;
-  derivatives.reset(model.mesh, pose);
-  term.differentiate(pose, 0, derivatives);
-  const std::vector<double> change = scaled(1e-7, any_change());
-  EXPECT_NEAR((term.energy(moved(pose, change, 1)) - term.energy(moved(pose, change, -1))) / 2 /
-                  dot(derivatives.gradient, change),
-              1, 1e-6);
+  expect_true_gradient(term, 1e-7);
 }
 
 }  // namespace
